@@ -1,0 +1,25 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <functional>
+#include <vector>
+
+namespace commtest::cmd {
+
+// A command that the parser knows. Parsing touches no file: under a launcher every rank parses, and
+// only rank 0 goes on to `run`, which returns the exit code or throws UsageError.
+struct Command {
+  CLI::App* app;
+  std::function<int()> run;
+  bool runs_ranks = false;  // it uses a Session
+};
+
+using Commands = std::vector<Command>;
+
+// Each adds its options or its subcommand to `root`.
+void add_test(CLI::App& root, Commands& commands);
+void add_list(CLI::App& root, Commands& commands);
+void add_report(CLI::App& root, Commands& commands);
+
+}  // namespace commtest::cmd

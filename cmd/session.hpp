@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cmd/outputs.hpp"
+#include "core/harness/case.hpp"
+#include "core/launch/options.hpp"
+
+namespace commtest::cmd {
+
+// The flags of every command that runs ranks.
+struct SessionOptions {
+  launch::Options launch;
+  Outputs outputs;
+  std::string ranktable;
+  std::vector<std::string> known_issues;
+  bool strict = false;
+  bool thorough = false;
+  std::optional<std::uint64_t> seed;
+  std::vector<std::string> other_inputs;  // files that no output may replace
+
+  // -n, --hostfile, --launcher, --in-place and --timeout.
+  void add_launch_options(CLI::App& app);
+  // Those, the outputs, --ranktable, --known-issues, --strict, --thorough and --seed.
+  void add_options(CLI::App& app);
+};
+
+// What one case sent with Context::publish().
+struct Published {
+  std::string case_id;
+  int round = 0;
+  Json data;
+};
+
+// Runs cases and keeps the report of one command.
+class Session {
+ public:
+  // Checks the outputs and loads the inputs. Throws UsageError; nothing has been started then.
+  explicit Session(const SessionOptions& options);
+  ~Session();
+
+  harness::Settings& settings();  // may be changed before each run()
+  report::Report& report();
+
+  // Runs the cases, which must be among suites::all_cases(settings()), and adds their results to
+  // the report. Each round after the first has fresh jobs where those can be had. It returns after
+  // crashes, hangs and signals too. Only the first call can run anything in place; in a later one,
+  // what needs a fresh job and cannot have it is `skip`.
+  std::vector<Published> run(const harness::Cases& cases, int rounds = 1);
+
+  // Whether run() can start jobs, as opposed to only using the one it is part of.
+  bool can_start_jobs() const;
+
+  // Writes the outputs and returns the exit code.
+  int finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace commtest::cmd

@@ -1,0 +1,1 @@
+commtest_add_folders()

@@ -1,0 +1,1 @@
+commtest_library(core_harness core_support)

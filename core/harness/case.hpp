@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/harness/settings.hpp"
+
+namespace commtest::harness {
+
+class Context;
+
+enum class FaultTolerance { either, on, off };
+
+// The driver reports a case whose needs are not met as `skip` or `unsupported`, without running it.
+struct Needs {
+  int ranks = 1;  // at least
+  FaultTolerance fault_tolerance = FaultTolerance::either;
+  std::vector<std::string> symbols;  // optional MPI functions that the case calls
+  bool threads = false;              // MPI_THREAD_SERIALIZED
+  bool quiet_machine = false;        // it takes timings, so no other job may run beside it
+};
+
+enum class Effect {
+  harmless,   // shares a job, and runs in place
+  risky,      // may leave the library unusable: gets a fresh job of its own
+  kills,      // orders deaths through the Context: ends its job, which has fault tolerance on
+  finalizes,  // calls MPI_Finalize itself: gets a fresh job of its own
+};
+
+struct Case {
+  std::string id;      // "<suite>.<topic>.<name>"; users script against it, so it never changes
+  std::string claim;   // one sentence
+  std::string source;  // a section of the standard by name, or a man page
+  Needs needs;
+  Effect effect = Effect::harmless;
+  double timeout_seconds = 60;        // unless --timeout is given; ten times this under --thorough
+  std::function<void(Context&)> run;  // called on every rank of the job
+
+  std::string suite() const { return id.substr(0, id.find('.')); }
+};
+
+using Cases = std::vector<Case>;
+
+// Every case that exists under these settings. It makes no MPI call: the driver uses it too.
+using Catalogue = Cases (*)(const Settings&);
+
+inline void append(Cases& cases, Cases more) {
+  for (auto& one : more) cases.push_back(std::move(one));
+}
+
+}  // namespace commtest::harness

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <concepts>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "core/harness/outcome.hpp"
+#include "core/harness/settings.hpp"
+#include "core/support/json_fwd.hpp"
+
+namespace commtest::harness {
+
+// Thrown to leave a case early. Only the worker's runner catches it.
+class LeaveCase : public std::exception {};
+
+// How a case reaches the driver before it ends. None of this goes through MPI.
+class Uplink {
+ public:
+  virtual ~Uplink() = default;
+  virtual void entering(const char* call) = 0;
+  virtual void found(const Problem& problem) = 0;
+  virtual void publish(const Json& data) = 0;
+  virtual void die(const Outcome& outcome, std::int64_t microseconds) = 0;
+};
+
+// A value as failure messages show it.
+template <class T>
+std::string show(const T& value) {
+  if constexpr (std::is_convertible_v<T, std::string_view>) {
+    return fmt::format("\"{}\"", std::string_view(value));
+  } else if constexpr (std::is_pointer_v<T>) {
+    return fmt::format("{}", static_cast<const void*>(value));
+  } else if constexpr (std::same_as<T, RankSet>) {
+    return "{" + value.text() + "}";
+  } else if constexpr (requires { value.begin(); }) {
+    std::string text;
+    for (const auto& element : value) text += (text.empty() ? "" : ", ") + show(element);
+    return "{" + text + "}";
+  } else {
+    return fmt::format("{}", value);
+  }
+}
+
+// One rank's view of one run of a case. A failed check is recorded and the case goes on, since a
+// rank that leaves early strands its peers. Not thread-safe; no member is an MPI collective.
+class Context {
+ public:
+  Context(int rank, int size, const Settings& settings, Uplink& uplink);
+
+  int rank() const { return rank_; }  // in MPI_COMM_WORLD
+  int size() const { return size_; }
+  const Settings& settings() const { return settings_; }
+
+  // Each of these is one check, and returns whether it held.
+  bool check(bool holds, std::string_view subject, std::string_view symptom);
+  bool warn_unless(bool holds, std::string_view subject, std::string_view symptom);
+
+  template <class T>
+  bool equal(std::string_view subject, const T& observed, const std::type_identity_t<T>& expected) {
+    if (observed == expected) return passed();
+    return fail(subject, "expected " + show(expected) + ", observed " + show(observed));
+  }
+
+  // For checks that build their text only when they fail. `example` is the input that showed it.
+  bool passed(std::int64_t checks = 1);
+  bool fail(std::string_view subject, std::string_view symptom, std::string_view example = "");
+  bool warn(std::string_view subject, std::string_view symptom, std::string_view example = "");
+
+  // Fails the case unless all ranks that name this subject give the same value. Once per subject.
+  void same_everywhere(const std::string& subject, const std::string& value);
+
+  // While it lives, its text is part of each problem's example: "on MPI_COMM_SELF", "count=3".
+  class [[nodiscard]] Scope {
+   public:
+    Scope(Context& context, std::string text);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() { context_.scopes_.pop_back(); }
+
+   private:
+    Context& context_;
+  };
+  Scope scope(std::string text) { return {*this, std::move(text)}; }
+
+  // Names the call that this rank is about to make, for crashes, hangs and failed checks. `call`
+  // must live as long as the process. The macros of core/mpi/checks.hpp do this.
+  void entering(const char* call);
+
+  // A fact for the report that is no verdict. The lowest rank's value stands.
+  void note(const std::string& key, std::string value);
+
+  // Sends data to the driver at once, so it outlives a later crash. Only rank 0 is sure to reach
+  // the driver in place; in a case that kills, every rank does.
+  void publish(const Json& data);
+
+  // These leave the case. All ranks must come to the same decision, except for error().
+  [[noreturn]] void unsupported(std::string reason);
+  [[noreturn]] void skip(std::string what_would_run_it);
+  [[noreturn]] void error(std::string_view subject, std::string_view symptom);
+
+  // For Effect::kills. Every living rank orders the same deaths, by world rank; any other death is
+  // a crash. A victim then dies by SIGKILL when it calls die(), when the delay of die_after() has
+  // passed, or at the latest when the case returns. kill() orders the deaths and calls die().
+  void order_deaths(const RankSet& victims);
+  void kill(const RankSet& victims);
+  [[noreturn]] void die();
+  void die_after(std::int64_t microseconds);
+  const RankSet& victims() const { return victims_; }
+
+  const Outcome& outcome() const { return outcome_; }
+
+ private:
+  void record(Gravity gravity, std::string_view subject, std::string_view symptom,
+              std::string_view example);
+
+  int rank_;
+  int size_;
+  const Settings& settings_;
+  Uplink& uplink_;
+  Outcome outcome_;
+  RankSet victims_;
+  std::vector<std::string> scopes_;
+  const char* last_call_ = "";
+};
+
+}  // namespace commtest::harness

@@ -1,0 +1,82 @@
+#include "core/mpi/library.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <mpi.h>
+
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "core/mpi/ulfm.hpp"
+
+namespace commtest::mpi {
+namespace {
+
+std::pair<int, int> standard() {
+  std::pair<int, int> version;
+  MPI_Get_version(&version.first, &version.second);
+  return version;
+}
+
+void read_banner(harness::Library& library) {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING + 1> buffer{};
+  int length = 0;
+  MPI_Get_library_version(buffer.data(), &length);
+  std::string banner = buffer.data();
+  banner.erase(0, banner.find_first_not_of(" \t\n"));
+  const std::string line = banner.substr(0, banner.find_first_of(",\n"));
+
+  // The version is the first word that starts with a digit, or with a "v" and a digit.
+  std::size_t at = 0;
+  for (; (at = line.find_first_of("0123456789", at)) != std::string::npos; ++at) {
+    if (at == 0 || std::string_view(" \tv:").find(line[at - 1]) != std::string::npos) break;
+  }
+  if (at != std::string::npos)
+    library.version = line.substr(at, line.find_first_of(" \t", at) - at);
+  library.name = line.substr(0, at);
+  library.name.erase(library.name.find_last_not_of(" \tv:") + 1);
+
+  constexpr std::pair<const char*, const char*> kPrefixes[] = {
+      {"MVAPICH", "MVAPICH"}, {"Intel(R) MPI", "Intel MPI"}, {"MPICH", "MPICH"}};
+  for (const auto& [prefix, name] : kPrefixes) {
+    if (line.starts_with(prefix)) library.name = name;
+  }
+}
+
+std::string why_no_ulfm(const harness::Library& library) {
+  std::vector<std::string> missing;
+  for (const char* call : kUlfmCalls) {
+    if (!has_symbol(call)) missing.emplace_back(call);
+  }
+  if (missing.empty()) return "";
+  if (missing.size() == std::size(kUlfmCalls)) {
+    return library.title() + " has no ULFM: it defines none of the fault-tolerance calls";
+  }
+  return fmt::format(
+      "{} does not claim ULFM: it lacks {}. Its other fault-tolerance calls are not tried, since "
+      "in "
+      "MPICH and its derivatives they are stubs that crash",
+      library.title(), fmt::join(missing, ", "));
+}
+
+}  // namespace
+
+harness::Library identify_library() {
+  harness::Library library;
+  read_banner(library);
+  const auto [major, minor] = standard();
+  library.standard = fmt::format("{}.{}", major, minor);
+  if (Dl_info origin; dladdr(dlsym(RTLD_DEFAULT, "PMPI_Init"), &origin) != 0) {
+    library.path = origin.dli_fname;
+  }
+  library.no_ulfm = why_no_ulfm(library);
+  return library;
+}
+
+bool has_symbol(const std::string& name) { return dlsym(RTLD_DEFAULT, name.c_str()) != nullptr; }
+
+bool claims_standard(int major, int minor) { return standard() >= std::pair(major, minor); }
+
+}  // namespace commtest::mpi

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/harness/library.hpp"
+
+namespace commtest::mpi {
+
+// Makes only calls that are legal before MPI_Init.
+harness::Library identify_library();
+
+// Whether the library, or a layer loaded before it, defines this function. No MPI call.
+bool has_symbol(const std::string& name);
+
+// Whether MPI_Get_version claims at least this edition of the standard.
+bool claims_standard(int major, int minor);
+
+}  // namespace commtest::mpi

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mpi.h>
+
+#if defined(OPEN_MPI) && __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
+
+// The fault-tolerance calls, declared weak so that commtest builds against any MPI. A case may call
+// those of kUlfmCalls if it needs FaultTolerance::on, and others if it lists them in
+// Needs::symbols.
+extern "C" {
+[[gnu::weak]] int MPIX_Comm_revoke(MPI_Comm comm);
+[[gnu::weak]] int MPIX_Comm_is_revoked(MPI_Comm comm, int* flag);
+[[gnu::weak]] int MPIX_Comm_agree(MPI_Comm comm, int* flag);
+[[gnu::weak]] int MPIX_Comm_iagree(MPI_Comm comm, int* flag, MPI_Request* request);
+[[gnu::weak]] int MPIX_Comm_shrink(MPI_Comm comm, MPI_Comm* newcomm);
+[[gnu::weak]] int MPIX_Comm_ishrink(MPI_Comm comm, MPI_Comm* newcomm, MPI_Request* request);
+[[gnu::weak]] int MPIX_Comm_get_failed(MPI_Comm comm, MPI_Group* failed);
+[[gnu::weak]] int MPIX_Comm_ack_failed(MPI_Comm comm, int num_to_ack, int* num_acked);
+[[gnu::weak]] int MPIX_Comm_failure_ack(MPI_Comm comm);
+[[gnu::weak]] int MPIX_Comm_failure_get_acked(MPI_Comm comm, MPI_Group* failed);
+}
+
+// No real error class is negative.
+#ifndef MPIX_ERR_PROC_FAILED
+#define MPIX_ERR_PROC_FAILED (-1)
+#define MPIX_ERR_PROC_FAILED_PENDING (-2)
+#define MPIX_ERR_REVOKED (-3)
+#endif
+
+namespace commtest::mpi {
+
+// A library claims ULFM by having all of these. MPICH has a few, as stubs that crash.
+inline constexpr const char* kUlfmCalls[] = {
+    "MPIX_Comm_revoke", "MPIX_Comm_is_revoked", "MPIX_Comm_agree",     "MPIX_Comm_iagree",
+    "MPIX_Comm_shrink", "MPIX_Comm_get_failed", "MPIX_Comm_ack_failed"};
+
+// Whether this job says that fault tolerance is off. The opposite proves nothing: only the
+// launcher decides whether a death ends the job.
+bool fault_tolerance_is_off();
+
+}  // namespace commtest::mpi

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "core/report/model.hpp"
+
+namespace commtest::report {
+
+// The summary for a person: what needs attention first, the verdict last.
+std::string render_console(const Report& report, bool colour);
+
+// A status padded to one width, for the start of a line.
+std::string status_label(Status status, bool colour);
+
+}  // namespace commtest::report

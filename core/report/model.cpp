@@ -1,0 +1,61 @@
+#include "core/report/model.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/support/text.hpp"
+
+namespace commtest::report {
+
+bool fails_run(const Finding& finding, bool strict) {
+  if (finding.kind == kInconclusive) return false;
+  return finding.severity >= (strict ? Severity::warning : Severity::error);
+}
+
+Verdict verdict(const Report& report) {
+  const bool strict = report.run.strict;
+  const auto bad_case = [&](const CaseResult& result) { return fails_run(result.status, strict); };
+  const auto bad_finding = [&](const Finding& finding) { return fails_run(finding, strict); };
+  if (!report.run.complete || std::ranges::any_of(report.cases, bad_case) ||
+      std::ranges::any_of(report.findings, bad_finding)) {
+    return Verdict::bad;
+  }
+  const auto undecided = [](const Finding& finding) { return finding.kind == kInconclusive; };
+  return std::ranges::any_of(report.findings, undecided) ? Verdict::inconclusive : Verdict::good;
+}
+
+std::string_view name(Verdict verdict) {
+  if (verdict == Verdict::good) return "pass";
+  return verdict == Verdict::bad ? "fail" : "inconclusive";
+}
+
+std::string_view name(Severity severity) {
+  if (severity == Severity::info) return "info";
+  return severity == Severity::warning ? "warning" : "error";
+}
+
+std::string headline(const Report& report) {
+  std::vector<std::string> parts;
+  for (int index = static_cast<int>(kStatusNames.size()) - 1; index >= 0; --index) {
+    const auto status = static_cast<Status>(index);
+    if (const auto count = std::ranges::count(report.cases, status, &CaseResult::status)) {
+      parts.push_back(fmt::format("{} {}", count, name(status)));
+    }
+  }
+  if (!report.benchmarks.empty()) parts.push_back(counted(report.benchmarks.size(), "benchmark"));
+  for (const Severity severity : {Severity::error, Severity::warning}) {
+    if (const auto count = std::ranges::count(report.findings, severity, &Finding::severity)) {
+      parts.push_back(counted(count, fmt::format("{} finding", name(severity))));
+    }
+  }
+  if (!report.run.complete) parts.emplace_back("the run did not finish");
+
+  const Verdict result = verdict(report);
+  const std::string_view word =
+      result == Verdict::good ? "PASS" : (result == Verdict::bad ? "FAIL" : "INCONCLUSIVE");
+  return parts.empty() ? std::string(word) : fmt::format("{}: {}", word, fmt::join(parts, ", "));
+}
+
+}  // namespace commtest::report

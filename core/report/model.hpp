@@ -1,0 +1,95 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/report/benchmark.hpp"
+#include "core/report/status.hpp"
+#include "core/support/json_fwd.hpp"
+
+// What a command concluded, as data. Writers only format it. docs/report-format.md describes it.
+// Each `extra` holds further JSON fields of its object: those of one command, or of a later
+// release.
+namespace commtest::report {
+
+struct KnownDefect {
+  std::string id;
+  std::string reason;
+  std::string link;
+  bool intermittent = false;
+
+  bool operator==(const KnownDefect&) const = default;
+};
+
+struct CaseResult {
+  std::string id;
+  std::string suite;
+  Status status = Status::not_run;
+  std::int64_t checks = 0;
+  double seconds = 0;
+  std::string message;
+  std::string rerun;                 // a command that runs just this case
+  std::optional<Status> raw_status;  // for `known`: the outcome before the entry applied
+  std::vector<KnownDefect> known;
+  std::map<std::string, std::string> notes;  // facts that are no verdict, such as a honoured hint
+  int runs = 1;
+  int failed_runs = 0;
+  Json extra = Json::object();
+};
+
+enum class Severity { info, warning, error };
+
+// A finding of this kind makes an otherwise good command exit 3.
+constexpr std::string_view kInconclusive = "inconclusive";
+
+struct Finding {
+  Severity severity = Severity::error;
+  std::string kind;
+  std::vector<std::string> hosts;
+  std::string message;
+  Json extra = Json::object();
+};
+
+struct Run {
+  std::string started;  // ISO 8601, UTC
+  double seconds = 0;
+  int ranks = 0;
+  std::vector<std::string> hosts;
+  std::vector<int> ranks_per_host;  // parallel to `hosts`
+  bool complete = true;
+  bool strict = false;
+  std::string mpi_library;
+  std::string mpi_standard;
+  std::string tool_version;
+  std::string command;
+  std::optional<std::uint64_t> seed;
+  // What is needed to repeat the run: "launcher", "binding", "cpu", "kernel", "scheduler_job",
+  // "engine_provider", and each MPI setting under the name of its variable.
+  std::map<std::string, std::string> environment;
+  Json extra = Json::object();
+};
+
+struct Report {
+  Run run;
+  std::vector<CaseResult> cases;
+  std::vector<Benchmark> benchmarks;
+  std::vector<Finding> findings;
+  Json extra = Json::object();
+};
+
+enum class Verdict { good = 0, bad = 1, inconclusive = 3 };  // the values are exit codes
+
+Verdict verdict(const Report& report);
+std::string_view name(Verdict verdict);
+std::string_view name(Severity severity);
+bool fails_run(const Finding& finding, bool strict);
+
+// The verdict and the counts behind it, in one line.
+std::string headline(const Report& report);
+
+}  // namespace commtest::report

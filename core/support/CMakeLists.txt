@@ -1,0 +1,1 @@
+commtest_library(core_support fmt::fmt nlohmann_json::nlohmann_json)

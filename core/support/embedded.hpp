@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+namespace commtest {
+
+// One row of a table made by commtest_embed() in cmake/Targets.cmake.
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+}  // namespace commtest

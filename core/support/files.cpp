@@ -1,0 +1,120 @@
+#include "core/support/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <system_error>
+
+#include "core/support/descriptor.hpp"
+#include "core/support/errors.hpp"
+
+namespace commtest {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Renaming onto a symbolic link would replace the link and leave the old report behind it.
+fs::path resolved(const std::string& path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(path, error);
+  return error ? fs::path(path) : target;
+}
+
+fs::path draft_beside(const fs::path& target) {
+  return target.parent_path() / fmt::format(".commtest-{}.tmp", getpid());
+}
+
+Descriptor create(const fs::path& path) {
+  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path, std::string_view what, std::size_t max_bytes) {
+  const auto refusal = [&](std::string_view cause) {
+    return UsageError(fmt::format("cannot read {} {}: {}", what, path, cause));
+  };
+  const auto too_large = [&] {
+    return refusal(fmt::format("it is larger than the limit of {} MiB", max_bytes / kMiB));
+  };
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw refusal(std::strerror(errno));
+
+  std::string text;
+  std::error_code no_size;
+  if (const auto size = fs::file_size(path, no_size); !no_size) {
+    if (size > max_bytes) throw too_large();
+    text.reserve(size);
+  }
+  std::array<char, 65536> block{};
+  while (const auto count = read(file.get(), block.data(), block.size())) {
+    if (count < 0) throw refusal(std::strerror(errno));
+    text.append(block.data(), count);
+    if (text.size() > max_bytes) throw too_large();
+  }
+  return text;
+}
+
+bool is_stream(const std::string& path) {
+  std::error_code absent;
+  return path == "-" || path == "/dev/stdout" || fs::is_other(path, absent);
+}
+
+void check_writable(const std::string& path) {
+  const auto refusal = [&](int cause) {
+    return UsageError(fmt::format("cannot write {}: {}", path, std::strerror(cause)));
+  };
+  if (path == "-") return;
+  std::error_code absent;
+  if (fs::is_directory(path, absent) || path.ends_with('/')) throw refusal(EISDIR);
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw refusal(errno);
+  if (is_stream(path)) return;
+  const fs::path draft = draft_beside(resolved(path));
+  if (!create(draft)) throw refusal(errno);
+  unlink(draft.c_str());
+}
+
+void write_file(const std::string& path, std::string_view text) {
+  const auto failure = [&](int cause) {
+    return std::system_error(cause, std::generic_category(), "cannot write " + path);
+  };
+  if (is_stream(path)) {
+    std::fflush(stdout);
+    const bool standard = path == "-" || path == "/dev/stdout";
+    const Descriptor stream(standard ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY));
+    if (!stream || !write_all(stream.get(), text)) throw failure(errno);
+    return;
+  }
+  const fs::path target = resolved(path);
+  const fs::path draft = draft_beside(target);
+  const Descriptor file = create(draft);
+  if (!file || !write_all(file.get(), text) || rename(draft.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    unlink(draft.c_str());
+    throw failure(cause);
+  }
+}
+
+bool write_all(int fd, std::string_view text) {
+  while (!text.empty()) {
+    const auto count = write(fd, text.data(), text.size());
+    if (count >= 0) {
+      text.remove_prefix(count);
+    } else if (errno == EAGAIN) {
+      pollfd writable{fd, POLLOUT, 0};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace commtest

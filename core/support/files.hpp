@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace commtest {
+
+constexpr std::size_t kMiB = std::size_t{1} << 20;
+
+// `what` names the file's role in errors, as in "rank table". Throws UsageError.
+std::string read_file(const std::string& path, std::string_view what, std::size_t max_bytes);
+
+// Throws UsageError unless write_file() could write there. Changes nothing.
+void check_writable(const std::string& path);
+
+// Replaces a regular file atomically. "-" is standard output; a pipe or device is written in place.
+// Throws std::system_error.
+void write_file(const std::string& path, std::string_view text);
+
+// Whether the path can only be appended to: "-", a pipe or a device.
+bool is_stream(const std::string& path);
+
+// Writes all of `text`, across short writes and signals. Safe in a signal handler.
+bool write_all(int fd, std::string_view text);
+
+}  // namespace commtest

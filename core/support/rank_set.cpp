@@ -1,0 +1,102 @@
+#include "core/support/rank_set.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace commtest {
+
+RankSet::RankSet(std::initializer_list<int> ranks) {
+  for (const int rank : ranks) add(rank);
+}
+
+RankSet RankSet::of(const std::vector<int>& ranks) {
+  RankSet set;
+  for (const int rank : ranks) set.add(rank);
+  return set;
+}
+
+RankSet RankSet::all(int size) {
+  RankSet set;
+  set.add_range(0, size - 1);
+  return set;
+}
+
+void RankSet::add_range(int first, int last) {
+  if (last < first) return;
+  auto begin = std::ranges::lower_bound(ranges_, first - 1LL, {},
+                                        [](const Range& range) { return range.second + 0LL; });
+  auto end = begin;
+  for (; end != ranges_.end() && end->first <= last + 1LL; ++end) {
+    first = std::min(first, end->first);
+    last = std::max(last, end->second);
+  }
+  ranges_.insert(ranges_.erase(begin, end), {first, last});
+}
+
+void RankSet::add(const RankSet& other) {
+  for (const auto& [first, last] : other.ranges_) add_range(first, last);
+}
+
+RankSet RankSet::without(const RankSet& other) const {
+  RankSet rest;
+  for (auto [first, last] : ranges_) {
+    for (const auto& [cut_first, cut_last] : other.ranges_) {
+      if (cut_last < first || cut_first > last) continue;
+      rest.add_range(first, cut_first - 1);
+      first = cut_last + 1;
+    }
+    rest.add_range(first, last);
+  }
+  return rest;
+}
+
+bool RankSet::contains(int rank) const {
+  const auto range = std::ranges::lower_bound(ranges_, rank, {}, &Range::second);
+  return range != ranges_.end() && range->first <= rank;
+}
+
+int RankSet::size() const {
+  int count = 0;
+  for (const auto& [first, last] : ranges_) count += last - first + 1;
+  return count;
+}
+
+int RankSet::at(int index) const {
+  for (const auto& [first, last] : ranges_) {
+    if (index <= last - first) return first + index;
+    index -= last - first + 1;
+  }
+  throw std::out_of_range("RankSet::at");
+}
+
+int RankSet::index_of(int rank) const {
+  int lower = 0;
+  for (const auto& [first, last] : ranges_) lower += std::clamp(rank, first, last + 1) - first;
+  return lower;
+}
+
+std::vector<int> RankSet::list() const {
+  std::vector<int> ranks;
+  for (const auto& [first, last] : ranges_) {
+    for (int rank = first; rank <= last; ++rank) ranks.push_back(rank);
+  }
+  return ranks;
+}
+
+std::string RankSet::text() const {
+  std::string result;
+  for (const auto& [first, last] : ranges_) {
+    if (!result.empty()) result += ',';
+    result += first == last ? fmt::format("{}", first) : fmt::format("{}-{}", first, last);
+  }
+  return result;
+}
+
+std::string RankSet::phrase() const {
+  if (empty()) return "no rank";
+  return (size() == 1 ? "rank " : "ranks ") + text();
+}
+
+}  // namespace commtest

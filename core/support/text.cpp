@@ -1,0 +1,87 @@
+#include "core/support/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+#include "core/support/json_file.hpp"
+
+namespace commtest {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(to[i - 1]));
+      const std::size_t best = std::min({row[i] + 1, row[i - 1] + 1, diagonal + (same ? 0 : 1)});
+      diagonal = std::exchange(row[i], best);
+    }
+  }
+  return row.back();
+}
+
+std::string shell_word(const std::string& word) {
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+=.,:/@%").find(letter) != std::string::npos;
+  });
+  if (plain) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace
+
+bool glob_matches(const std::string& pattern, const std::string& text) {
+  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
+  const auto distance = [&](const std::string& choice) { return edit_distance(word, choice); };
+  const auto nearest = std::ranges::min_element(choices, {}, distance);
+  if (nearest != choices.end() && distance(*nearest) <= std::max<std::size_t>(2, word.size() / 3)) {
+    return fmt::format("did you mean \"{}\"?", *nearest);
+  }
+  return fmt::format("the choices are {}", fmt::join(choices, ", "));
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const auto& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
+  return line;
+}
+
+std::string printable(std::string_view text) {
+  std::string clean(text);
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+    clean = Json::parse(dump_json(clean)).get<std::string>();
+    // U+FFFE and U+FFFF are valid UTF-8 but not XML.
+    for (const std::string_view banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+      for (auto at = clean.find(banned); at != std::string::npos; at = clean.find(banned, at)) {
+        clean[at + 2] = '\xBD';
+      }
+    }
+  }
+  std::ranges::replace_if(
+      clean,
+      [](unsigned char byte) {
+        return (byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7f;
+      },
+      '?');
+  return clean;
+}
+
+std::string counted(long long count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace commtest

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace commtest {
+
+bool glob_matches(const std::string& pattern, const std::string& text);
+
+// "did you mean "x"?" for a near miss, otherwise the list of choices.
+std::string suggest(std::string_view word, const std::vector<std::string>& choices);
+
+// A command line that a POSIX shell splits back into exactly these words. For display only.
+std::string shell_line(const std::vector<std::string>& words);
+
+// Valid UTF-8 with no control characters but newline and tab: fit for terminals and XML.
+std::string printable(std::string_view text);
+
+// "1 rank", "2 ranks".
+std::string counted(long long count, std::string_view noun);
+
+}  // namespace commtest

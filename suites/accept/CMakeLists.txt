@@ -1,0 +1,1 @@
+commtest_library(suite_accept core_mpi)

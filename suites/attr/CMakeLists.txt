@@ -1,0 +1,1 @@
+commtest_library(suite_attr core_mpi)

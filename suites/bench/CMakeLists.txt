@@ -1,0 +1,1 @@
+commtest_library(suite_bench core_mpi)

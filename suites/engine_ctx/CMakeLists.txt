@@ -1,0 +1,1 @@
+commtest_library(suite_engine_ctx core_mpi)

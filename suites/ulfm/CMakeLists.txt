@@ -1,0 +1,1 @@
+commtest_library(suite_ulfm core_mpi)

@@ -1,0 +1,1 @@
+commtest_library(suite_win_info core_mpi)

@@ -1,0 +1,122 @@
+"""Runs the built commtest and reads what it wrote. `./dev test` puts it and its MPI on PATH."""
+
+import functools
+import itertools
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import jsonschema
+import pytest
+from lxml import etree
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["COMMTEST_BUILD"])
+BINARY = BUILD / "bin" / "commtest"
+SHARED = ROOT.parent / "shared"
+
+
+@functools.cache
+def version_text():
+    return subprocess.run([BINARY, "--version"], capture_output=True, text=True, check=True).stdout
+
+
+def library_is(name):
+    """As in library_is("Open MPI 5") or library_is("MPICH")."""
+    return name in version_text()
+
+
+needs_ulfm = pytest.mark.skipif("ULFM: yes" not in version_text(), reason="this MPI has no ULFM")
+
+
+def fault(area, name):
+    """The environment that switches on one misbehaviour of tests/faults/AREA."""
+    return {"LD_PRELOAD": str(BUILD / "lib" / f"libfaults_{area}.so"), "COMMTEST_FAULT": name}
+
+
+@functools.cache
+def _validator(name):
+    schema = json.loads((ROOT / "schemas" / f"{name}.schema.json").read_text())
+    return jsonschema.Draft202012Validator(schema)
+
+
+def validate(document, schema):
+    _validator(schema).validate(document)
+
+
+def read_junit(path):
+    tree = etree.parse(path)
+    schema = SHARED / "schemas" / "junit-10.xsd"
+    if schema.exists():
+        etree.XMLSchema(etree.parse(schema)).assertValid(tree)
+    return tree
+
+
+@dataclass
+class Result:
+    code: int
+    stdout: str
+    stderr: str
+    report: dict | None = None
+    junit: object = None
+
+    @property
+    def output(self):
+        return self.stdout + self.stderr
+
+    @property
+    def cases(self):
+        return {case["id"]: case for case in self.report["cases"]}
+
+    def with_status(self, *statuses):
+        return {name: case for name, case in self.cases.items() if case["status"] in statuses}
+
+    def findings(self, kind):
+        return [finding for finding in self.report["findings"] if finding["kind"] == kind]
+
+
+class Commtest:
+    """`prefix` goes before the binary, as in ["mpirun", "-n", "4"]."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self._numbers = itertools.count()
+
+    def start(self, *args, prefix=(), env=None):
+        return subprocess.Popen(
+            [str(word) for word in (*prefix, BINARY, *args)],
+            cwd=self.folder,
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="replace",
+        )
+
+    def wait(self, process, timeout=600):
+        try:
+            stdout, stderr = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            process.terminate()
+            raise
+        return Result(process.returncode, stdout, stderr)
+
+    def plain(self, *args, **how):
+        """Runs with exactly these arguments."""
+        return self.wait(self.start(*args, **how))
+
+    def run(self, *args, **how):
+        """Adds --json and --junit, and validates both files."""
+        stem = self.folder / f"report-{next(self._numbers)}"
+        result = self.plain(*args, "--json", f"{stem}.json", "--junit", f"{stem}.xml", **how)
+        return self.load(result, stem)
+
+    def load(self, result, stem):
+        assert Path(f"{stem}.json").exists(), result.output
+        result.report = json.loads(Path(f"{stem}.json").read_text())
+        validate(result.report, "report")
+        result.junit = read_junit(f"{stem}.xml")
+        return result
