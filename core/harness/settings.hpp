@@ -12,14 +12,16 @@ namespace commtest::harness {
 struct TableLayout {
   struct Server {
     std::string id;
-    std::string host_address;  // empty if the table gives none
-    std::string pod;           // empty if the table has no pods
-    std::vector<int> ranks;    // in the order of device positions
-    std::vector<int> devices;  // physical ids, parallel to `ranks`; -1 for a host rank
+    std::string host_address;       // empty if the table gives none
+    std::string pod;                // empty if the table has no pods
+    std::vector<int> ranks;         // in the order of device positions
+    std::vector<int> devices;       // physical ids, parallel to `ranks`; -1 for a host rank
+    std::string container_address;  // if its ranks may run in a container, which has no other
   };
 
   std::string path;  // absolute, on the driver's host
   std::vector<Server> servers;
+  bool servers_are_hosts = true;  // in the 2.0 layout they are networks, which may span hosts
 
   int rank_count() const {
     int count = 0;

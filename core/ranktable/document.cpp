@@ -1,0 +1,182 @@
+#include "core/ranktable/document.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/support/errors.hpp"
+#include "core/support/json_file.hpp"
+
+namespace commtest::ranktable {
+namespace {
+
+struct SyntaxError {
+  std::size_t offset;
+  std::string cause;
+};
+
+// Json::parse would hide repeated keys, drop the value when text follows it, and copy the whole
+// server list each time the object around it grows.
+class Builder : public Json::json_sax_t {
+ public:
+  std::unique_ptr<Json> root;
+  std::optional<SyntaxError> error;
+  Findings findings;
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t&) override { return add(value); }
+  bool string(string_t& value) override { return add(value); }
+  bool binary(binary_t&) override { return false; }
+  bool start_object(std::size_t) override { return open(); }
+  bool start_array(std::size_t) override { return open(); }
+
+  bool key(string_t& key) override {
+    if (top().keys.size() == kMaxKeysPerObject) {
+      throw UsageError(fmt::format("an object has more than {} keys", kMaxKeysPerObject));
+    }
+    top().keys.push_back(key);
+    return true;
+  }
+
+  bool end_array() override {
+    Json array = std::move(top().values);
+    return close(std::move(array));
+  }
+
+  bool end_object() override {
+    Json object = Json::object();
+    auto& members = object.get_ref<Json::object_t&>();
+    members.reserve(top().keys.size());
+    for (std::size_t i = 0; i < top().keys.size(); ++i) {
+      Json& value = top().values[i];
+      const auto [slot, is_new] = members.emplace(top().keys[i], Json());
+      if (!is_new) report_repeat(slot->first, slot->second, value);
+      slot->second = std::move(value);
+    }
+    return close(std::move(object));
+  }
+
+  bool parse_error(std::size_t position, const std::string&,
+                   const Json::exception& cause) override {
+    // The library's text starts with its own code and position, and may quote a token of any size.
+    std::string_view text = cause.what();
+    const auto dash = text.find(" - ");
+    text = text.substr(dash != std::string_view::npos ? dash + 3 : text.find("] ") + 2, 200);
+    error = {position > 0 ? position - 1 : 0,
+             std::string(text.substr(0, text.find("; last read")))};
+    return false;
+  }
+
+ private:
+  struct Container {
+    std::vector<std::string> keys;  // none in an array
+    Json::array_t values;
+  };
+
+  Container& top() { return open_[depth_ - 1]; }
+
+  bool open() {
+    if (depth_ == open_.size()) {
+      throw UsageError(fmt::format("it is nested deeper than {} levels", kMaxJsonDepth));
+    }
+    ++depth_;
+    return true;
+  }
+
+  bool close(Json container) {
+    top().keys.clear();
+    top().values.clear();
+    --depth_;
+    return add(std::move(container));
+  }
+
+  bool add(Json value) {
+    if (++values_ > kMaxValues) {
+      throw UsageError(fmt::format("it has more than {} values", kMaxValues));
+    }
+    if (depth_ == 0) {
+      root = std::make_unique<Json>(std::move(value));
+    } else {
+      top().values.push_back(std::move(value));
+    }
+    return true;
+  }
+
+  void report_repeat(const std::string& key, const Json& earlier, Json& later) {
+    constexpr std::size_t kLongestKey = 64;
+    std::string pointer;
+    for (std::size_t level = 0; level + 1 < depth_; ++level) {
+      const Container& outer = open_[level];
+      pointer += pointer_step(outer.keys.empty() ? std::to_string(outer.values.size())
+                                                 : outer.keys.back().substr(0, kLongestKey));
+    }
+    findings.add({Severity::warning, "repeated-key", "keep one of the two"},
+                 {&later, pointer + pointer_step(key)}, "",
+                 "the key is given twice, and this value replaces " + excerpt(earlier));
+  }
+
+  std::vector<Container> open_ = std::vector<Container>(kMaxJsonDepth);
+  std::size_t depth_ = 0;
+  std::size_t values_ = 0;
+};
+
+Builder build(std::string_view text, bool skip_comments) {
+  Builder builder;
+  Json::sax_parse(text, &builder, Json::input_format_t::json, true, skip_comments);
+  return builder;
+}
+
+char byte_at(std::string_view text, std::size_t offset) {
+  return offset < text.size() ? text[offset] : '\0';
+}
+
+std::string syntax_mend(std::string_view text, std::size_t offset) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const char found = byte_at(text, offset);
+  const char before = byte_at(text, text.substr(0, offset).find_last_not_of(kSpace));
+  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+    return "save the file as UTF-8; it looks like UTF-16 or binary data";
+  }
+  if (text.find_first_not_of(kSpace) == std::string_view::npos) {
+    return "the file is empty; let its generator finish";
+  }
+  if (offset >= text.size()) return "the file ends early; close it, or let its generator finish";
+  if (before == ',' && (found == ']' || found == '}')) return "delete the comma before this place";
+  if (found == '\'') return "use double quotes";
+  if (static_cast<unsigned char>(found) >= 0x80 || static_cast<unsigned char>(before) >= 0x80) {
+    return "use plain ASCII quotes, commas, colons and spaces, and save the file as UTF-8";
+  }
+  return "correct the JSON at or just before this place";
+}
+
+}  // namespace
+
+Document parse_document(std::string_view text, Findings& findings) {
+  Builder builder = build(text, false);
+  std::optional<std::size_t> comment;
+  if (!builder.root && byte_at(text, builder.error->offset) == '/') {
+    comment = builder.error->offset;
+    builder = Builder();
+    builder = build(text, true);
+  }
+  findings = std::move(builder.findings);
+  if (comment && (builder.root || builder.error->offset > *comment + 1)) {
+    findings.add_at({Severity::error, "comment",
+                     "delete every comment; `commtest ranktable convert` does that"},
+                    text, *comment, "JSON has no comments");
+  }
+  if (!builder.root) {
+    const SyntaxError& error = *builder.error;
+    findings.add_at({Severity::error, "syntax", syntax_mend(text, error.offset)}, text,
+                    error.offset, "not JSON: " + error.cause);
+    return {};
+  }
+  Document document{std::move(builder.root)};
+  if (builder.error) document.trailing_text = builder.error->offset;
+  return document;
+}
+
+}  // namespace commtest::ranktable
