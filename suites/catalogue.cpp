@@ -30,6 +30,7 @@ harness::Cases all_cases(const harness::Settings& settings) {
   harness::Cases cases = conformance_cases(settings);
   append(cases, bench::cases(settings));
   append(cases, accept::cases(settings));
+  cases.push_back(topology::survey_case());
   return cases;
 }
 

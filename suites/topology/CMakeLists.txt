@@ -1,1 +1,1 @@
-commtest_library(suite_topology core_mpi)
+commtest_library(suite_topology core_mpi core_ranktable)

@@ -1,0 +1,57 @@
+#include <mpi.h>
+
+#include "core/mpi/checks.hpp"
+#include "core/ranktable/comparison.hpp"
+#include "suites/topology/job.hpp"
+
+namespace commtest::suites::topology {
+namespace {
+
+using ranktable::Comparison;
+using Result = ranktable::Judgement::Result;
+using Question = ranktable::Judgement (Comparison::*)(int) const;
+
+// Each rank answers for itself, so that a failure names the ranks that are out of place.
+// `if_no_claim` is the reason to skip when the table says nothing on this about any server.
+void ask(harness::Context& t, Question question, const char* if_no_claim) {
+  const harness::TableLayout& table = table_of_job(t);
+  const Comparison job(table, hosts_of_job(t));
+  const ranktable::Judgement mine = (job.*question)(t.rank());
+
+  int claimed = mine.result != Result::no_claim ? 1 : 0;
+  SETUP_MPI(t, MPI_Allreduce(MPI_IN_PLACE, &claimed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD));
+  if (claimed == 0) t.skip(if_no_claim);
+
+  const std::string subject =
+      fmt::format(R"(the ranks of server "{}")", job.server_of(t.rank()).id);
+  if (mine.result == Result::holds) t.passed();
+  if (mine.result == Result::doubtful) t.warn(subject, mine.symptom);
+  if (mine.result == Result::wrong) t.fail(subject, mine.symptom);
+}
+
+harness::Case placement(const std::string& name, const char* claim, Question question,
+                        const char* if_no_claim = "") {
+  return {.id = "topology.placement." + name,
+          .claim = claim,
+          .source = "HCCL user guide, rank table configuration",
+          .run = [=](harness::Context& t) { ask(t, question, if_no_claim); }};
+}
+
+}  // namespace
+
+harness::Cases placement_cases() {
+  return {
+      placement("same_host", "The ranks of one server run on one host.",
+                &Comparison::is_with_its_server),
+      placement("separate_hosts", "The ranks of different servers run on different hosts.",
+                &Comparison::is_apart_from_other_servers),
+      placement("server_id", "A server id that is a host's name or address is that of its ranks.",
+                &Comparison::server_id_names_its_host,
+                "the server ids are free text; write host names or addresses to have them checked"),
+      placement("host_ip", "A server's host_ip is an address of the host that runs its ranks.",
+                &Comparison::host_ip_is_on_its_host,
+                "give the servers a host_ip in the rank table to have it checked"),
+  };
+}
+
+}  // namespace commtest::suites::topology
