@@ -13,6 +13,9 @@ class App;
 
 namespace commtest::cmd {
 
+// Whether to use colour and to redraw lines. Open MPI gives a rank a terminal even in a batch job.
+bool is_interactive(int fd);
+
 // Where a command's result goes: the console, and the files that its flags name.
 class Outputs {
  public:
@@ -35,6 +38,8 @@ class Outputs {
   // Standard output, unless a file goes there.
   int console_fd() const;
 
+  bool has_flag(const std::string& flag) const;
+
  private:
   struct File {
     std::string flag;
@@ -43,6 +48,9 @@ class Outputs {
   };
   std::list<File> files_;  // the parser keeps the address of each path
 };
+
+void remember_command_line(std::vector<std::string> words);
+const std::vector<std::string>& command_line();
 
 // A report with the time, the command line and commtest's version filled in.
 report::Report new_report();

@@ -22,11 +22,16 @@ struct SessionOptions {
   bool thorough = false;
   std::optional<std::uint64_t> seed;
   std::vector<std::string> other_inputs;  // files that no output may replace
+  bool judge_table_size = false;  // a table for another number of ranks is a failure, not bad usage
+  CLI::App* command = nullptr;
 
-  // -n, --hostfile, --launcher, --in-place and --timeout.
+  // -n, --hostfile, --launcher, --in-place, --timeout and --verbose.
   void add_launch_options(CLI::App& app);
   // Those, the outputs, --ranktable, --known-issues, --strict, --thorough and --seed.
   void add_options(CLI::App& app);
+
+  // The subcommand and those of the user's flags that bear on how one case runs.
+  std::vector<std::string> flags_for_rerun() const;
 };
 
 // What one case sent with Context::publish().

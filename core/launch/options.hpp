@@ -12,6 +12,7 @@ struct Options {
   std::string hostfile;
   std::vector<std::string> launcher;  // the program and its arguments; empty to find one
   bool in_place = false;
+  bool verbose = false;  // copy what the library and the launcher print to standard error
   std::optional<double> timeout_seconds;
 };
 

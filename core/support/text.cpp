@@ -9,6 +9,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/support/errors.hpp"
 #include "core/support/json_file.hpp"
 
 namespace commtest {
@@ -58,6 +59,27 @@ std::string shell_line(const std::vector<std::string>& words) {
   std::string line;
   for (const auto& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
   return line;
+}
+
+std::vector<std::string> split_words(std::string_view line) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char letter = line[i];
+    if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (quote == 0 ? letter == '\'' || letter == '"' : letter == quote) {
+      quote = quote == 0 ? letter : '\0';
+    } else {
+      words.back() += letter == '\\' && quote != '\'' && i + 1 < line.size() ? line[++i] : letter;
+    }
+  }
+  if (quote != 0) throw UsageError(fmt::format("a {} is never closed in: {}", quote, line));
+  return words;
 }
 
 std::string printable(std::string_view text) {

@@ -14,6 +14,10 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
 // A command line that a POSIX shell splits back into exactly these words. For display only.
 std::string shell_line(const std::vector<std::string>& words);
 
+// The reverse: splits at blanks, and honours quotes and backslashes. Nothing is expanded.
+// Throws UsageError for a quote that is never closed.
+std::vector<std::string> split_words(std::string_view line);
+
 // Valid UTF-8 with no control characters but newline and tab: fit for terminals and XML.
 std::string printable(std::string_view text);
 

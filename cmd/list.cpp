@@ -1,0 +1,62 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cmd/command.hpp"
+#include "cmd/selection.hpp"
+
+namespace commtest::cmd {
+namespace {
+
+struct ListOptions {
+  Selection selection;
+  bool markdown = false;
+};
+
+std::string needs_of(const harness::Case& test) {
+  std::vector<std::string> needs = test.needs.symbols;
+  if (test.needs.ranks > 1) needs.push_back(fmt::format("{} ranks", test.needs.ranks));
+  if (test.needs.fault_tolerance == harness::FaultTolerance::on) needs.emplace_back("ULFM");
+  if (test.needs.threads) needs.emplace_back("threads");
+  if (test.effect == harness::Effect::kills) {
+    needs.emplace_back("kills ranks");
+  } else if (test.effect != harness::Effect::harmless) {
+    needs.emplace_back("its own job");
+  }
+  return fmt::format("{}", fmt::join(needs, ", "));
+}
+
+void print_plain(const harness::Cases& cases) {
+  std::size_t width = 0;
+  for (const auto& test : cases) width = std::max(width, test.id.size());
+  for (const auto& test : cases) fmt::print("{:<{}}  {}\n", test.id, width, test.claim);
+}
+
+void print_markdown(const harness::Cases& cases) {
+  fmt::print("# Cases\n\nThis page is the output of `commtest list --markdown`.\n");
+  std::string suite;
+  for (const auto& test : cases) {
+    if (std::exchange(suite, test.suite()) != test.suite()) {
+      fmt::print("\n## {}\n\n| Case | Claim | Source | Needs |\n|---|---|---|---|\n", suite);
+    }
+    fmt::print("| `{}` | {} | {} | {} |\n", test.id, test.claim, test.source, needs_of(test));
+  }
+}
+
+}  // namespace
+
+void add_list(CLI::App& root, Commands& commands) {
+  const auto options = std::make_shared<ListOptions>();
+  CLI::App* app = root.add_subcommand("list", "Show the cases and what each claims");
+  options->selection.add_options(*app);
+  app->add_flag("--markdown", options->markdown, "As tables, with each case's source and needs");
+  commands.push_back({app, [options] {
+                        (options->markdown ? print_markdown
+                                           : print_plain)(options->selection.cases_to_list());
+                        return 0;
+                      }});
+}
+
+}  // namespace commtest::cmd

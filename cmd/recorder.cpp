@@ -1,0 +1,105 @@
+#include "cmd/recorder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/support/clock.hpp"
+#include "core/support/errors.hpp"
+#include "core/support/json_file.hpp"
+
+namespace commtest::cmd {
+namespace {
+
+using report::Status;
+
+constexpr double kSecondsBetweenCheckpoints = 1;
+
+}  // namespace
+
+Recorder::Recorder(const launch::Work& work, report::Report& report, const Outputs& outputs,
+                   Rerun rerun)
+    : work_(work),
+      report_(report),
+      outputs_(outputs),
+      rerun_(std::move(rerun)),
+      progress_(outputs.console_fd(), static_cast<int>(work.cases.size()) * work.rounds),
+      first_row_(report.cases.size()),
+      whole_(std::exchange(report.run.complete, false)),
+      runs_(work.cases.size()) {
+  for (const auto& test : work.cases) {
+    report.cases.push_back({.id = test.id,
+                            .suite = test.suite(),
+                            .message =
+                                "commtest was killed before it had this result, or is still "
+                                "running. Only with -n can it go on after a rank has crashed"});
+  }
+  checkpoint();
+}
+
+void Recorder::cannot_run(const launch::Unrunnable& entry) {
+  report::CaseResult& result = row(entry.index);
+  result.status = entry.status;
+  result.message = entry.reason;
+  if (entry.needs_fresh_job) {
+    result.rerun = rerun_(result.id, true);
+    result.message += "\nrun: " + result.rerun;
+  }
+  progress_.leave_out(work_.rounds);
+}
+
+void Recorder::job_started(const harness::Record& hello) {
+  report::Run& run = report_.run;
+  if (!run.hosts.empty()) return;
+  run.ranks = 0;
+  for (const auto& host : hello.hosts) {
+    run.hosts.push_back(host.name);
+    run.ranks_per_host.push_back(host.ranks.size());
+    run.ranks += host.ranks.size();
+  }
+  for (const auto& [key, value] : hello.outcome.notes) run.environment[key] = value;
+}
+
+void Recorder::case_started(launch::Slot slot) { progress_.started(work_.cases[slot.index].id); }
+
+void Recorder::published(launch::Slot slot, const std::string& json) {
+  const std::string& id = work_.cases[slot.index].id;
+  try {
+    published_.push_back({id, slot.round, parse_json(json, "the data of " + id)});
+  } catch (const UsageError& damage) {
+    job_failed(damage.what());
+  }
+}
+
+void Recorder::finished(launch::Slot slot, const launch::Attempt& attempt,
+                        const std::vector<harness::Host>& hosts) {
+  auto& runs = runs_[slot.index];
+  runs.push_back(launch::judge(work_.cases[slot.index].id, attempt, hosts, work_.issues));
+  progress_.finished(runs.back());
+  const Status status = runs.back().status;
+  if (status == Status::not_run || status >= Status::timeout) whole_ = false;
+
+  report::CaseResult& result = row(slot.index) = launch::combine(runs);
+  if (result.status >= Status::warn && result.status != Status::not_run) {
+    result.rerun = rerun_(result.id, false);
+    if (result.status != Status::warn) result.message += "\nrerun: " + result.rerun;
+  }
+  if (monotonic_seconds() > last_checkpoint_ + kSecondsBetweenCheckpoints) checkpoint();
+}
+
+void Recorder::job_failed(const std::string& message) {
+  whole_ = false;
+  report_.findings.push_back({report::Severity::error, "job-failure", {}, message});
+}
+
+std::vector<Published> Recorder::close() {
+  report_.run.complete = whole_;
+  return std::move(published_);
+}
+
+void Recorder::checkpoint() {
+  outputs_.checkpoint(report_);
+  last_checkpoint_ = monotonic_seconds();
+}
+
+}  // namespace commtest::cmd

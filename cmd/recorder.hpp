@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cmd/outputs.hpp"
+#include "cmd/progress.hpp"
+#include "cmd/session.hpp"
+#include "core/launch/supervisor.hpp"
+
+namespace commtest::cmd {
+
+// Turns what the driver learns into the report. The report lists every case from the start, as
+// `not-run`, and the files follow it: they are whole and true whenever this process is killed.
+class Recorder : public launch::Observer {
+ public:
+  // The command that runs one case: as this run does, or in a job that commtest starts itself.
+  using Rerun = std::function<std::string(const std::string& case_id, bool fresh_job)>;
+
+  Recorder(const launch::Work& work, report::Report& report, const Outputs& outputs, Rerun rerun);
+
+  void cannot_run(const launch::Unrunnable& entry) override;
+  void job_started(const harness::Record& hello) override;
+  void case_started(launch::Slot slot) override;
+  void published(launch::Slot slot, const std::string& json) override;
+  void finished(launch::Slot slot, const launch::Attempt& attempt,
+                const std::vector<harness::Host>& hosts) override;
+  void job_failed(const std::string& message) override;
+  void about_to_stop_processes() override { checkpoint(); }
+
+  // Marks the report complete if it is, and gives up what the cases published.
+  std::vector<Published> close();
+
+ private:
+  report::CaseResult& row(int index) { return report_.cases[first_row_ + index]; }
+  void checkpoint();
+
+  const launch::Work& work_;
+  report::Report& report_;
+  const Outputs& outputs_;
+  Rerun rerun_;
+  Progress progress_;
+  std::size_t first_row_;
+  bool whole_;
+  std::vector<std::vector<report::CaseResult>> runs_;  // of each case
+  std::vector<Published> published_;
+  double last_checkpoint_ = 0;
+};
+
+}  // namespace commtest::cmd

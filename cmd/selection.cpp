@@ -1,0 +1,92 @@
+#include "cmd/selection.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+
+#include "core/support/errors.hpp"
+#include "core/support/text.hpp"
+#include "suites/catalogue.hpp"
+
+namespace commtest::cmd {
+namespace {
+
+bool has(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::count(names, name) > 0;
+}
+
+harness::Cases select(const Selection& selection, harness::Cases cases, const std::string& hint) {
+  for (const auto& suite : selection.suites) {
+    if (has(suites::conformance_names(), suite)) continue;
+    throw UsageError(fmt::format("unknown suite \"{}\"; {}", suite,
+                                 suggest(suite, suites::conformance_names())));
+  }
+  std::erase_if(cases, [&](const harness::Case& test) {
+    return !selection.suites.empty() && !has(selection.suites, test.suite());
+  });
+  for (const auto& filter : selection.filters) {
+    if (std::ranges::any_of(cases, [&](const auto& test) { return glob_matches(filter, test.id); }))
+      continue;
+    throw UsageError(
+        fmt::format("the filter \"{}\" matches no case{}; a filter is a glob over whole ids, "
+                    "which `commtest list` shows{}",
+                    filter, selection.suites.empty() ? "" : " of the chosen suites", hint));
+  }
+  std::erase_if(cases, [&](const harness::Case& test) {
+    return !selection.filters.empty() &&
+           std::ranges::none_of(selection.filters,
+                                [&](const auto& filter) { return glob_matches(filter, test.id); });
+  });
+  return cases;
+}
+
+bool proves_something(const report::CaseResult& result) {
+  return result.status >= report::Status::pass;
+}
+
+}  // namespace
+
+void Selection::add_options(CLI::App& app) {
+  app.add_option("--suite", suites,
+                 fmt::format("Only these suites: {}", fmt::join(suites::conformance_names(), ", ")))
+      ->type_name("NAME")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--filter", filters, "Only cases whose id matches; may be repeated")
+      ->type_name("GLOB")
+      ->allow_extra_args(false);
+}
+
+harness::Cases Selection::cases_to_run(const harness::Settings& settings) const {
+  harness::Cases cases = suites::conformance_cases(settings);
+  if (settings.table) return select(*this, std::move(cases), "");
+  if (has(suites, "topology")) throw UsageError("the topology suite needs --ranktable");
+  std::erase_if(cases, [](const harness::Case& test) { return test.suite() == "topology"; });
+  return select(*this, std::move(cases), " (topology cases need --ranktable)");
+}
+
+harness::Cases Selection::cases_to_list() const {
+  return select(*this, suites::conformance_cases({}), "");
+}
+
+void Selection::flag_unproven(report::Report& report) const {
+  const auto flag = [&](const std::string& subject) {
+    report.findings.push_back({report::Severity::warning,
+                               std::string(report::kInconclusive),
+                               {},
+                               subject + " proved nothing: every case was skipped or unsupported"});
+  };
+  if (suites.empty() && std::ranges::none_of(report.cases, proves_something)) flag("this run");
+  for (const auto& suite : suites::conformance_names()) {
+    const auto proves = [&](const report::CaseResult& result) {
+      return result.suite == suite && proves_something(result);
+    };
+    const bool selected = std::ranges::count(report.cases, suite, &report::CaseResult::suite) > 0;
+    if (has(suites, suite) && selected && std::ranges::none_of(report.cases, proves))
+      flag("the suite " + suite);
+  }
+}
+
+}  // namespace commtest::cmd

@@ -1,0 +1,139 @@
+#include "cmd/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "cmd/platform.hpp"
+#include "cmd/recorder.hpp"
+#include "core/launch/signal_watch.hpp"
+#include "core/support/clock.hpp"
+#include "core/support/errors.hpp"
+#include "core/support/files.hpp"
+#include "core/support/signals.hpp"
+#include "core/support/text.hpp"
+#include "suites/catalogue.hpp"
+
+namespace commtest::cmd {
+namespace {
+
+// With no other word on the size, a small table gives it. A large one would swamp this host.
+constexpr int kMaxRanksFromTable = 16;
+
+std::string size_mismatch(const harness::TableLayout& table, int ranks) {
+  return fmt::format("the rank table {} has {}, but the job has {}", table.path,
+                     counted(table.rank_count(), "rank"), ranks);
+}
+
+}  // namespace
+
+struct Session::State {
+  const SessionOptions& options;
+  double started = monotonic_seconds();
+  report::Report report = new_report();
+  harness::Settings settings;
+  known::Issues issues;
+  std::optional<launch::Driver> driver;
+
+  void load_inputs();
+  void start_driver();
+  std::string rerun(const std::string& case_id, bool fresh_job) const;
+};
+
+void Session::State::load_inputs() {
+  std::vector<std::string> inputs = options.other_inputs;
+  inputs.insert(inputs.end(), options.known_issues.begin(), options.known_issues.end());
+  inputs.insert(inputs.end(), {options.ranktable, options.launch.hostfile});
+  options.outputs.check(inputs);
+
+  if (!options.launch.hostfile.empty()) read_file(options.launch.hostfile, "host file", 64 * kMiB);
+  issues = known::load_issues(options.known_issues);
+  // RANK TABLE: load options.ranktable into settings.table, and its warnings into report.findings.
+}
+
+void Session::State::start_driver() {
+  launch::Platform platform = probe_platform();
+  std::erase_if(issues,
+                [&](const known::Issue& issue) { return !issue.concerns(platform.library); });
+  report.run.mpi_library = platform.library.title();
+  report.run.mpi_standard = platform.library.standard;
+
+  launch::Options launch = options.launch;
+  const auto& table = settings.table;
+  if (table && table->rank_count() <= kMaxRanksFromTable)
+    launch.default_ranks = table->rank_count();
+  driver.emplace(std::move(launch), std::move(platform));
+  report.run.ranks = driver->ranks().value_or(0);
+  report.run.environment = driver->description();
+  if (table && driver->ranks() && table->rank_count() != *driver->ranks() &&
+      !options.judge_table_size) {
+    throw UsageError(size_mismatch(*table, *driver->ranks()));
+  }
+}
+
+std::string Session::State::rerun(const std::string& case_id, bool fresh_job) const {
+  std::vector<std::string> words = fresh_job ? std::vector<std::string>() : driver->outer_command();
+  const bool own_launch = words.empty();
+  words.push_back(command_line().front());
+  std::ranges::copy(options.flags_for_rerun(), std::back_inserter(words));
+  if (own_launch && report.run.ranks > 0)
+    words.insert(words.end(), {"-n", std::to_string(report.run.ranks)});
+  words.insert(words.end(), {"--seed", std::to_string(settings.seed), "--filter", case_id});
+  return shell_line(words);
+}
+
+Session::Session(const SessionOptions& options) : state_(std::make_unique<State>(State{options})) {
+  state_->settings.seed = options.seed.value_or(std::random_device()());
+  state_->settings.thorough = options.thorough;
+  state_->report.run.seed = state_->settings.seed;
+  state_->report.run.strict = options.strict;
+  state_->load_inputs();
+  state_->start_driver();
+}
+
+Session::~Session() = default;
+
+harness::Settings& Session::settings() { return state_->settings; }
+
+report::Report& Session::report() { return state_->report; }
+
+bool Session::can_start_jobs() const { return state_->driver->can_start_jobs(); }
+
+std::vector<Published> Session::run(const harness::Cases& cases, int rounds) {
+  launch::watch_signals();
+  const launch::Work work{cases, state_->settings, state_->issues, rounds};
+  Recorder recorder(
+      work, state_->report, state_->options.outputs,
+      [&](const std::string& id, bool fresh_job) { return state_->rerun(id, fresh_job); });
+  state_->driver->run(work, recorder);
+  for (const auto& [key, value] : state_->driver->description())
+    report().run.environment[key] = value;
+  return recorder.close();
+}
+
+int Session::finish() {
+  report::Report& result = state_->report;
+  result.run.seconds = monotonic_seconds() - state_->started;
+  if (const int number = launch::stop_signal()) {
+    result.run.complete = false;
+    result.findings.push_back({report::Severity::error,
+                               "interrupted",
+                               {},
+                               fmt::format("commtest received {}", signal_name(number))});
+  }
+  // Only a launcher knew the size beforehand.
+  const auto& table = state_->settings.table;
+  if (table && !state_->driver->ranks() && result.run.ranks > 0 &&
+      table->rank_count() != result.run.ranks) {
+    result.findings.push_back(
+        {report::Severity::error, "ranktable-size", {}, size_mismatch(*table, result.run.ranks)});
+  }
+  std::vector<std::string> ids;
+  for (const auto& test : suites::all_cases(state_->settings)) ids.push_back(test.id);
+  std::ranges::move(launch::stale_entries(state_->issues, ids, result),
+                    std::back_inserter(result.findings));
+  return state_->options.outputs.finish(result);
+}
+
+}  // namespace commtest::cmd

@@ -1,0 +1,37 @@
+#include <algorithm>
+#include <memory>
+
+#include "cmd/command.hpp"
+#include "cmd/selection.hpp"
+#include "cmd/session.hpp"
+
+namespace commtest::cmd {
+namespace {
+
+struct TestOptions {
+  Selection selection;
+  SessionOptions session;
+  int repeat = 1;
+};
+
+int run_tests(TestOptions& options) {
+  options.session.judge_table_size = std::ranges::count(options.selection.suites, "topology") > 0;
+  Session session(options.session);
+  session.run(options.selection.cases_to_run(session.settings()), options.repeat);
+  options.selection.flag_unproven(session.report());
+  return session.finish();
+}
+
+}  // namespace
+
+void add_test(CLI::App& root, Commands& commands) {
+  const auto options = std::make_shared<TestOptions>();
+  options->selection.add_options(root);
+  root.add_option("--repeat", options->repeat, "Run each case this often, and count its failures")
+      ->type_name("N")
+      ->check(CLI::Range(1, 100000).description(""));
+  options->session.add_options(root);
+  commands.push_back({&root, [options] { return run_tests(*options); }, true});
+}
+
+}  // namespace commtest::cmd

@@ -1,0 +1,1 @@
+commtest_library(core_launch core_harness core_known core_report)

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <poll.h>
+#include <sys/types.h>
+
+#include <functional>
+#include <list>
+#include <optional>
+#include <vector>
+
+#include "core/harness/job_spec.hpp"
+#include "core/harness/journal.hpp"
+#include "core/launch/job_log.hpp"
+#include "core/launch/process.hpp"
+
+namespace commtest::launch {
+
+// The processes and streams of a job that has just been started.
+struct JobProcess {
+  pid_t pid = 0;  // the launcher, or in place the worker of rank 0
+  std::vector<Descriptor> streams;
+  Descriptor listener;  // in place only
+};
+
+JobProcess start_launcher(const std::vector<std::string>& command, const Environment& environment);
+
+// One running job: it reads the journal, keeps the deadlines and ends the processes.
+class Job {
+ public:
+  struct Traits {
+    bool fault_tolerant = false;
+    bool verbose = false;
+    std::optional<int> ranks;  // what the job must turn out to have
+  };
+  using OnData = std::function<void(int step, const std::string& json)>;
+
+  Job(JobProcess process, harness::JobSpec spec, Traits traits, OnData on_data);
+
+  void list_descriptors(std::vector<pollfd>& descriptors) const;
+  double next_alarm() const { return alarm_; }
+
+  // Takes in whatever has happened. It never blocks.
+  void advance();
+
+  // Nothing more will be learnt. The processes may still live, until stop().
+  bool is_over() const { return phase_ >= Phase::over; }
+  // In place, a stop signal may be the launcher's answer to a death, which is then the trouble.
+  std::optional<Trouble> trouble(bool stop_was_asked);
+  const JobLog& log() const { return log_; }
+
+  void stop();
+  bool is_gone() const { return phase_ >= Phase::stopping && wait_status_.has_value(); }
+
+ private:
+  enum class Phase { running, listening, over, stopping };
+
+  struct Stream {
+    Descriptor fd;
+    harness::JournalReader reader;
+    std::optional<int> rank;  // in place: whose it is, until that rank says bye
+  };
+
+  bool in_place() const { return static_cast<bool>(listener_); }
+  void accept_ranks();
+  bool read(Stream& stream);
+  void on_record(Stream& stream, const harness::Record& record);
+  double allowance(int step) const;
+  void listen_for(double seconds);
+  void conclude();
+
+  pid_t pid_;
+  std::list<Stream> streams_;
+  Descriptor listener_;
+  harness::JobSpec spec_;
+  Traits traits_;
+  OnData on_data_;
+  JobLog log_;
+  Phase phase_ = Phase::running;
+  double alarm_;
+  std::optional<int> wait_status_;
+  std::optional<int> first_silent_rank_;
+  Ending ending_;
+};
+
+}  // namespace commtest::launch

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/harness/record.hpp"
+#include "core/report/status.hpp"
+
+namespace commtest::launch {
+
+// Names ranks for messages: "ranks 2-3 on n2".
+std::string locate(const RankSet& ranks, const std::vector<harness::Host>& hosts);
+
+// How a job stopped short.
+struct Trouble {
+  int step = harness::kInitStep;
+  report::Status status = report::Status::crash;
+  std::string message;
+};
+
+// How a job ended, as the driver saw it from outside.
+struct Ending {
+  std::optional<double> missed_deadline;  // the seconds that the step was allowed
+  std::string process_end;                // "the launcher exited with status 1"; empty if it lives
+  bool process_failed = false;
+  bool hears_every_rank = true;  // in place, ranks on other hosts cannot reach the driver
+  bool fault_tolerant = false;   // a death does not end the job
+};
+
+// The journal of one job, and what follows from it. It does no input or output.
+class JobLog {
+ public:
+  explicit JobLog(int case_count) : steps_(case_count + 2) {}
+
+  void add(const harness::Record& record);
+  void add_output(std::string_view line);
+
+  const harness::Record* hello() const { return hello_ ? &*hello_ : nullptr; }
+  int size() const { return everyone_.size(); }
+  int current_step() const { return current_; }
+  int finalize_step() const { return static_cast<int>(steps_.size()) - 2; }
+  bool said_bye() const { return said_bye_; }
+
+  // Every rank is known to have finished the case, or to have died as ordered.
+  bool is_complete(int step) const;
+  // Of a complete case, everything; of another, the problems that ranks sent at once.
+  const harness::Outcome& outcome(int step) const;
+  double seconds(int step) const { return at(step).seconds; }
+
+  bool has_death() const { return first_death_step().has_value(); }
+  bool all_ranks_past_deadline() const;
+
+  // None if the job did all its work.
+  std::optional<Trouble> trouble(const Ending& ending) const;
+
+ private:
+  struct Step {
+    harness::Outcome outcome;
+    harness::Outcome early;
+    bool ended = false;
+    double seconds = 0;
+    RankSet victims;
+    RankSet waiting;
+    RankSet lost;
+    std::map<std::string, RankSet> late;  // by call
+    std::map<std::string, RankSet> died;  // by manner
+  };
+
+  const Step& at(int step) const { return steps_.at(step + 1); }
+  std::optional<int> first_death_step() const;
+  int first_open_step() const;
+  std::string where(const RankSet& ranks) const;
+  std::string deaths(const Step& step) const;
+  Trouble at_deadline(int step, const Ending& ending) const;
+  Trouble without_notice(int step, const Ending& ending) const;
+  std::string last_output() const;
+
+  std::vector<Step> steps_;  // MPI_Init, the cases, MPI_Finalize
+  std::optional<harness::Record> hello_;
+  RankSet everyone_;
+  int current_ = harness::kInitStep;
+  bool said_bye_ = false;
+  std::deque<std::string> output_;
+};
+
+}  // namespace commtest::launch

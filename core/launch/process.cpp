@@ -1,0 +1,137 @@
+#include "core/launch/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <sstream>
+#include <system_error>
+
+#include "core/launch/proc_fs.hpp"
+#include "core/launch/signal_watch.hpp"
+#include "core/support/files.hpp"
+#include "core/support/signals.hpp"
+
+namespace commtest::launch {
+namespace {
+
+std::vector<char*> pointers(std::vector<std::string>& words) {
+  std::vector<char*> result;
+  result.reserve(words.size() + 1);
+  for (auto& word : words) result.push_back(word.data());
+  result.push_back(nullptr);
+  return result;
+}
+
+}  // namespace
+
+Environment parse_environment(const std::vector<std::string>& assignments) {
+  Environment environment;
+  for (const auto& assignment : assignments) {
+    const auto equals = assignment.find('=');
+    if (equals == std::string::npos) continue;
+    environment.emplace(assignment.substr(0, equals), assignment.substr(equals + 1));
+  }
+  return environment;
+}
+
+Environment current_environment() {
+  std::vector<std::string> assignments;
+  for (char** entry = environ; *entry != nullptr; ++entry) assignments.emplace_back(*entry);
+  return parse_environment(assignments);
+}
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw std::system_error(errno, std::generic_category(), "pipe");
+  read_end = Descriptor(ends[0]);
+  write_end = Descriptor(ends[1]);
+}
+
+pid_t fork_or_throw() {
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
+  return child;
+}
+
+pid_t spawn(const std::vector<std::string>& command, const Environment& environment, int output_fd,
+            int error_fd) {
+  if (const pid_t child = fork_or_throw()) return child;
+
+  setsid();
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  restore_signals();
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(output_fd, STDOUT_FILENO);
+  dup2(error_fd, STDERR_FILENO);
+  // An outer launcher's sockets must not stay open in an inner one.
+  for (const int fd : open_descriptors()) {
+    if (fd > STDERR_FILENO) close(fd);
+  }
+  std::vector<std::string> words = command;
+  std::vector<std::string> assignments;
+  for (const auto& [name, value] : environment)
+    assignments.push_back(fmt::format("{}={}", name, value));
+  execvpe(words.front().c_str(), pointers(words).data(), pointers(assignments).data());
+  write_all(STDERR_FILENO,
+            fmt::format("cannot start {}: {}\n", words.front(), std::strerror(errno)));
+  _exit(127);
+}
+
+std::optional<int> try_wait(pid_t child) {
+  int status = 0;
+  if (waitpid(child, &status, WNOHANG) == child) return status;
+  return std::nullopt;
+}
+
+std::string describe_end(int wait_status) {
+  if (WIFEXITED(wait_status)) return fmt::format("exited with status {}", WEXITSTATUS(wait_status));
+  const int number = WTERMSIG(wait_status);
+  return fmt::format("died of {} (signal {})", signal_name(number), number);
+}
+
+void kill_descendants(pid_t ancestor) {
+  for (const pid_t descendant : descendants_of(ancestor)) kill(descendant, SIGKILL);
+}
+
+std::string run_in_child(const std::function<std::string()>& task, unsigned seconds) {
+  Pipe pipe;
+  const pid_t child = fork_or_throw();
+  if (child == 0) {
+    alarm(seconds);
+    _exit(write_all(pipe.write_end.get(), task()) ? 0 : 1);
+  }
+  pipe.write_end.reset();
+  std::string answer;
+  std::array<char, 4096> block{};
+  for (ssize_t count = 0; (count = read(pipe.read_end.get(), block.data(), block.size())) > 0;) {
+    answer.append(block.data(), count);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  return status == 0 ? answer : "";
+}
+
+std::string find_program(const std::string& name) {
+  namespace fs = std::filesystem;
+  const auto usable = [](const fs::path& path) {
+    std::error_code absent;
+    return fs::is_regular_file(path, absent) && access(path.c_str(), X_OK) == 0;
+  };
+  if (name.find('/') != std::string::npos) return usable(name) ? fs::absolute(name).string() : "";
+  std::istringstream folders(current_environment()["PATH"]);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (const fs::path path = fs::path(folder) / name; usable(path)) return fs::absolute(path);
+  }
+  return "";
+}
+
+}  // namespace commtest::launch

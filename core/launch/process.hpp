@@ -1,0 +1,50 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/support/descriptor.hpp"
+
+namespace commtest::launch {
+
+using Environment = std::map<std::string, std::string>;
+
+Environment current_environment();
+Environment parse_environment(const std::vector<std::string>& assignments);
+
+struct Pipe {
+  Pipe();
+  Descriptor read_end;
+  Descriptor write_end;
+};
+
+pid_t fork_or_throw();
+
+// Starts a program in a session of its own, with no input, tied to this process's life. If it
+// cannot be started, the child says why on `error_fd` and exits 127.
+pid_t spawn(const std::vector<std::string>& command, const Environment& environment, int output_fd,
+            int error_fd);
+
+// The wait status, if the child has ended.
+std::optional<int> try_wait(pid_t child);
+
+// "exited with status 1", "died of SIGKILL (signal 9)".
+std::string describe_end(int wait_status);
+
+// Sends SIGKILL to everything below `ancestor`, which is this process or a child not yet waited
+// for.
+void kill_descendants(pid_t ancestor);
+
+// What `task` returns when run in a child, so that it cannot harm this process. Empty if the child
+// fails or takes longer than `seconds`.
+std::string run_in_child(const std::function<std::string()>& task, unsigned seconds);
+
+// The absolute path of a program, looked up on PATH if the name has no slash; empty if none.
+std::string find_program(const std::string& name);
+
+}  // namespace commtest::launch

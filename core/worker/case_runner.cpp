@@ -1,0 +1,93 @@
+#include "core/worker/case_runner.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <ctime>
+#include <optional>
+
+#include "core/harness/context.hpp"
+#include "core/mpi/ulfm.hpp"
+#include "core/support/json_file.hpp"
+#include "core/worker/channel.hpp"
+
+namespace commtest::worker {
+namespace {
+
+using harness::Record;
+
+class ChannelUplink : public harness::Uplink {
+ public:
+  void entering(const char* call) override {
+    channel().call.store(call, std::memory_order_relaxed);
+  }
+
+  void found(const harness::Problem& problem) override {
+    // Enough to explain a case that then never ends; the merged outcome has them all.
+    constexpr int kSentAtOnce = 3;
+    if (problem.gravity == harness::Gravity::warning || ++problems_sent_ > kSentAtOnce) return;
+    channel().send({.kind = Record::Kind::problem, .outcome = {.problems = {problem}}});
+  }
+
+  void publish(const Json& data) override { channel().send(Record::Kind::data, dump_json(data)); }
+
+  void die(const harness::Outcome& outcome, std::int64_t microseconds) override {
+    if (!std::exchange(doomed_, true))
+      channel().send({.kind = Record::Kind::dying, .outcome = outcome});
+    if (microseconds <= 0) kill(getpid(), SIGKILL);
+
+    sigevent event{};
+    event.sigev_notify = SIGEV_SIGNAL;
+    event.sigev_signo = SIGKILL;
+    timer_t timer{};
+    const itimerspec when{.it_value = {microseconds / 1000000, microseconds % 1000000 * 1000}};
+    if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0 ||
+        timer_settime(timer, 0, &when, nullptr) != 0) {
+      kill(getpid(), SIGKILL);
+    }
+  }
+
+ private:
+  int problems_sent_ = 0;
+  bool doomed_ = false;
+};
+
+// The driver has checked what it could know before the launch.
+void check_needs(harness::Context& t, const harness::Needs& needs) {
+  if (t.size() < needs.ranks) t.skip(fmt::format("needs {0} ranks: run with -n {0}", needs.ranks));
+  if (needs.fault_tolerance == harness::FaultTolerance::on && mpi::fault_tolerance_is_off()) {
+    t.skip("fault tolerance is off in this job: it takes Open MPI's mpirun with --with-ft ulfm");
+  }
+  int thread_level = MPI_THREAD_SINGLE;
+  PMPI_Query_thread(&thread_level);
+  if (needs.threads && thread_level < MPI_THREAD_SERIALIZED) {
+    t.unsupported("the library does not provide MPI_THREAD_SERIALIZED");
+  }
+}
+
+}  // namespace
+
+RankResult run_case(const harness::Case& test, const harness::Settings& settings, int size) {
+  PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+
+  ChannelUplink uplink;
+  harness::Context t(channel().rank, size, settings, uplink);
+  std::optional<harness::Problem> escaped;
+  try {
+    check_needs(t, test.needs);
+    test.run(t);
+  } catch (const harness::LeaveCase&) {  // NOLINT(bugprone-empty-catch): the outcome says why
+  } catch (const std::exception& error) {
+    escaped = {
+        harness::Gravity::error, "the case threw an exception", error.what(), "", {t.rank()}};
+    uplink.found(*escaped);
+  }
+
+  RankResult result{t.outcome(), t.victims()};
+  if (escaped) result.outcome.add(*escaped);
+  if (result.victims.contains(t.rank())) uplink.die(result.outcome, 0);
+  return result;
+}
+
+}  // namespace commtest::worker

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/harness/case.hpp"
+#include "core/harness/outcome.hpp"
+
+namespace commtest::worker {
+
+struct RankResult {
+  harness::Outcome outcome;
+  RankSet victims;
+};
+
+// Runs one case on this rank. A victim does not return.
+RankResult run_case(const harness::Case& test, const harness::Settings& settings, int size);
+
+}  // namespace commtest::worker

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <string_view>
+
+#include "core/harness/record.hpp"
+
+namespace commtest::worker {
+
+// This rank's line to the driver, and where the rank is now. Signal handlers and the watchdog read
+// it, so a process has just one: channel().
+struct Channel {
+  std::atomic<int> fd = -1;  // -1 in place on another host than the driver's
+  std::string token;
+  std::atomic<int> rank = -1;
+  std::atomic<int> step = harness::kInitStep;
+  std::atomic<const char*> call = "MPI_Init";
+  std::atomic<bool> job_finished = false;
+  std::atomic<bool> step_finished = false;
+
+  // In place: if the driver is on this host, sends it this rank's records and output from now on.
+  void connect_to_driver();
+
+  void send(const harness::Record& record) const;
+  void send(harness::Record::Kind kind, std::string_view text = "") const;  // safe in a handler
+  void send_about(int other_rank, harness::Record::Kind kind) const;
+};
+
+Channel& channel();
+
+// Makes a fatal signal or a call of exit() tell the driver. Comes after MPI_Init, so that the
+// library's own handler still prints its backtrace.
+void report_unordered_death();
+
+}  // namespace commtest::worker

@@ -1,0 +1,190 @@
+#include "core/worker/worker.hpp"
+
+#include <fmt/format.h>
+#include <mpi.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "core/support/clock.hpp"
+#include "core/support/machine.hpp"
+#include "core/worker/case_runner.hpp"
+#include "core/worker/channel.hpp"
+#include "core/worker/tree.hpp"
+#include "core/worker/watchdog.hpp"
+
+namespace commtest::worker {
+namespace {
+
+using harness::JobSpec;
+using harness::Record;
+
+// A follower cannot know the real limit before MPI_Init. Rank 0 keeps that one and ends the job.
+constexpr double kFollowerStartSeconds = 3600;
+
+enum class Role { launched, leader, follower };
+
+harness::Host this_host() {
+  harness::Host host{machine::host_name(), machine::host_name(), {channel().rank}};
+  for (const char* variable : {"PMI_HOSTNAME", "PMIX_HOSTNAME"}) {
+    if (const char* name = std::getenv(variable)) host.launcher_name = name;
+  }
+  return host;
+}
+
+void fold_hosts(Record& into, const Record& from) {
+  for (const auto& host : from.hosts) {
+    const auto same = std::ranges::find(into.hosts, host.name, &harness::Host::name);
+    if (same == into.hosts.end()) {
+      into.hosts.push_back(host);
+    } else {
+      same->ranks.add(host.ranks);
+    }
+  }
+}
+
+class Worker {
+ public:
+  Worker(JobSpec spec, Role role) : spec_(std::move(spec)), role_(role) {}
+
+  int run(harness::Catalogue catalogue) {
+    initialise();
+    Tree tree(watchdog_);
+    if (role_ != Role::launched) share_spec(tree);
+    say_hello(tree);
+    const harness::Cases cases = catalogue(spec_.settings);
+    for (const auto& step : spec_.steps) {
+      const auto test = std::ranges::find(cases, step.case_id, &harness::Case::id);
+      if (test == cases.end()) {
+        throw std::runtime_error(
+            fmt::format("the commtest on {} has no case {}: is it another version?",
+                        machine::host_name(), step.case_id));
+      }
+      begin_step(tree, step.timeout_seconds, "");
+      run_step(tree, *test);
+    }
+    finalise(tree);
+    return 0;
+  }
+
+ private:
+  void initialise() {
+    // Over TCP, a write to a dead peer would otherwise take this rank with it.
+    std::signal(SIGPIPE, SIG_IGN);
+    channel().token = spec_.token;
+    if (!spec_.token.empty()) channel().fd = STDOUT_FILENO;
+    watchdog_.allow(spec_.start_seconds);
+    // All ranks of the user's own job must ask alike, and only rank 0 knows the cases.
+    if (int provided = 0; spec_.threads || role_ != Role::launched) {
+      MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    } else {
+      MPI_Init(nullptr, nullptr);
+    }
+    int rank = 0;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    PMPI_Comm_size(MPI_COMM_WORLD, &size_);
+    channel().rank = rank;
+    report_unordered_death();
+  }
+
+  void share_spec(Tree& tree) {
+    if (role_ == Role::follower && tree.is_root()) {
+      throw std::runtime_error(
+          "MPI sees a job of one rank: the launcher is that of another library");
+    }
+    std::string text = role_ == Role::leader ? encode(spec_) : "";
+    tree.broadcast(text);
+    if (role_ == Role::leader) return;
+    spec_ = harness::decode_spec(text);
+    watchdog_.allow(spec_.start_seconds);
+    channel().token = spec_.token;
+    if (!spec_.token.empty()) channel().connect_to_driver();
+  }
+
+  static void say_hello(Tree& tree) {
+    Record hello{.kind = Record::Kind::hello, .hosts = {this_host()}};
+    tree.gather(hello, fold_hosts);
+    if (!tree.is_root()) return;
+    hello.outcome.notes = {{"binding", machine::binding()},
+                           {"cpu", machine::cpu_model()},
+                           {"kernel", machine::kernel()}};
+    channel().send(hello);
+  }
+
+  // The start is in the journal before any rank goes ahead, so that a crash has a name.
+  void begin_step(Tree& tree, double seconds, const char* call) {
+    const auto advance = [&] {
+      watchdog_.allow(seconds);
+      ++channel().step;
+      channel().call = call;
+      channel().step_finished = false;
+    };
+    if (tree.is_root()) {
+      advance();
+      channel().send(Record::Kind::start);
+    }
+    std::string go;
+    if (!finalised()) tree.broadcast(go);
+    if (!tree.is_root()) advance();
+  }
+
+  void run_step(Tree& tree, const harness::Case& test) {
+    const double started = monotonic_seconds();
+    RankResult result = run_case(test, spec_.settings, size_);
+    channel().step_finished = true;
+    Record end{.kind = Record::Kind::end, .outcome = std::move(result.outcome)};
+    // After MPI_Finalize there is no tree, so each rank speaks for itself.
+    if (!finalised()) {
+      tree.exclude(result.victims);
+      tree.gather(end, [](Record& into, const Record& from) { into.outcome.merge(from.outcome); });
+    }
+    end.seconds = monotonic_seconds() - started;
+    if (tree.is_root() || finalised()) channel().send(end);
+  }
+
+  void finalise(Tree& tree) {
+    begin_step(tree, spec_.finalize_seconds, "MPI_Finalize");
+    if (!finalised()) MPI_Finalize();
+    channel().job_finished = true;
+    // In place the driver hears each rank of its own host, and takes a silent end for a death.
+    if (tree.is_root() || role_ != Role::launched) channel().send(Record::Kind::bye);
+  }
+
+  static bool finalised() {
+    int flag = 0;
+    PMPI_Finalized(&flag);
+    return flag != 0;
+  }
+
+  JobSpec spec_;
+  Role role_;
+  int size_ = 0;
+  Watchdog watchdog_;
+};
+
+}  // namespace
+
+int run_launched(const JobSpec& spec, harness::Catalogue catalogue) {
+  return Worker(spec, Role::launched).run(catalogue);
+}
+
+int lead_in_place(const JobSpec& spec, harness::Catalogue catalogue) {
+  return Worker(spec, Role::leader).run(catalogue);
+}
+
+int follow_in_place(harness::Catalogue catalogue) {
+  return Worker({.start_seconds = kFollowerStartSeconds}, Role::follower).run(catalogue);
+}
+
+int dismiss_followers() {
+  const JobSpec nothing{.start_seconds = kFollowerStartSeconds,
+                        .finalize_seconds = kFollowerStartSeconds};
+  return Worker(nothing, Role::leader).run([](const harness::Settings&) {
+    return harness::Cases();
+  });
+}
+
+}  // namespace commtest::worker

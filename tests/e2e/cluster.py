@@ -1,0 +1,165 @@
+"""A cluster on one machine: each host has its own network, name, /tmp and /dev/shm.
+
+The hosts hang on a bridge inside one more namespace, so no packet reaches the real network.
+"""
+
+import contextlib
+import functools
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import BUILD, ROOT, library_is
+
+# It stands in for ssh: drops the options, and runs the command on the named host.
+AGENT = """#!/bin/sh
+while [ "${{1#-}}" != "$1" ]; do shift; done
+holder=$(cat "{folder}/$1.pid") || exit 255
+shift
+exec nsenter -t "$holder" -n -u -m -i env -i PATH="$PATH" HOME="$HOME" sh -c "$*"
+"""
+
+# Folders under /tmp that every host needs are bound back in over its private /tmp.
+HOST = """set -e
+hostname "$1"
+shift
+mount -t tmpfs none /dev/shm
+mkdir /dev/shm/tmp
+mount -t tmpfs none /dev/shm/tmp
+for folder; do
+  mkdir -p "/dev/shm$folder"
+  mount --bind "$folder" "/dev/shm$folder"
+done
+mount --rbind /dev/shm/tmp /tmp
+mount -t tmpfs none /dev/shm
+ip link set lo up
+echo ready
+exec cat
+"""
+
+
+@functools.cache
+def _why_not():
+    for tool in ("ip", "unshare", "nsenter"):
+        if not shutil.which(tool):
+            return f"{tool} is not installed"
+    probe = subprocess.run(["unshare", "-n", "-m", "-u", "true"], capture_output=True)
+    return "this user may not make namespaces" if probe.returncode else None
+
+
+class Cluster(contextlib.AbstractContextManager):
+    """Hosts n0, n1, ... with addresses 10.77.0.1, 10.77.0.2, ... on `eth0`.
+
+    The bridge's port for host nK is also named nK. Of /tmp, only `folder` is shared, for the
+    tests' own files.
+    """
+
+    def __init__(self, folder, hosts, slots=1):
+        if _why_not():
+            pytest.skip(_why_not())
+        self.folder = Path(folder)
+        self.hosts = [f"n{number}" for number in range(hosts)]
+        self.slots = slots
+        self.agent = self.folder / "agent"
+        self.hostfile = self.folder / "hostfile"
+        self._holders = {}
+        try:
+            self._build()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def address(self, host):
+        return f"10.77.0.{self.hosts.index(host) + 1}"
+
+    def on(self, host="n0"):
+        """The prefix that runs a command on a host, or on "switch", which holds the bridge."""
+        kinds = ["-n"] if host == "switch" else ["-n", "-u", "-m", "-i", f"--wdns={self.folder}"]
+        return ["nsenter", "-t", str(self._holders[host].pid), *kinds]
+
+    def run(self, host, *command):
+        words = [*self.on(host), *map(str, command)]
+        return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def launcher(self, *more):
+        """mpirun with what this cluster needs, but no hosts and no size."""
+        if library_is("MPICH"):
+            return ["mpirun", "-launcher-exec", str(self.agent), "-iface", "eth0", *more]
+        shell = "rsh" if library_is("Open MPI 4") else "ssh"
+        settings = {
+            f"plm_{shell}_agent": self.agent,
+            f"plm_{shell}_no_tree_spawn": 1,
+            "btl": "self,vader,tcp",
+            "mpi_yield_when_idle": 1,
+        }
+        flags = [word for item in settings.items() for word in ("--mca", *map(str, item))]
+        return ["mpirun", "--bind-to", "none", *flags, *more]
+
+    def mpirun(self, *more):
+        """The prefix for `mpirun commtest` on all slots."""
+        hosts = ["-f" if library_is("MPICH") else "--hostfile", str(self.hostfile)]
+        return [*self.on(), *self.launcher(*more), *hosts, "-n", str(self.size)]
+
+    def driver_flags(self, *more):
+        """The flags for `commtest -n` on all slots; its prefix is on()."""
+        launcher = " ".join(self.launcher(*more))
+        return ["-n", self.size, "--hostfile", self.hostfile, "--launcher", launcher]
+
+    def export(self, variables):
+        """Launcher flags that give every rank these variables, such as those of fault()."""
+        if library_is("MPICH"):
+            return [word for item in variables.items() for word in ("-genv", *item)]
+        return [word for name, value in variables.items() for word in ("-x", f"{name}={value}")]
+
+    @property
+    def size(self):
+        return len(self.hosts) * self.slots
+
+    def processes(self, host):
+        """The ids of the live processes on a host, which only this test can have started."""
+        holder = self._holders[host].pid
+        namespace = os.readlink(f"/proc/{holder}/ns/net")
+        found = []
+        for entry in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if os.readlink(entry / "ns/net") == namespace and int(entry.name) != holder:
+                    found.append(int(entry.name))
+        return found
+
+    def __exit__(self, *_):
+        for host, holder in self._holders.items():
+            for process in self.processes(host):
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(process, signal.SIGKILL)
+            holder.communicate()
+
+    def _hold(self, name, *command):
+        holder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        assert holder.stdout.readline() == "ready\n", f"{name} did not come up"
+        self._holders[name] = holder
+
+    def _build(self):
+        self._hold("switch", "unshare", "-n", "sh", "-c", "echo ready; exec cat")
+        self.run("switch", "ip", "link", "add", "br0", "up", "type", "bridge")
+        mpi = Path(shutil.which("mpirun")).parents[1]
+        needed = (ROOT, BUILD, mpi, self.folder)
+        shared = [str(path) for path in needed if path.is_relative_to("/tmp")]
+        for host in self.hosts:
+            self._hold(
+                host, "unshare", "-n", "-u", "-m", "-i", "sh", "-c", HOST, "-", host, *shared
+            )
+            holder = self._holders[host].pid
+            (self.folder / f"{host}.pid").write_text(str(holder))
+            link = f"link add {host} up master br0 type veth peer name eth0 netns {holder}"
+            self.run("switch", "ip", *link.split())
+            self.run(host, "ip", "address", "add", f"{self.address(host)}/24", "dev", "eth0")
+            self.run(host, "ip", "link", "set", "eth0", "up")
+
+        self.agent.write_text(AGENT.format(folder=self.folder))
+        self.agent.chmod(0o755)
+        slots = f":{self.slots}" if library_is("MPICH") else f" slots={self.slots}"
+        self.hostfile.write_text("".join(f"{host}{slots}\n" for host in self.hosts))

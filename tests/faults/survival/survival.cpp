@@ -1,0 +1,69 @@
+// Ways for a rank to stop. COMMTEST_FAULT is the way, COMMTEST_FAULT_RANK the rank, and
+// COMMTEST_FAULT_IN the place: init, finalize, or case (a reduction with MPI_MINLOC, or a revoke).
+// If COMMTEST_FAULT_PIPE names a FIFO, the rank writes its parent's id there first.
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <fstream>
+#include <string>
+
+#include "tests/faults/fault.hpp"
+
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+void strike(std::string_view place) {
+  // From the launcher's variables, since MPI may not be up yet.
+  const std::string rank = variable("OMPI_COMM_WORLD_RANK") + variable("PMI_RANK");
+  if (variable("COMMTEST_FAULT_IN") != place || variable("COMMTEST_FAULT_RANK") != rank) return;
+  std::fputs("the library's last words <&> \x01\xff\n", stderr);
+  if (const auto pipe = variable("COMMTEST_FAULT_PIPE"); !pipe.empty()) {
+    std::ofstream(pipe) << getppid() << '\n';
+  }
+  if (fault::active("segfault")) std::raise(SIGSEGV);
+  if (fault::active("abort")) PMPI_Abort(MPI_COMM_WORLD, 0);
+  if (fault::active("exit")) std::exit(0);
+  if (fault::active("silent-exit")) _exit(0);
+  if (fault::active("kill")) std::raise(SIGKILL);
+  while (fault::active("hang")) pause();
+}
+
+}  // namespace
+
+extern "C" {
+
+int MPI_Init(int* argc, char*** argv) {
+  strike("init");
+  return PMPI_Init(argc, argv);
+}
+
+int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
+  strike("init");
+  return PMPI_Init_thread(argc, argv, required, provided);
+}
+
+int MPI_Finalize() {
+  strike("finalize");
+  return PMPI_Finalize();
+}
+
+int MPI_Allreduce(const void* send, void* receive, int count, MPI_Datatype type, MPI_Op op,
+                  MPI_Comm comm) {
+  if (op == MPI_MINLOC) strike("case");
+  return PMPI_Allreduce(send, receive, count, type, op, comm);
+}
+
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
+int MPIX_Comm_revoke(MPI_Comm comm) {
+  strike("case");
+  return reinterpret_cast<int (*)(MPI_Comm)>(dlsym(RTLD_NEXT, "PMPIX_Comm_revoke"))(comm);
+}
+#endif
+}
