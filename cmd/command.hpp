@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include <functional>
+#include <string>
 #include <vector>
 
 namespace commtest::cmd {
@@ -12,13 +13,15 @@ namespace commtest::cmd {
 struct Command {
   CLI::App* app;
   std::function<int()> run;
-  bool runs_ranks = false;  // it uses a Session
+  bool runs_ranks = false;   // it uses a Session
+  std::string opening_case;  // the id of its case with Effect::opens, if it has one
 };
 
 using Commands = std::vector<Command>;
 
 // Each adds its options or its subcommand to `root`.
 void add_test(CLI::App& root, Commands& commands);
+void add_accept(CLI::App& root, Commands& commands);
 void add_list(CLI::App& root, Commands& commands);
 void add_report(CLI::App& root, Commands& commands);
 

@@ -26,6 +26,7 @@ constexpr const char* kFooter =
 
 Commands add_commands(CLI::App& root) {
   Commands commands;
+  add_accept(root, commands);
   add_list(root, commands);
   add_report(root, commands);
   add_test(root, commands);
@@ -62,7 +63,11 @@ int run_on_rank_zero(const Command& command, bool others_wait) {
   }
   // If the command stopped before its job began, the other ranks are still in MPI_Init.
   if (others_wait && !launch::joined_outer_job()) {
-    launch::run_in_child([] { return std::to_string(worker::dismiss_followers()); }, 60);
+    launch::run_in_child(
+        [&] {
+          return std::to_string(worker::dismiss_followers(suites::all_cases, command.opening_case));
+        },
+        60);
   }
   return code;
 }
@@ -85,7 +90,8 @@ int run(int argc, char** argv) {
     root.parse(argc, argv);
     const Command& command = chosen(commands, root);
     if (speaks) return run_on_rank_zero(command, command.runs_ranks && outer && outer->size > 1);
-    return command.runs_ranks ? worker::follow_in_place(suites::all_cases) : 0;
+    return command.runs_ranks ? worker::follow_in_place(suites::all_cases, command.opening_case)
+                              : 0;
   } catch (const CLI::ParseError& error) {
     return speaks && root.exit(error) != 0 ? kUsageExit : 0;
   } catch (const UsageError& error) {

@@ -81,7 +81,7 @@ void Job::advance() {
     conclude();
   } else if (phase_ == Phase::listening) {
     if (alarm) conclude();
-  } else if (log_.has_death() || first_silent_rank_) {
+  } else if (log_.has_death() || log_.opening_failed() || first_silent_rank_) {
     listen_for(kSecondsForLastWords);
   } else if (alarm || log_.all_ranks_past_deadline()) {
     ending_.missed_deadline = allowance(log_.current_step());

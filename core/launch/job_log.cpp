@@ -114,7 +114,7 @@ std::optional<int> JobLog::first_death_step() const {
 }
 
 int JobLog::first_open_step() const {
-  if (!hello_) return kInitStep;
+  if (!hello_) return current_;  // MPI_Init, or a case with Effect::opens
   int step = 0;
   while (step < finalize_step() && is_complete(step)) ++step;
   return step;
@@ -126,6 +126,8 @@ std::optional<Trouble> JobLog::trouble(const Ending& ending) const {
   if (const auto death = first_death_step()) {
     result = Trouble{std::min(*death, step), Status::crash, deaths(at(*death))};
     if (!ending.process_end.empty()) result->message += "\n" + ending.process_end;
+  } else if (opening_failed()) {
+    result = Trouble{step, Status::fail, "the run ends here, as any other case might hang"};
   } else if (ending.missed_deadline && step == current_) {
     result = at_deadline(step, ending);
   } else if (step < finalize_step() || !said_bye_ || ending.process_failed) {

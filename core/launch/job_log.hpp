@@ -51,6 +51,7 @@ class JobLog {
   double seconds(int step) const { return at(step).seconds; }
 
   bool has_death() const { return first_death_step().has_value(); }
+  bool opening_failed() const { return !hello_ && at(0).ended; }  // see Effect::opens
   bool all_ranks_past_deadline() const;
 
   // None if the job did all its work.

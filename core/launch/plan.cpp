@@ -18,6 +18,7 @@ bool needs_fault_tolerance(const Case& test) {
 }
 
 bool needs_own_job(const Case& test, const known::Issues& issues, const Situation& situation) {
+  if (test.effect == Effect::opens) return false;
   return test.effect != Effect::harmless || std::ranges::any_of(issues, [&](const auto& issue) {
            return issue.ends_job() && issue.concerns(test.id) &&
                   (!situation.ranks || issue.shows_at(*situation.ranks));
@@ -78,6 +79,8 @@ Plan make_plan(const harness::Cases& cases, int rounds, const known::Issues& iss
         plan.unrunnable.push_back({index, Status::skip,
                                    "needs a fresh job, as " + why_not_in_place(test, own_job),
                                    true});
+      } else if (test.effect == Effect::opens) {
+        plan.fresh.push_back({{{index, round}}, {}, true, true});
       } else if (own_job) {
         isolated.push_back({{{index, round}}, {tolerant, !quiet}, quiet, true});
       } else {

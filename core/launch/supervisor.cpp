@@ -27,6 +27,8 @@ constexpr double kExtraSecondsPerRank = 0.25;
 constexpr double kMaxExtraSeconds = 600;
 constexpr double kThoroughFactor = 10;
 
+constexpr const char* kOpeningFailed = "the run ended with its first case, which has the cause";
+
 std::string interrupted() {
   return fmt::format("the run was ended by {}", signal_name(stop_signal()));
 }
@@ -99,6 +101,7 @@ void Supervisor::abandon(const std::vector<Slot>& slots, const std::string& reas
 }
 
 std::string Supervisor::home_job_ended() const {
+  if (opening_failed_) return kOpeningFailed;
   return fmt::format(
       "the job ended before this case. To go on after a crash or a hang, let commtest start its "
       "own "
@@ -186,18 +189,23 @@ void Supervisor::settle(Running& running) {
   Batch rest = running.batch;
   rest.slots.assign(slots.begin() + running.reported, slots.end());
   const bool tolerant = running.batch.kind.fault_tolerant;
+  const bool opening =
+      !slots.empty() && work_.cases[slots.front().index].effect == harness::Effect::opens;
   if (running.home) home_whole_ = !trouble;
+  if (opening && trouble && !running.greeted) opening_failed_ = true;
   if (stop_signal() != 0 && !trouble) {
     abandon(rest.slots, interrupted());
   } else if (running.home) {
     abandon(rest.slots, home_job_ended());
   } else if (!launches_that_worked_.contains(tolerant)) {
     // Every further launch of this kind would fail the same way, perhaps after a long wait.
-    const std::string reason = "no job could be started; an earlier case has the cause";
+    const std::string reason =
+        opening_failed_ ? kOpeningFailed : "no job could be started; an earlier case has the cause";
     abandon(rest.slots, reason);
     std::erase_if(queue_, [&](const Batch& batch) {
-      if (batch.kind.fault_tolerant == tolerant) abandon(batch.slots, reason);
-      return batch.kind.fault_tolerant == tolerant;
+      const bool doomed = batch.kind.fault_tolerant == tolerant || opening_failed_;
+      if (doomed) abandon(batch.slots, reason);
+      return doomed;
     });
   } else if (!rest.slots.empty()) {
     queue_.push_front(std::move(rest));

@@ -82,6 +82,7 @@ class Supervisor {
   std::list<Running> running_;
   std::vector<harness::Host> hosts_;
   std::set<bool> launches_that_worked_;  // with fault tolerance, and without
+  bool opening_failed_ = false;
   bool home_whole_ = true;
 };
 

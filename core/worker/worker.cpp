@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <optional>
 #include <stdexcept>
 
 #include "core/support/clock.hpp"
@@ -24,6 +25,7 @@ using harness::Record;
 
 // A follower cannot know the real limit before MPI_Init. Rank 0 keeps that one and ends the job.
 constexpr double kFollowerStartSeconds = 3600;
+constexpr double kSecondsAfterOpening = 60;
 
 enum class Role { launched, leader, follower };
 
@@ -50,8 +52,10 @@ class Worker {
  public:
   Worker(JobSpec spec, Role role) : spec_(std::move(spec)), role_(role) {}
 
-  int run(harness::Catalogue catalogue) {
+  // In place, `opening` is known from the command line: the spec has not been shared by then.
+  int run(harness::Catalogue catalogue, const std::string& opening = "") {
     initialise();
+    open(catalogue, spec_.steps.empty() ? opening : spec_.steps.front().case_id);
     Tree tree(watchdog_);
     if (role_ != Role::launched) share_spec(tree);
     say_hello(tree);
@@ -88,6 +92,26 @@ class Worker {
     PMPI_Comm_size(MPI_COMM_WORLD, &size_);
     channel().rank = rank;
     report_unordered_death();
+  }
+
+  void open(harness::Catalogue catalogue, const std::string& case_id) {
+    const harness::Cases cases = catalogue(spec_.settings);
+    const auto test = std::ranges::find(cases, case_id, &harness::Case::id);
+    if (test == cases.end() || test->effect != harness::Effect::opens) return;
+    const bool is_root = channel().rank == 0;
+    channel().step = 0;
+    if (!spec_.steps.empty()) watchdog_.allow(spec_.steps.front().timeout_seconds);
+    if (is_root) channel().send(Record::Kind::start);
+    const double started = monotonic_seconds();
+    opened_ = run_case(*test, spec_.settings, size_);
+    opening_seconds_ = monotonic_seconds() - started;
+    if (is_root && !opened_->outcome.problems.empty()) {
+      channel().send(
+          {.kind = Record::Kind::end, .outcome = opened_->outcome, .seconds = opening_seconds_});
+      for (;;) pause();
+    }
+    channel().step = harness::kInitStep;
+    watchdog_.allow(std::min(spec_.start_seconds, kSecondsAfterOpening));
   }
 
   void share_spec(Tree& tree) {
@@ -132,8 +156,9 @@ class Worker {
   }
 
   void run_step(Tree& tree, const harness::Case& test) {
-    const double started = monotonic_seconds();
-    RankResult result = run_case(test, spec_.settings, size_);
+    const double started = monotonic_seconds() - std::exchange(opening_seconds_, 0);
+    RankResult result =
+        opened_ ? *std::exchange(opened_, {}) : run_case(test, spec_.settings, size_);
     channel().step_finished = true;
     Record end{.kind = Record::Kind::end, .outcome = std::move(result.outcome)};
     // After MPI_Finalize there is no tree, so each rank speaks for itself.
@@ -162,6 +187,8 @@ class Worker {
   JobSpec spec_;
   Role role_;
   int size_ = 0;
+  std::optional<RankResult> opened_;  // the result of Effect::opens, until its step
+  double opening_seconds_ = 0;
   Watchdog watchdog_;
 };
 
@@ -175,16 +202,14 @@ int lead_in_place(const JobSpec& spec, harness::Catalogue catalogue) {
   return Worker(spec, Role::leader).run(catalogue);
 }
 
-int follow_in_place(harness::Catalogue catalogue) {
-  return Worker({.start_seconds = kFollowerStartSeconds}, Role::follower).run(catalogue);
+int follow_in_place(harness::Catalogue catalogue, const std::string& opening) {
+  return Worker({.start_seconds = kFollowerStartSeconds}, Role::follower).run(catalogue, opening);
 }
 
-int dismiss_followers() {
+int dismiss_followers(harness::Catalogue catalogue, const std::string& opening) {
   const JobSpec nothing{.start_seconds = kFollowerStartSeconds,
                         .finalize_seconds = kFollowerStartSeconds};
-  return Worker(nothing, Role::leader).run([](const harness::Settings&) {
-    return harness::Cases();
-  });
+  return Worker(nothing, Role::leader).run(catalogue, opening);
 }
 
 }  // namespace commtest::worker

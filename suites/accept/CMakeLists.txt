@@ -1,1 +1,1 @@
-commtest_library(suite_accept core_mpi)
+commtest_library(suite_accept core_accept core_mpi)

@@ -1,7 +1,91 @@
 #include "suites/accept/suite.hpp"
 
-namespace commtest::suites::accept {
+#include "core/accept/wording.hpp"
+#include "core/support/json_file.hpp"
+#include "suites/accept/crew.hpp"
 
-harness::Cases cases(const harness::Settings& /*settings*/) { return {}; }
+namespace commtest::suites::accept {
+namespace {
+
+using commtest::accept::Evidence;
+
+constexpr const char* kCriteriaOption = "accept.criteria";
+constexpr const char* kPatienceOption = "accept.patience";
+constexpr double kPatienceSeconds = 5;
+constexpr double kLongestPatience = 30;
+// A dead link is waited for a few times over, and all of that must fit in the case's deadline.
+constexpr double kPatiencesPerTimeout = 8;
+
+template <class T>
+T option(const harness::Settings& settings, const char* key, const T& fallback) {
+  const std::string text = settings.option(key);
+  return text.empty() ? fallback : Json::parse(text).get<T>();
+}
+
+// The cases claim only that the measuring was done. The driver judges data and speed.
+void check_records(harness::Context& t, const Evidence& evidence) {
+  for (const auto& record : evidence.records()) {
+    if (record.silences > 0) {
+      t.fail("messages", "not all arrived", title_of(evidence.hosts(), record.pair));
+    } else {
+      t.passed();
+    }
+  }
+}
+
+void survey(harness::Context& t, Stage stage) {
+  const harness::Settings& settings = t.settings();
+  Crew crew(t, stage, option(settings, kPatienceOption, kPatienceSeconds));
+  if (t.rank() != 0) return crew.serve();
+
+  const auto roll = crew.call_roll();
+  t.equal("the ranks that do not answer", roll.absent, {});
+  Evidence evidence(roll.hosts);
+  const std::vector<Measurement> detours = crew.detours();
+  for (const Measurement& detour : detours) evidence.add(detour);
+  t.publish(measurements_entry(detours));
+
+  const auto criteria = option(settings, kCriteriaOption, commtest::accept::Criteria());
+  conduct({stage, criteria, settings.thorough, settings.seed}, evidence,
+          [&](const Round& round) { return crew.measure(round); });
+  check_records(t, evidence);
+  crew.dismiss();
+}
+
+}  // namespace
+
+harness::Cases cases(const harness::Settings& /*settings*/) {
+  constexpr double kSurveySeconds = 900;
+  const auto stage = [](Stage which) { return [which](harness::Context& t) { survey(t, which); }; };
+  return {
+      {.id = kOpeningCase,
+       .claim = "Every rank answers, and messages between hosts arrive.",
+       .source = "MPI, Semantics of Point-to-Point Communication",
+       .needs = {.quiet_machine = true},
+       .effect = harness::Effect::opens,
+       .run = stage(Stage::reach)},
+      {.id = "accept.hosts.reduce",
+       .claim = "Each host finishes timed local reductions, and an allreduce among its ranks.",
+       .source = "MPI, Global Reduction Operations",
+       .needs = {.quiet_machine = true},
+       .timeout_seconds = kSurveySeconds,
+       .run = stage(Stage::hosts)},
+      {.id = "accept.links.sweep",
+       .claim = "Timed messages of up to 4 MiB between hosts arrive.",
+       .source = "MPI, Nonblocking Communication",
+       .needs = {.quiet_machine = true},
+       .timeout_seconds = kSurveySeconds,
+       .run = stage(Stage::links)},
+  };
+}
+
+void configure(harness::Settings& settings, const commtest::accept::Criteria& criteria,
+               std::optional<double> timeout_seconds) {
+  settings.options[kCriteriaOption] = dump_json(criteria);
+  if (timeout_seconds) {
+    settings.options[kPatienceOption] =
+        dump_json(std::min(kLongestPatience, *timeout_seconds / kPatiencesPerTimeout));
+  }
+}
 
 }  // namespace commtest::suites::accept

@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <memory>
+
+#include "cmd/command.hpp"
+#include "cmd/selection.hpp"
+#include "cmd/session.hpp"
+#include "core/accept/conclusion.hpp"
+#include "core/accept/summary.hpp"
+#include "core/report/json.hpp"
+#include "suites/accept/suite.hpp"
+#include "suites/catalogue.hpp"
+
+namespace commtest::cmd {
+namespace {
+
+struct AcceptOptions {
+  SessionOptions session;
+  std::string policy;
+  std::string baseline;
+};
+
+accept::Policy load_policy(const AcceptOptions& options) {
+  accept::Policy policy;
+  if (!options.policy.empty())
+    policy = accept::read_policy(options.policy, suites::conformance_names());
+  if (!options.baseline.empty()) {
+    accept::adopt_baseline(report::read_report(options.baseline), "baseline " + options.baseline,
+                           policy.criteria);
+  }
+  return policy;
+}
+
+// The opening case goes before the conformance suites, which would each hang on a dead link.
+harness::Cases cases_in_order(harness::Cases conformance, const harness::Settings& settings) {
+  harness::Cases cases = suites::accept::cases(settings);
+  cases.insert(cases.begin() + 1, conformance.begin(), conformance.end());
+  return cases;
+}
+
+int run_accept(AcceptOptions& options) {
+  const accept::Policy policy = load_policy(options);
+  options.session.other_inputs = {options.policy, options.baseline};
+  options.session.judge_table_size = true;
+  Session session(options.session);
+  harness::Settings& settings = session.settings();
+  suites::accept::configure(settings, policy.criteria, options.session.launch.timeout_seconds);
+
+  const Selection selection{policy.required_suites.value_or(std::vector<std::string>())};
+  const bool wants_suites = !policy.required_suites || !selection.suites.empty();
+  const auto published = session.run(
+      cases_in_order(wants_suites ? selection.cases_to_run(settings) : harness::Cases(), settings));
+  selection.flag_unproven(session.report());
+
+  accept::Logbook logbook;
+  for (const Published& entry : published) {
+    if (entry.case_id.starts_with(suites::accept::kSuite)) logbook.add(entry.data);
+  }
+  accept::conclude(logbook, policy, session.report());
+  return session.finish();
+}
+
+}  // namespace
+
+void add_accept(CLI::App& root, Commands& commands) {
+  const auto options = std::make_shared<AcceptOptions>();
+  CLI::App& app =
+      *root.add_subcommand("accept", "Test a cluster, and name its bad hosts and links");
+  app.add_option("--policy", options->policy,
+                 "Required suites, expected hosts, limits and tolerances")
+      ->type_name("FILE");
+  app.add_option("--baseline", options->baseline,
+                 "The --json report of an accepted run, to hold this one to")
+      ->type_name("FILE");
+  options->session.add_options(app);
+  options->session.outputs.add_option(app, "--bad-hosts", "Write the bad hosts, one name a line",
+                                      accept::render_bad_hosts);
+  commands.push_back(
+      {&app, [options] { return run_accept(*options); }, true, suites::accept::kOpeningCase});
+}
+
+}  // namespace commtest::cmd

@@ -1,0 +1,170 @@
+#include "core/accept/diagnosis.hpp"
+
+#include <optional>
+#include <set>
+
+namespace commtest::accept {
+namespace {
+
+Figures median(const std::vector<Figures>& samples) {
+  Figures middle{};
+  for (const int figure : kFigures) {
+    std::vector<double> values;
+    values.reserve(samples.size());
+    for (const Figures& sample : samples) values.push_back(sample[figure]);
+    middle[figure] = quantile(figure, std::move(values), 0.5);
+  }
+  return middle;
+}
+
+Yardstick yardstick(const PeerGroup& group, const Figures& typical, const Standard& standard) {
+  Yardstick result{.typical = typical, .at_best = typical, .standard = standard};
+  if (group.records.size() > 1) {
+    const bool controlled = group.controls.size() >= kRetries;
+    result.peers = controlled ? worse(typical, median(group.controls)) : typical;
+  }
+  for (const Figures& control : group.controls) result.at_best = better(result.at_best, control);
+  if (const auto old = standard.baseline.find(group.name); old != standard.baseline.end()) {
+    result.baseline = old->second;
+  }
+  return result;
+}
+
+Ailment ailment_of(const Record& record, const Yardstick& yardstick) {
+  if (!record.corruption.empty()) return Ailment::corrupt;
+  if (record.silences > 0) return Ailment::unreachable;
+  const auto slow = [&](int figure) { return yardstick.is_slow(figure, record.best[figure]); };
+  return std::ranges::any_of(kFigures, slow) ? Ailment::slow : Ailment::none;
+}
+
+// Finds the hosts that explain links with one ailment, among the links of one group or of all.
+class HostSearch {
+ public:
+  HostSearch(const Evidence& evidence, const std::vector<Ailment>& ailments, Ailment ailment,
+             std::optional<int> group)
+      : evidence_(evidence), ailments_(ailments), ailment_(ailment), group_(group) {}
+
+  std::vector<Suspect> run() const {
+    std::map<int, Suspect> candidates;
+    for (int host = 0; host < evidence_.host_count(); ++host) {
+      if (auto suspect = candidate(host)) candidates.emplace(host, std::move(*suspect));
+    }
+    std::vector<Suspect> suspects;
+    for (const auto& entry : candidates) {
+      const Suspect& suspect = entry.second;
+      const auto leads_to_candidate = [&](int link) {
+        return candidates.contains(evidence_.records()[link].pair.other_than(entry.first));
+      };
+      // A sound host among many bad ones has mostly bad links too, but only to them.
+      const bool has_alibi = std::ssize(suspect.records) < suspect.links &&
+                             std::ranges::all_of(suspect.records, leads_to_candidate);
+      if (!has_alibi) suspects.push_back(suspect);
+    }
+    return suspects;
+  }
+
+ private:
+  std::optional<Suspect> candidate(int host) const {
+    Suspect suspect{{host, host}, ailment_};
+    int clean_retries = 0;
+    for (const int link : evidence_.links_of(host)) {
+      const Record& record = evidence_.records()[link];
+      if (group_ && record.group != *group_) continue;
+      if (ailments_[link] == ailment_) {
+        suspect.records.push_back(link);
+        suspect.retries += record.retries;
+      } else if (ailments_[link] == Ailment::none) {
+        clean_retries += record.retries;
+      } else if (ailment_ == Ailment::slow) {
+        continue;  // a broken link says nothing of speed
+      }
+      ++suspect.links;
+    }
+    const auto bad = std::ssize(suspect.records);
+    if (bad < 2) return std::nullopt;
+    // Corruption may be rare, so two links that share a host are enough.
+    if (ailment_ != Ailment::corrupt && 4 * bad < 3 * suspect.links) return std::nullopt;
+    if (ailment_ == Ailment::slow && clean_retries > suspect.retries) return std::nullopt;
+    suspect.confirmed = ailment_ != Ailment::slow || suspect.retries >= kRetries;
+    return suspect;
+  }
+
+  const Evidence& evidence_;
+  const std::vector<Ailment>& ailments_;
+  Ailment ailment_;
+  std::optional<int> group_;
+};
+
+// A host and its ailment.
+using Explanations = std::set<std::pair<int, Ailment>>;
+
+std::vector<Suspect> hosts_behind_links(const Evidence& evidence,
+                                        const std::vector<Ailment>& ailments,
+                                        Explanations& explained) {
+  std::vector<Suspect> suspects;
+  const auto search = [&](Ailment ailment, std::optional<int> group) {
+    for (Suspect& suspect : HostSearch(evidence, ailments, ailment, group).run()) {
+      if (explained.emplace(suspect.subject.low, ailment).second) {
+        suspects.push_back(std::move(suspect));
+      }
+    }
+  };
+  search(Ailment::corrupt, std::nullopt);
+  search(Ailment::unreachable, std::nullopt);
+  for (int group = 0; group < std::ssize(evidence.groups()); ++group) {
+    if (evidence.groups()[group].is_link) search(Ailment::slow, group);
+  }
+  return suspects;
+}
+
+bool is_confirmed(const Record& record, Ailment ailment) {
+  if (ailment == Ailment::corrupt) return true;
+  return ailment == Ailment::unreachable ? record.silences > 1 : record.retries >= kRetries;
+}
+
+}  // namespace
+
+bool Yardstick::breaks_limit(int figure, double value) const {
+  return slowdown(figure, value, standard.limit[figure]) > 1;
+}
+
+bool Yardstick::is_slow(int figure, double value) const {
+  return breaks_limit(figure, value) ||
+         slowdown(figure, value, peers[figure]) > standard.tolerance[figure];
+}
+
+bool Yardstick::has_regressed(int figure) const {
+  return slowdown(figure, at_best[figure], baseline[figure]) > standard.tolerance[figure];
+}
+
+Diagnosis diagnose(const Evidence& evidence, const Criteria& criteria) {
+  Diagnosis result;
+  const std::vector<Figures> typical = evidence.typical();
+  for (const PeerGroup& group : evidence.groups()) {
+    result.yardsticks.push_back(
+        yardstick(group, typical[result.yardsticks.size()], criteria.of(group.is_link)));
+  }
+  for (const Record& record : evidence.records()) {
+    result.ailments.push_back(ailment_of(record, result.yardsticks[record.group]));
+  }
+  Explanations explained;
+  result.suspects = hosts_behind_links(evidence, result.ailments, explained);
+  for (const bool links : {false, true}) {
+    for (int index = 0; index < std::ssize(evidence.records()); ++index) {
+      const Record& record = evidence.records()[index];
+      const Ailment ailment = result.ailments[index];
+      if (ailment == Ailment::none || record.pair.is_link() != links) continue;
+      if (explained.contains({record.pair.low, ailment}) ||
+          explained.contains({record.pair.high, ailment})) {
+        continue;
+      }
+      // Wrong sums on a host explain its corrupt links, but slow memory explains no slow link.
+      if (!links && ailment != Ailment::slow) explained.emplace(record.pair.low, ailment);
+      result.suspects.push_back(
+          {record.pair, ailment, {index}, 0, record.retries, is_confirmed(record, ailment)});
+    }
+  }
+  return result;
+}
+
+}  // namespace commtest::accept

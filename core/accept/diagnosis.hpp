@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "core/accept/evidence.hpp"
+
+namespace commtest::accept {
+
+// Slowness is blamed only after this many retries, with as many controls beside them.
+constexpr int kRetries = 3;
+
+enum class Ailment { none, slow, unreachable, corrupt };
+
+// What the members of one peer group are held to.
+struct Yardstick {
+  Figures typical{};
+  Figures peers{};     // `typical`, or the controls where they were slower; none for a lone member
+  Figures baseline{};  // none if the baseline lacks this group
+  Figures at_best{};   // `typical`, or the best control: what is held against the baseline
+  Standard standard;
+
+  bool breaks_limit(int figure, double value) const;
+  bool is_slow(int figure, double value) const;
+  bool has_regressed(int figure) const;
+};
+
+struct Suspect {
+  Pair subject;
+  Ailment ailment = Ailment::none;
+  // The records that show it. A host is suspected for its own record, or for several links.
+  std::vector<int> records;
+  int links = 0;  // for a host suspected for links: how many it has that could have shown it
+  int retries = 0;
+  bool confirmed = false;
+};
+
+struct Diagnosis {
+  std::vector<Yardstick> yardsticks;  // parallel to Evidence::groups()
+  std::vector<Ailment> ailments;      // parallel to Evidence::records()
+  std::vector<Suspect> suspects;      // no link among them is explained by a host among them
+};
+
+// Rank 0 uses this to choose what to measure next, and the driver to conclude.
+Diagnosis diagnose(const Evidence& evidence, const Criteria& criteria);
+
+}  // namespace commtest::accept

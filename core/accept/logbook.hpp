@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/accept/evidence.hpp"
+#include "core/accept/survey.hpp"
+#include "core/support/json_fwd.hpp"
+#include "core/support/rank_set.hpp"
+
+// What rank 0 tells the driver while it measures. Each entry stands by itself, so a crash or a
+// timeout loses only the probes that were running.
+namespace commtest::accept {
+
+struct Roll {
+  std::vector<Host> hosts;  // those that answered; the first is that of rank 0
+  RankSet absent;
+  std::vector<int> callers;  // the hosts from which the absent ranks were called
+};
+
+Json roll_entry(const Roll& roll);
+// From a rank that has not been called: the launcher may still reach a host that MPI does not.
+Json stray_entry(int rank, const Host& host);
+Json round_entry(Stage stage, const Round& round);
+Json measurements_entry(const std::vector<Measurement>& measurements);
+
+// The driver's side.
+class Logbook {
+ public:
+  void add(const Json& entry);
+
+  const std::optional<Evidence>& evidence() const { return evidence_; }  // after the roll call
+  int link_rounds() const { return link_rounds_; }
+  const std::vector<Pair>& interrupted() const { return running_; }
+  const RankSet& lost_ranks() const { return lost_ranks_; }  // absent, on hosts unknown
+
+ private:
+  void open(Roll roll);
+
+  std::optional<Evidence> evidence_;
+  int link_rounds_ = 0;
+  std::vector<Pair> running_;
+  std::map<int, Host> strays_;
+  RankSet lost_ranks_;
+};
+
+// Ranks send each other these too.
+void to_json(Json& json, const Host& host);
+void from_json(const Json& json, Host& host);
+void to_json(Json& json, const Measurement& measurement);
+void from_json(const Json& json, Measurement& measurement);
+void to_json(Json& json, const Criteria& criteria);
+void from_json(const Json& json, Criteria& criteria);
+
+}  // namespace commtest::accept

@@ -1,0 +1,147 @@
+#include "core/accept/policy.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/accept/wording.hpp"
+#include "core/support/files.hpp"
+#include "core/support/json_fields.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/text.hpp"
+
+namespace commtest::accept {
+namespace {
+
+constexpr std::size_t kMaxPolicyBytes = 16 * kMiB;
+
+// Asks for the key even if it is absent, so that a misspelling of it gets the suggestion.
+bool present(JsonFields& fields, const char* key) {
+  if (!fields.has(key)) fields.skip(key);
+  return fields.has(key);
+}
+
+std::optional<int> read_count(JsonFields& fields, const char* key) {
+  if (!present(fields, key)) return std::nullopt;
+  const int count = fields.required<int>(key);
+  if (count < 1) throw fields.error(key, fmt::format("expected at least 1, found {}", count));
+  return count;
+}
+
+void read_above(JsonFields& fields, const char* key, double floor, std::string_view meaning,
+                double& target) {
+  if (!present(fields, key)) return;
+  if (!fields.field(key).is_number() || fields.required<double>(key) <= floor) {
+    throw fields.error(key, fmt::format("expected a number above {}{}, found {:.60}", floor,
+                                        meaning, dump_json(fields.field(key))));
+  }
+  target = fields.required<double>(key);
+}
+
+void read_suites(JsonFields& fields, const std::vector<std::string>& suites, Policy& policy) {
+  const char* const key = "required_suites";
+  if (!present(fields, key)) return;
+  policy.required_suites = fields.required<std::vector<std::string>>(key);
+  for (const std::string& name : *policy.required_suites) {
+    if (std::ranges::find(suites, name) != suites.end()) continue;
+    throw fields.error(key,
+                       fmt::format("no suite \"{}\"; {}", printable(name), suggest(name, suites)));
+  }
+}
+
+void read_hosts(JsonFields& fields, Policy& policy) {
+  const char* const key = "expected_hosts";
+  if (!fields.has(key) || !fields.field(key).is_array()) {
+    policy.host_count = read_count(fields, key);
+    return;
+  }
+  policy.host_names = fields.required<std::vector<std::string>>(key);
+  if (policy.host_names.empty()) throw fields.error(key, "expected at least one name");
+}
+
+void read_criteria(JsonFields& fields, Criteria& criteria) {
+  if (present(fields, "limits")) {
+    JsonFields limits = fields.object("limits");
+    for (const Metric& m : kMetrics) {
+      read_above(limits, m.limit, 0, "", criteria.of(m.is_link).limit[m.figure]);
+    }
+    limits.reject_unread();
+  }
+  if (present(fields, "tolerances")) {
+    JsonFields tolerances = fields.object("tolerances");
+    for (const Metric& m : kMetrics) {
+      read_above(tolerances, m.tolerance, 1, " (1.2 allows 1.2 times as slow)",
+                 criteria.of(m.is_link).tolerance[m.figure]);
+    }
+    tolerances.reject_unread();
+  }
+}
+
+void check_names(const std::vector<std::string>& expected, const std::vector<Host>& hosts,
+                 std::vector<report::Finding>& findings) {
+  std::set<std::string> absent(expected.begin(), expected.end());
+  std::vector<std::string> strangers;
+  for (const Host& host : hosts) {
+    if (absent.erase(host.name) == 0) strangers.push_back(host.name);
+  }
+  if (!absent.empty()) {
+    const std::vector<std::string> names(absent.begin(), absent.end());
+    findings.push_back({report::Severity::error, "missing-host", names,
+                        "expected by the policy, but not in the job: " + some_names(names)});
+  }
+  if (!strangers.empty()) {
+    findings.push_back({report::Severity::error, "unexpected-host", strangers,
+                        "in the job, but not expected by the policy: " + some_names(strangers)});
+  }
+}
+
+}  // namespace
+
+Policy parse_policy(const Json& document, const std::string& source,
+                    const std::vector<std::string>& suites) {
+  JsonFields fields(document, source);
+  if (fields.has("$schema")) fields.skip("$schema");
+  if (present(fields, "format") || present(fields, "version")) {
+    fields.expect_format("commtest-policy", 1);
+  }
+  Policy policy;
+  read_suites(fields, suites, policy);
+  read_hosts(fields, policy);
+  policy.ranks = read_count(fields, "expected_ranks");
+  policy.ranks_per_host = read_count(fields, "expected_ranks_per_host");
+  read_criteria(fields, policy.criteria);
+  fields.reject_unread();
+  return policy;
+}
+
+Policy read_policy(const std::string& path, const std::vector<std::string>& suites) {
+  return parse_policy(read_json(path, "policy", kMaxPolicyBytes), "policy " + path, suites);
+}
+
+std::vector<report::Finding> check_expectations(const Policy& policy,
+                                                const std::vector<Host>& hosts) {
+  std::vector<report::Finding> findings;
+  const auto compare = [&](std::optional<int> expected, long long actual, std::string_view noun) {
+    if (!expected || *expected == actual) return;
+    findings.push_back({.kind = "wrong-size",
+                        .message = fmt::format("the policy expects {}, and the job has {}",
+                                               counted(*expected, noun), actual)});
+  };
+  long long ranks = 0;
+  std::vector<std::string> uneven;
+  for (const Host& host : hosts) {
+    ranks += host.ranks;
+    if (host.ranks != policy.ranks_per_host.value_or(host.ranks)) uneven.push_back(host.name);
+  }
+  compare(policy.host_count, std::ssize(hosts), "host");
+  compare(policy.ranks, ranks, "rank");
+  if (!uneven.empty()) {
+    findings.push_back({report::Severity::error, "wrong-size", uneven,
+                        fmt::format("the policy expects {} on each host, unlike {}",
+                                    counted(*policy.ranks_per_host, "rank"), some_names(uneven))});
+  }
+  if (!policy.host_names.empty()) check_names(policy.host_names, hosts, findings);
+  return findings;
+}
+
+}  // namespace commtest::accept

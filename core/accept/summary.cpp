@@ -1,0 +1,145 @@
+#include "core/accept/summary.hpp"
+
+#include <cmath>
+#include <tuple>
+
+#include "core/accept/wording.hpp"
+#include "core/support/json_fields.hpp"
+
+namespace commtest::accept {
+namespace {
+
+constexpr int kMapSide = 64;
+constexpr std::size_t kLinksListed = kMapSide * (kMapSide - 1) / 2;
+
+double rounded(double value) { return std::round(value * 1000) / 1000; }
+
+void add_figures(Json& object, bool is_link, const Figures& figures) {
+  for (const int figure : kFigures) {
+    if (figures[figure] > 0) object[metric(is_link, figure).key] = rounded(figures[figure]);
+  }
+}
+
+// The bandwidth as a share of what is typical of the tier; 0 for a broken link.
+std::optional<double> share_of(const Evidence& evidence, const Diagnosis& diagnosis, int link) {
+  if (diagnosis.ailments[link] > Ailment::slow) return 0;
+  const Record& record = evidence.records()[link];
+  const double typical = diagnosis.yardsticks[record.group].typical[kRate];
+  if (record.best[kRate] <= 0 || typical <= 0) return std::nullopt;
+  return rounded(record.best[kRate] / typical);
+}
+
+Json group_list(const Evidence& evidence, const Diagnosis& diagnosis) {
+  Json list = Json::array();
+  for (const PeerGroup& group : evidence.groups()) {
+    Json entry{{"name", group.name}, {"members", group.records.size()}};
+    add_figures(entry, group.is_link, diagnosis.yardsticks[list.size()].typical);
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Figures median_link(const Evidence& evidence, int host) {
+  Figures middle{};
+  for (const int figure : kFigures) {
+    std::vector<double> values;
+    for (const int link : evidence.links_of(host)) {
+      values.push_back(evidence.records()[link].best[figure]);
+    }
+    middle[figure] = quantile(figure, std::move(values), 0.5);
+  }
+  return middle;
+}
+
+Json host_list(const Evidence& evidence, const Diagnosis& diagnosis) {
+  std::vector<Ailment> states(evidence.host_count());
+  for (const Suspect& suspect : diagnosis.suspects) {
+    Ailment& state = states[suspect.subject.low];
+    if (suspect.confirmed && !suspect.subject.is_link()) state = std::max(state, suspect.ailment);
+  }
+  Json list = Json::array();
+  for (int index = 0; index < evidence.host_count(); ++index) {
+    const Host& host = evidence.hosts()[index];
+    Json entry{{"name", host.name}, {"ranks", host.ranks}, {"state", name(states[index])}};
+    if (!host.pod.empty()) entry["pod"] = host.pod;
+    if (const Record* own = evidence.find({index, index})) add_figures(entry, false, own->best);
+    add_figures(entry, true, median_link(evidence, index));
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Json link_list(const Evidence& evidence, const Diagnosis& diagnosis) {
+  std::vector<int> links;
+  for (const PeerGroup& group : evidence.groups()) {
+    if (group.is_link) links.insert(links.end(), group.records.begin(), group.records.end());
+  }
+  std::ranges::stable_sort(links, {}, [&](int link) {
+    return std::tuple(diagnosis.ailments[link] == Ailment::none,
+                      share_of(evidence, diagnosis, link).value_or(1));
+  });
+  links.resize(std::min(links.size(), kLinksListed));
+
+  Json list = Json::array();
+  for (const int link : links) {
+    const Record& record = evidence.records()[link];
+    Json entry{{"hosts", names_of(evidence.hosts(), record.pair)},
+               {"group", evidence.groups()[record.group].name},
+               {"state", name(diagnosis.ailments[link])}};
+    add_figures(entry, true, record.best);
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Json heat_map(const Evidence& evidence, const Diagnosis& diagnosis) {
+  const int per_cell = (evidence.host_count() + kMapSide - 1) / kMapSide;
+  const int side = (evidence.host_count() + per_cell - 1) / per_cell;
+  Json cells(side, Json(side, nullptr));
+  for (int host = 0; host < evidence.host_count(); ++host) {
+    for (const int link : evidence.links_of(host)) {
+      const int partner = evidence.records()[link].pair.other_than(host);
+      Json& cell = cells[host / per_cell][partner / per_cell];
+      const auto share = share_of(evidence, diagnosis, link);
+      if (share && (cell.is_null() || *share < cell.get<double>())) cell = *share;
+    }
+  }
+  return {{"hosts_per_cell", per_cell}, {"cells", std::move(cells)}};
+}
+
+}  // namespace
+
+Json summarize(const Evidence& evidence, const Diagnosis& diagnosis, const Coverage& coverage) {
+  Json summary;
+  summary["coverage"] = {{"links_measured", coverage.links},
+                         {"links_possible", coverage.possible},
+                         {"rounds", coverage.rounds}};
+  summary["groups"] = group_list(evidence, diagnosis);
+  summary["hosts"] = host_list(evidence, diagnosis);
+  summary["links"] = link_list(evidence, diagnosis);
+  summary["heat_map"] = heat_map(evidence, diagnosis);
+  return summary;
+}
+
+void adopt_baseline(const report::Report& baseline, const std::string& source, Criteria& criteria) {
+  if (!baseline.extra.contains(kSummaryKey)) {
+    throw UsageError(source +
+                     ": it has no measurements of hosts; `commtest accept --json` writes them");
+  }
+  if (verdict(baseline) == report::Verdict::bad) {
+    throw UsageError(source + ": that run was not accepted (" + headline(baseline) + ")");
+  }
+  JsonFields summary = JsonFields(baseline.extra, source).object(kSummaryKey);
+  for (JsonFields& group : summary.objects("groups")) {
+    const auto group_name = group.required<std::string>("name");
+    for (const Metric& m : kMetrics) {
+      if (!group.has(m.key)) continue;
+      const auto value = group.required<double>(m.key);
+      if (value <= 0) throw group.error(m.key, "expected a number above 0");
+      criteria.of(m.is_link).baseline[group_name][m.figure] = value;
+    }
+  }
+  if (criteria.hosts.baseline.empty()) throw summary.error("groups", "it has no figures of hosts");
+}
+
+}  // namespace commtest::accept

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "core/accept/diagnosis.hpp"
+#include "core/report/model.hpp"
+
+// The "acceptance" object of a report, which schemas/report.schema.json describes.
+namespace commtest::accept {
+
+constexpr const char* kSummaryKey = "acceptance";
+
+struct Coverage {
+  long long links = 0;     // with a bandwidth
+  long long possible = 0;  // pairs of hosts
+  int rounds = 0;          // of latency and bandwidth, retries included
+};
+
+// Its size grows with the number of hosts, not with the number of links.
+Json summarize(const Evidence& evidence, const Diagnosis& diagnosis, const Coverage& coverage);
+
+// Takes the typical figures of an accepted report. Throws UsageError for any other report.
+void adopt_baseline(const report::Report& baseline, const std::string& source, Criteria& criteria);
+
+}  // namespace commtest::accept

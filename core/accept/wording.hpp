@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/accept/diagnosis.hpp"
+
+namespace commtest::accept {
+
+// "a, b, c", or the first few "and 90 more".
+std::string some_names(const std::vector<std::string>& names);
+
+// "1250 MB/s", "8.31 us".
+std::string amount(int figure, double value);
+
+// "ok", "slow", "unreachable" or "corrupt".
+std::string_view name(Ailment ailment);
+
+// One name for a host, two for a link.
+std::vector<std::string> names_of(const std::vector<Host>& hosts, Pair pair);
+
+// "n1", "the link between n1 and n3".
+std::string title_of(const std::vector<Host>& hosts, Pair pair);
+
+// What is wrong with a suspect, and what shows it.
+std::string describe(const Suspect& suspect, const Evidence& evidence, const Diagnosis& diagnosis);
+
+}  // namespace commtest::accept
