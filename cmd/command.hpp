@@ -23,6 +23,7 @@ using Commands = std::vector<Command>;
 void add_test(CLI::App& root, Commands& commands);
 void add_accept(CLI::App& root, Commands& commands);
 void add_list(CLI::App& root, Commands& commands);
+void add_ranktable(CLI::App& root, Commands& commands);
 void add_report(CLI::App& root, Commands& commands);
 
 }  // namespace commtest::cmd

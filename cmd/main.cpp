@@ -28,6 +28,7 @@ Commands add_commands(CLI::App& root) {
   Commands commands;
   add_accept(root, commands);
   add_list(root, commands);
+  add_ranktable(root, commands);
   add_report(root, commands);
   add_test(root, commands);
   return commands;

@@ -108,7 +108,7 @@ int Outputs::finish(const report::Report& report) const {
 
 int Outputs::console_fd() const {
   const bool taken = std::ranges::any_of(files_, is_standard_output, &File::path);
-  return taken ? STDERR_FILENO : STDOUT_FILENO;
+  return taken || standard_output_taken_ ? STDERR_FILENO : STDOUT_FILENO;
 }
 
 bool Outputs::has_flag(const std::string& flag) const {

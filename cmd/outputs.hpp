@@ -37,6 +37,8 @@ class Outputs {
 
   // Standard output, unless a file goes there.
   int console_fd() const;
+  // For a command that writes there itself.
+  void leave_standard_output_free() { standard_output_taken_ = true; }
 
   bool has_flag(const std::string& flag) const;
 
@@ -47,6 +49,7 @@ class Outputs {
     Renderer render;
   };
   std::list<File> files_;  // the parser keeps the address of each path
+  bool standard_output_taken_ = false;
 };
 
 void remember_command_line(std::vector<std::string> words);

@@ -8,6 +8,7 @@
 #include "cmd/platform.hpp"
 #include "cmd/recorder.hpp"
 #include "core/launch/signal_watch.hpp"
+#include "core/ranktable/load.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
@@ -49,7 +50,11 @@ void Session::State::load_inputs() {
 
   if (!options.launch.hostfile.empty()) read_file(options.launch.hostfile, "host file", 64 * kMiB);
   issues = known::load_issues(options.known_issues);
-  // RANK TABLE: load options.ranktable into settings.table, and its warnings into report.findings.
+  if (!options.ranktable.empty()) {
+    ranktable::LoadedTable table = ranktable::load_for_run(options.ranktable);
+    settings.table = std::move(table.layout);
+    report.findings = std::move(table.warnings);
+  }
 }
 
 void Session::State::start_driver() {

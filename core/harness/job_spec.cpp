@@ -9,8 +9,8 @@ namespace {
 Json encode(const TableLayout& table) {
   Json servers = Json::array();
   for (const auto& server : table.servers) {
-    servers.push_back(
-        Json::array({server.id, server.host_address, server.pod, server.ranks, server.devices}));
+    servers.push_back(Json::array({server.id, server.host_address, server.pod, server.ranks,
+                                   server.devices, server.container_address}));
   }
   return servers;
 }
@@ -26,6 +26,7 @@ std::string encode(const JobSpec& spec) {
   if (spec.settings.table) {
     json["table"] = spec.settings.table->path;
     json["servers"] = encode(*spec.settings.table);
+    json["servers_are_hosts"] = spec.settings.table->servers_are_hosts;
   }
   json["steps"] = Json::array();
   for (const auto& step : spec.steps) {
@@ -47,8 +48,9 @@ JobSpec decode_spec(std::string_view text) {
   if (json.contains("table")) {
     TableLayout& table = spec.settings.table.emplace();
     json.at("table").get_to(table.path);
+    json.at("servers_are_hosts").get_to(table.servers_are_hosts);
     for (const Json& row : json.at("servers")) {
-      table.servers.push_back({row.at(0), row.at(1), row.at(2), row.at(3), row.at(4)});
+      table.servers.push_back({row.at(0), row.at(1), row.at(2), row.at(3), row.at(4), row.at(5)});
     }
   }
   for (const Json& row : json.at("steps")) spec.steps.push_back({row.at(0), row.at(1)});
