@@ -1,0 +1,27 @@
+// MPI_Allgatherv succeeds without the data of a rank that revoked instead.
+// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
+#include <mpi.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include <mpi-ext.h>
+
+int main(void) {
+  int rank;
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm comm;
+  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  MPI_Barrier(MPI_COMM_WORLD);
+  int all[4], counts[] = {1, 1, 1, 1}, offsets[] = {0, 1, 2, 3};
+  if (rank == 1) {
+    sleep(1);
+    MPIX_Comm_revoke(comm);
+  } else {
+    int code = MPI_Allgatherv(&rank, 1, MPI_INT, all, counts, offsets, MPI_INT, comm);
+    printf("it gave %d, expected %d\n", code, MPIX_ERR_REVOKED);
+  }
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Finalize();
+}

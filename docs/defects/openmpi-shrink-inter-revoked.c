@@ -1,0 +1,22 @@
+// Shrinking a revoked intercommunicator fails, crashes or hangs.
+// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
+#include <mpi.h>
+#include <stdio.h>
+
+#include <mpi-ext.h>
+
+int main(void) {
+  int rank;
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm half, inter;
+  MPI_Comm_split(MPI_COMM_WORLD, rank / 2, 0, &half);
+  MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, rank < 2 ? 2 : 0, 0, &inter);
+  MPI_Comm_set_errhandler(inter, MPI_ERRORS_RETURN);
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPIX_Comm_revoke(inter);
+  MPI_Comm shrunk;
+  printf("shrink gave %d, expected 0\n", MPIX_Comm_shrink(inter, &shrunk));
+  MPI_Finalize();
+}

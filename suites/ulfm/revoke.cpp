@@ -1,0 +1,244 @@
+#include "core/mpi/comms.hpp"
+#include "suites/ulfm/handler.hpp"
+#include "suites/ulfm/judge.hpp"
+#include "suites/ulfm/operations.hpp"
+
+namespace commtest::suites::ulfm {
+namespace {
+
+constexpr Names kReceiveRequests = {"MPI_Irecv", "MPI_Recv_init"};
+constexpr Names kSynchronousSends = {"MPI_Ssend", "MPI_Issend", "MPI_Ssend_init"};
+
+// Those in which some ranks only send.
+constexpr Names kOneWayCollectives = {"MPI_Ibcast",  "MPI_Iscatter", "MPI_Iscatterv",
+                                      "MPI_Igather", "MPI_Igatherv", "MPI_Ireduce",
+                                      "MPI_Iscan",   "MPI_Iexscan"};
+
+// The manual promises MPIX_ERR_REVOKED only for operations that need another process.
+void check_refused(Context& t, const Operation& operation, Call call, bool needs_another) {
+  const int ending = perform(t, operation, call);
+  if (ending == MPI_SUCCESS && !needs_another) {
+    t.warn(operation.name, "it succeeds on a revoked communicator if it needs no other process");
+  } else {
+    check_one_of(t, operation.name, ending, {MPIX_ERR_REVOKED});
+  }
+}
+
+void receive_until_revoked(Context& t, MPI_Comm comm, int source) {
+  int value = 0;
+  CHECK_MPI_CLASS(t, MPI_Recv(&value, 1, MPI_INT, source, 0, comm, MPI_STATUS_IGNORE),
+                  MPIX_ERR_REVOKED);
+}
+
+// Collective. One rank revokes, and the others wait in a receive that nothing else can end.
+void revoke_from(Context& t, const Team& team, int revoker) {
+  report_to(t, {revoker});
+  if (t.rank() == revoker) {
+    CHECK_MPI(t, MPIX_Comm_revoke(team.comm));
+  } else {
+    receive_until_revoked(t, team.comm, t.rank() % 2 == 0 ? 0 : MPI_ANY_SOURCE);
+  }
+  check_revoked(t, team.comm, true);
+}
+
+void not_at_first(Context& t, const Team& team) {
+  check_revoked(t, team.comm, false);
+  CHECK_MPI(t, MPI_Barrier(team.comm));
+  check_revoked(t, team.comm, false);
+}
+
+void holds(Context& t, const Team& team) {
+  for (const char* when : {"after one revocation", "after a second revocation"}) {
+    const auto scope = t.scope(when);
+    revoke_everywhere(t, team);
+    check_revoked(t, team.comm, true);
+  }
+  t.equal("the world ranks in the group", local_ranks(t, team.comm), team.local);
+  t.equal("the world ranks in the remote group", remote_ranks(t, team.comm), team.remote);
+}
+
+void refuses_barrier(Context& t, const Team& team) {
+  revoke_everywhere(t, team);
+  for (const Operation& operation : only(blocking_collectives(), {"MPI_Barrier"})) {
+    check_refused(t, operation, {team, 0}, team.members().size() > 1);
+  }
+}
+
+void refuses_all(Context& t, const Team& team, const Operations& operations) {
+  revoke_everywhere(t, team);
+  const int peer = team.is_inter() ? team.remote.front() : neighbour(t, team.local, 1);
+  for (const Operation& operation : operations) {
+    check_refused(t, operation, {team, team.address_of(peer)}, peer != t.rank());
+  }
+}
+
+void refuses_transfers(Context& t, const Team& team) { refuses_all(t, team, blocking_transfers()); }
+
+void refuses_proc_null(Context& t, const Team& team) {
+  revoke_everywhere(t, team);
+  for (const Operation& operation : only(blocking_transfers(), {"MPI_Send", "MPI_Recv"})) {
+    check_refused(t, operation, {team, MPI_PROC_NULL}, false);
+  }
+}
+
+void refuses_collectives(Context& t, const Operations& operations) {
+  const Team team = world_team(t);
+  revoke_everywhere(t, team);
+  for (const Operation& operation : operations) check_refused(t, operation, {team, 0}, true);
+}
+
+void spreads(Context& t, Team (*make_team)(Context&)) {
+  for (const int revoker : RankSet{0, t.size() / 2, t.size() - 1}.list()) {
+    const auto scope = t.scope(fmt::format("rank {} revokes", revoker));
+    revoke_from(t, make_team(t), revoker);
+  }
+}
+
+// The revoker never makes the matching call.
+void frees_from(Context& t, const Operations& operations, int count) {
+  const int revoker = (t.size() - 1) / 2;
+  for (const Operation& operation : operations) {
+    const Team team = world_team(t);
+    Call call(team, peer_against(t, operation, revoker), count);
+    report_to(t, {revoker});
+    if (t.rank() == revoker) {
+      CHECK_MPI(t, MPIX_Comm_revoke(team.comm));
+    } else {
+      check_ending(t, operation, revoker, perform(t, operation, call), MPIX_ERR_REVOKED);
+    }
+    meet(t);
+  }
+}
+
+Operations transfers() { return blocking_transfers() + nonblocking_transfers(); }
+
+void spares_relatives(Context& t) {
+  const Team parent = world_team(t);
+  const Team sibling{mpi::duplicate(t, parent.comm), parent.local};
+  Team revoked{mpi::duplicate(t, parent.comm), parent.local};
+  const Team child{mpi::duplicate(t, revoked.comm), parent.local};
+  revoke_from(t, revoked, 0);
+  meet(t);
+  CHECK_MPI(t, MPI_Comm_free(revoked.comm.address()));
+  t.check(revoked.comm.is_null(), "the freed communicator", "it is not MPI_COMM_NULL");
+  const Team successor = world_team(t);
+  for (const auto& [name, team] : {std::pair("on its parent", &parent),
+                                   {"on its sibling", &sibling},
+                                   {"on its child", &child},
+                                   {"on a communicator made after it was freed", &successor}}) {
+    const auto scope = t.scope(name);
+    check_usable(t, *team);
+  }
+}
+
+void calls_handler(Context& t) {
+  const Team team = world_team(t);
+  const RevokingHandler handler(t, team.comm);
+  revoke_from(t, team, 0);
+  if (t.rank() == 0) receive_until_revoked(t, team.comm, 1);
+  handler.check_called(t, team.comm, MPIX_ERR_REVOKED);
+}
+
+void straight_after_dup(Context& t) {
+  for (int round = 0; round < 100; ++round) {
+    const mpi::Comm comm = mpi::duplicate(t, MPI_COMM_WORLD);
+    CHECK_MPI(t, MPIX_Comm_revoke(comm));
+    check_revoked(t, comm, true);
+  }
+}
+
+Cases cases_on_each_shape() {
+  Cases cases;
+  const auto add = [&](const char* id, const char* claim, void (*body)(Context&, const Team&)) {
+    add_for_each_shape(cases, {.id = id, .claim = claim, .source = source::kIsRevoked}, body);
+  };
+  add("ulfm.revoke.not_at_first", "MPIX_Comm_is_revoked is false at first.", not_at_first);
+  add("ulfm.revoke.holds", "a revocation holds, may be repeated and leaves the groups readable.",
+      holds);
+  add("ulfm.revoke.barrier", "a barrier after a revocation gives MPIX_ERR_REVOKED.",
+      refuses_barrier);
+  add("ulfm.revoke.transfers",
+      "each blocking send, receive and probe after a revocation gives MPIX_ERR_REVOKED.",
+      refuses_transfers);
+  add("ulfm.revoke.proc_null",
+      "a send or receive with MPI_PROC_NULL after a revocation should give MPIX_ERR_REVOKED.",
+      refuses_proc_null);
+  return cases;
+}
+
+}  // namespace
+
+Cases revoke_cases() {
+  Cases cases = cases_on_each_shape();
+  const auto add = [&](const char* id, const char* claim, void (*run)(Context&)) {
+    cases.push_back(
+        {.id = id, .claim = claim, .source = source::kRevoke, .needs = {.ranks = 2}, .run = run});
+  };
+  add("ulfm.revoke.receive_requests",
+      "A nonblocking or persistent receive after a revocation gives MPIX_ERR_REVOKED.",
+      [](Context& t) { refuses_all(t, world_team(t), only(transfers(), kReceiveRequests)); });
+  add("ulfm.revoke.send_requests",
+      "Each nonblocking or persistent send after a revocation gives MPIX_ERR_REVOKED.",
+      [](Context& t) {
+        refuses_all(t, world_team(t), except(nonblocking_transfers(), kReceiveRequests));
+      });
+  add("ulfm.revoke.collectives",
+      "Each blocking collective after a revocation gives MPIX_ERR_REVOKED.",
+      [](Context& t) { refuses_collectives(t, blocking_collectives()); });
+  add("ulfm.revoke.nonblocking_collectives",
+      "Each all-to-all nonblocking collective after a revocation gives MPIX_ERR_REVOKED.",
+      [](Context& t) {
+        refuses_collectives(
+            t, except(except(nonblocking_collectives(), kOneWayCollectives), kReduceScatters));
+      });
+  add("ulfm.revoke.one_way_collectives",
+      "A nonblocking collective after a revocation gives MPIX_ERR_REVOKED on its senders too.",
+      [](Context& t) {
+        refuses_collectives(t, only(nonblocking_collectives(), kOneWayCollectives));
+      });
+  add("ulfm.revoke.ireduce_scatter",
+      "A nonblocking reduce-scatter after a revocation gives MPIX_ERR_REVOKED.",
+      [](Context& t) { refuses_collectives(t, only(nonblocking_collectives(), kReduceScatters)); });
+  add("ulfm.revoke.constructors",
+      "Duplicating or splitting a revoked communicator gives MPIX_ERR_REVOKED.",
+      [](Context& t) { refuses_collectives(t, constructors()); });
+  add("ulfm.revoke.spreads.world", "A revocation by any one rank reaches all the others.",
+      [](Context& t) { spreads(t, world_team); });
+  add("ulfm.revoke.spreads.inter",
+      "A revocation by any one rank reaches both groups of an intercommunicator.",
+      [](Context& t) { spreads(t, inter_team); });
+  add("ulfm.revoke.frees.transfers",
+      "A revocation frees the ranks that wait for the revoker in any send, receive or probe.",
+      [](Context& t) { frees_from(t, except(transfers(), kSynchronousSends), 1); });
+  add("ulfm.revoke.frees.large_transfers",
+      "A revocation frees the ranks that wait for the revoker in a transfer of 256 KiB.",
+      [](Context& t) { frees_from(t, except(transfers(), kSynchronousSends), kLargeCount); });
+  add("ulfm.revoke.frees.synchronous_sends",
+      "A synchronous send that a revocation cuts short gives MPIX_ERR_REVOKED.",
+      [](Context& t) { frees_from(t, only(transfers(), kSynchronousSends), 1); });
+  add("ulfm.revoke.frees.collectives",
+      "A revocation frees the ranks that wait for the revoker in any blocking collective.",
+      [](Context& t) {
+        frees_from(t, except(blocking_collectives(), {"MPI_Allgatherv", "MPI_Alltoallw"}), 1);
+      });
+  add("ulfm.revoke.frees.allgatherv",
+      "An MPI_Allgatherv that a revocation cuts short gives MPIX_ERR_REVOKED.",
+      [](Context& t) { frees_from(t, only(blocking_collectives(), {"MPI_Allgatherv"}), 1); });
+  add("ulfm.revoke.frees.alltoallw",
+      "An MPI_Alltoallw that a revocation cuts short gives MPIX_ERR_REVOKED.",
+      [](Context& t) { frees_from(t, only(blocking_collectives(), {"MPI_Alltoallw"}), 1); });
+  add("ulfm.revoke.frees.nonblocking_collectives",
+      "A revocation frees the ranks that wait for the revoker in any nonblocking collective.",
+      [](Context& t) { frees_from(t, nonblocking_collectives(), 1); });
+  add("ulfm.revoke.spares_relatives",
+      "A revocation spares the communicator's parent, sibling, child and successor.",
+      spares_relatives);
+  add("ulfm.revoke.handler", "A user error handler is called once with MPIX_ERR_REVOKED.",
+      calls_handler);
+  add("ulfm.revoke.straight_after_dup",
+      "A rank may revoke a duplicate while other ranks are still making it.", straight_after_dup);
+  cases.back().effect = Effect::risky;
+  return cases;
+}
+
+}  // namespace commtest::suites::ulfm

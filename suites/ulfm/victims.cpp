@@ -1,0 +1,126 @@
+// The whole recovery, for each choice of victims.
+#include <algorithm>
+
+#include "core/mpi/comms.hpp"
+#include "suites/ulfm/judge.hpp"
+
+namespace commtest::suites::ulfm {
+namespace {
+
+// The victims die once for three communicators: in the world's order, in the opposite order and
+// revoked, and one without them.
+void lose(Context& t, const RankSet& victims) {
+  const Team forward = world_team(t);
+  const Team backward = reversed_team(t);
+  const Team bystanders{mpi::split(t, MPI_COMM_WORLD, victims.contains(t.rank()) ? 1 : 0, 0),
+                        without(forward.local, victims)};
+  t.note("victims", victims.text());
+  kill(t, victims);
+
+  notice(t, forward, victims);
+  check_failed(t, forward.comm, victims);
+  check_revoked(t, forward.comm, false);
+  check_recovery(t, forward);
+  {
+    const auto scope = t.scope("on a revoked communicator in reverse order");
+    notice(t, backward, victims);
+    revoke_everywhere(t, backward);
+    check_recovery(t, backward);
+  }
+  const auto scope = t.scope("on a communicator without the victims");
+  check_usable(t, bystanders);
+}
+
+void lose_host(Context& t) {
+  mpi::Comm host;
+  SETUP_MPI(t, MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
+                                   host.address()));
+  const Ranks neighbours = local_ranks(t, host);
+  host.reset();
+  if (std::ssize(neighbours) == t.size()) {
+    t.skip("all ranks are on one host; run on two or more, as with --hostfile");
+  }
+  const int doomed = neighbours.back() == t.size() - 1 ? 1 : 0;
+  std::vector<int> fates(t.size());
+  SETUP_MPI(t, MPI_Allgather(&doomed, 1, MPI_INT, fates.data(), 1, MPI_INT, MPI_COMM_WORLD));
+  RankSet victims;
+  for (int rank = 0; rank < t.size(); ++rank) {
+    if (fates[rank] != 0) victims.add(rank);
+  }
+  lose(t, victims);
+}
+
+// The higher rank dies first, so the order of the deaths differs from the order of the ranks.
+void in_sequence(Context& t) {
+  const std::vector<Team> teams = world_teams(t, 2);
+  const Team& stepwise = teams[0];  // acknowledges each death as it comes
+  const Team& belated = teams[1];   // acknowledges them one by one at the end
+  Ranks dead;
+  for (const int victim : {t.size() - 1, 0}) {
+    const auto scope = t.scope(fmt::format("after the death of rank {}", victim));
+    const int earlier = static_cast<int>(dead.size());
+    kill(t, {victim});
+    dead.push_back(victim);
+    for (const Team& team : teams) {
+      notice(t, team, {victim});
+      t.equal("the world ranks in the group of MPIX_Comm_get_failed, in order",
+              failed_ranks(t, team.comm), dead);
+    }
+    check_ack(t, stepwise.comm, 0, earlier);
+    check_agree(t, stepwise, MPIX_ERR_PROC_FAILED);
+    check_ack(t, stepwise.comm, t.size(), earlier + 1);
+    check_agree(t, stepwise, MPI_SUCCESS);
+  }
+
+  const auto scope = t.scope("acknowledging two deaths one by one");
+  check_ack(t, belated.comm, 0, 0);
+  check_ack(t, belated.comm, 1, 1);
+  check_agree(t, belated, MPIX_ERR_PROC_FAILED);
+  check_ack(t, belated.comm, 2, 2);
+  check_ack(t, belated.comm, 1, 2);
+  check_agree(t, belated, MPI_SUCCESS);
+  check_shrink(t, belated);
+}
+
+// A third of the ranks goes at a time, from alternate ends, which keeps a large job quick.
+void down_to_one(Context& t) {
+  Team team = world_team(t);
+  for (bool from_front = true; team.local.size() > 1; from_front = !from_front) {
+    const auto scope = t.scope(fmt::format("from {} ranks", team.local.size()));
+    Ranks doomed = team.local;
+    if (!from_front) std::ranges::reverse(doomed);
+    doomed.resize(std::max<std::size_t>(1, doomed.size() / 3));
+    const RankSet victims = RankSet::of(doomed);
+    kill(t, victims);
+    notice(t, team, victims);
+    team = check_recovery(t, team);
+  }
+}
+
+}  // namespace
+
+Cases victim_cases() {
+  Cases cases;
+  const auto add = [&](const char* id, int ranks, const std::string& event, void (*run)(Context&)) {
+    cases.push_back({.id = id,
+                     .claim = "When " + event +
+                              ", the survivors see exactly that, acknowledge it, agree, shrink "
+                              "and reduce.",
+                     .source = source::kAgree,
+                     .needs = {.ranks = ranks},
+                     .effect = Effect::kills,
+                     .run = run});
+  };
+  add("ulfm.death.first", 2, "the first rank is killed", [](Context& t) { lose(t, {0}); });
+  add("ulfm.death.middle", 3, "a middle rank is killed",
+      [](Context& t) { lose(t, {t.size() / 2}); });
+  add("ulfm.death.last", 2, "the last rank is killed", [](Context& t) { lose(t, {t.size() - 1}); });
+  add("ulfm.death.two_at_once", 3, "two ranks are killed at once",
+      [](Context& t) { lose(t, {0, t.size() / 2}); });
+  add("ulfm.death.in_sequence", 3, "two ranks are killed one after the other", in_sequence);
+  add("ulfm.death.down_to_one", 2, "ranks are killed until one is left", down_to_one);
+  add("ulfm.death.host", 2, "all ranks of one host are killed", lose_host);
+  return cases;
+}
+
+}  // namespace commtest::suites::ulfm
