@@ -51,7 +51,8 @@ void JobLog::add(const Record& record) {
       current_ = std::max(current_, record.step);
       break;
     case Record::Kind::problem:
-      step.early.merge(record.outcome);
+      // What survivors find after a crash follows from it, and must not unmask a known one.
+      if (step.died.empty()) step.early.merge(record.outcome);
       break;
     case Record::Kind::dying:
       step.victims.add(record.rank);
