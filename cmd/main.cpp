@@ -12,6 +12,7 @@
 #include "core/support/text.hpp"
 #include "core/worker/worker.hpp"
 #include "suites/catalogue.hpp"
+#include "suites/ulfm/suite.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -109,6 +110,9 @@ int main(int argc, char** argv) {
   return cmd::exit_code_of([&] {
     if (argc > 2 && argv[1] == harness::kWorkerArgument)
       return cmd::launched_worker({argv + 2, argv + argc});
+    if (argc == 2 && argv[1] == suites::ulfm::kReplacementArgument) {
+      return suites::ulfm::run_replacement();
+    }
     return cmd::run(argc, argv);
   });
 }

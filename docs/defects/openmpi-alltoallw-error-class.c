@@ -2,7 +2,6 @@
 // mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include <mpi-ext.h>
 
@@ -11,18 +10,20 @@ int main(void) {
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-  MPI_Comm comm;
-  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
-  MPI_Barrier(MPI_COMM_WORLD);
   int out[4] = {0}, in[4], counts[] = {1, 1, 1, 1}, offsets[] = {0, 4, 8, 12};
   MPI_Datatype types[] = {MPI_INT, MPI_INT, MPI_INT, MPI_INT};
-  if (rank == 1) {
-    sleep(1);
-    MPIX_Comm_revoke(comm);
-  } else {
-    int code = MPI_Alltoallw(out, counts, offsets, types, in, counts, offsets, types, comm);
-    printf("it gave %d, expected %d\n", code, MPIX_ERR_REVOKED);
+  for (int i = 0; i < 1000; ++i) {
+    MPI_Comm comm;
+    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 1) {
+      MPIX_Comm_revoke(comm);
+    } else {
+      int code = MPI_Alltoallw(out, counts, offsets, types, in, counts, offsets, types, comm);
+      if (code != MPIX_ERR_REVOKED) printf("it gave %d, expected %d\n", code, MPIX_ERR_REVOKED);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Comm_free(&comm);
   }
-  MPI_Barrier(MPI_COMM_WORLD);
   MPI_Finalize();
 }

@@ -10,7 +10,7 @@ namespace {
 int choose_victim(const Context& t) { return (t.size() - 1) / 2; }
 
 struct InFlight {
-  const Operation& operation;
+  Operation operation;
   Call call;
 };
 

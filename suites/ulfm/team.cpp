@@ -105,6 +105,18 @@ Ranks remote_ranks(Context& t, MPI_Comm comm) {
   return world_ranks(t, group);
 }
 
+Ranks host_mates(Context& t) {
+  mpi::Comm host;
+  SETUP_MPI(t, MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
+                                   host.address()));
+  return local_ranks(t, host);
+}
+
+void skip_on_one_host(Context& t) {
+  if (std::ssize(host_mates(t)) < t.size()) return;
+  t.skip("all ranks are on one host: run on two or more, as with --hostfile");
+}
+
 int neighbour(const Context& t, const Ranks& ring, int steps) {
   const int size = static_cast<int>(ring.size());
   return ring[(index_of(ring, t.rank()) + size + steps) % size];

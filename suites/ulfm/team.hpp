@@ -38,6 +38,10 @@ Ranks world_ranks(Context& t, MPI_Group group);
 Ranks local_ranks(Context& t, MPI_Comm comm);
 Ranks remote_ranks(Context& t, MPI_Comm comm);  // none for an intracommunicator
 
+// Collective over the world. The ranks on this rank's host.
+Ranks host_mates(Context& t);
+void skip_on_one_host(Context& t);
+
 // The member `steps` places after this rank, counting round the end.
 int neighbour(const Context& t, const Ranks& ring, int steps);
 

@@ -20,6 +20,7 @@ Cases victim_cases();
 Cases dead_peer_cases();
 Cases request_cases();
 Cases recovery_cases();
+Cases respawn_cases();
 Cases interruption_cases();
 
 // ULFM is in no published standard, so Open MPI's manual is the yardstick.

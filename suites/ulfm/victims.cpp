@@ -32,15 +32,8 @@ void lose(Context& t, const RankSet& victims) {
 }
 
 void lose_host(Context& t) {
-  mpi::Comm host;
-  SETUP_MPI(t, MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
-                                   host.address()));
-  const Ranks neighbours = local_ranks(t, host);
-  host.reset();
-  if (std::ssize(neighbours) == t.size()) {
-    t.skip("all ranks are on one host; run on two or more, as with --hostfile");
-  }
-  const int doomed = neighbours.back() == t.size() - 1 ? 1 : 0;
+  skip_on_one_host(t);
+  const int doomed = host_mates(t).back() == t.size() - 1 ? 1 : 0;
   std::vector<int> fates(t.size());
   SETUP_MPI(t, MPI_Allgather(&doomed, 1, MPI_INT, fates.data(), 1, MPI_INT, MPI_COMM_WORLD));
   RankSet victims;

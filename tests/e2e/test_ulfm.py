@@ -1,0 +1,94 @@
+import json
+import re
+
+import pytest
+
+from support import ROOT, fault, library_is, needs_ulfm, version_text
+
+GOOD = ("pass", "known", "skip", "unsupported")
+NEED_TWO_HOSTS = {"ulfm.death.host", "ulfm.recovery.respawn"}
+ISSUES = json.loads((ROOT / "known_issues" / "ulfm.json").read_text())["issues"]
+
+
+def assert_good(result):
+    assert result.code == 0, result.output
+    assert result.with_status(*GOOD).keys() == result.cases.keys(), result.output
+
+
+@needs_ulfm
+def test_whole_suite_in_a_plain_mpirun(commtest):
+    result = commtest.run("--suite", "ulfm", prefix=["mpirun", "-n", 4])
+    assert_good(result)
+    assert result.with_status("skip").keys() == NEED_TWO_HOSTS
+    assert all(name.startswith("ulfm.ishrink.") for name in result.with_status("unsupported"))
+    for name, victims in [("first", "0"), ("middle", "2"), ("last", "3"), ("two_at_once", "0,2")]:
+        case = result.cases[f"ulfm.death.{name}"]
+        assert (case["status"], case["notes"]["victims"]) == ("pass", victims)
+    if library_is("Open MPI 5.0.11"):
+        seen = {entry["id"] for case in result.cases.values() for entry in case.get("known", [])}
+        assert seen >= {issue["id"] for issue in ISSUES if not issue.get("intermittent")}
+
+
+@needs_ulfm
+def test_one_rank_skips_whatever_needs_a_survivor(commtest):
+    result = commtest.run("-n", 1, "--suite", "ulfm")
+    assert_good(result)
+    assert result.cases["ulfm.shrink.repeats"]["status"] == "pass"
+    assert result.cases["ulfm.death.first"]["status"] == "skip"
+    assert "-n 3" in result.cases["ulfm.death.middle"]["message"]
+
+
+@needs_ulfm
+def test_the_seed_decides_the_chaos(commtest):
+    def notes(seed):
+        result = commtest.run("-n", 4, "--filter", "ulfm.chaos.seeded", "--seed", seed)
+        assert_good(result)
+        return result.cases["ulfm.chaos.seeded"]["notes"]
+
+    first = notes(7)
+    assert first["seed"] == "7"
+    assert re.match(r"ranks? [\d,-]+ killed \d+ us into MPI", first["plan"])
+    assert notes(7) == first
+    assert notes(8)["plan"] != first["plan"]
+
+
+@needs_ulfm
+def test_a_wrong_answer_on_one_survivor_is_named(commtest):
+    layer = fault("ulfm", "agree_hides_death_from_one")
+    result = commtest.run("-n", 4, "--filter", "ulfm.death.first", env=layer)
+    message = result.cases["ulfm.death.first"]["message"]
+    assert result.code == 1
+    assert "expected MPIX_ERR_PROC_FAILED, observed MPI_SUCCESS" in message
+    assert "(rank 1 on " in message
+
+
+@needs_ulfm
+def test_a_known_defect_hides_no_other_in_its_case(commtest):
+    layer = fault("ulfm", "agree_drops_sign_bit")
+    result = commtest.run("-n", 2, "--filter", "ulfm.shrink.attributes", env=layer)
+    assert result.cases["ulfm.shrink.attributes"]["status"] == "fail"
+
+
+@pytest.mark.any_mpi
+@pytest.mark.skipif("ULFM: yes" in version_text(), reason="this MPI has ULFM")
+def test_without_ulfm_the_suite_says_why_and_is_inconclusive(commtest):
+    result = commtest.run("-n", 2, "--suite", "ulfm")
+    assert result.code == 3
+    assert result.with_status("unsupported").keys() == result.cases.keys()
+    assert all("ULFM" in case["message"] for case in result.cases.values())
+
+
+def test_each_known_issue_has_a_program_and_a_description():
+    folder = ROOT / "docs" / "defects"
+    for issue in ISSUES:
+        assert (folder / f"{issue['id']}.c").exists()
+        assert f"({issue['id']}.c)" in (folder / "ulfm.md").read_text()
+
+
+@needs_ulfm
+@pytest.mark.slow
+@pytest.mark.parametrize("ranks", [2, 3, 7, 32])
+def test_whole_suite_at_other_sizes(commtest, ranks):
+    result = commtest.run("-n", ranks, "--suite", "ulfm")
+    assert_good(result)
+    assert result.cases["ulfm.death.down_to_one"]["status"] == "pass"
