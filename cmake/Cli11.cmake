@@ -1,0 +1,20 @@
+# The target cli11. Where CLI11 has its definitions in files of their own (since 2.3), they are
+# compiled once, which saves seconds in every file that declares a flag.
+find_package(CLI11 REQUIRED)
+get_target_property(cli11_folders CLI11::CLI11 INTERFACE_INCLUDE_DIRECTORIES)
+get_target_property(cli11_kind CLI11::CLI11 TYPE)
+list(GET cli11_folders 0 cli11_folder)
+file(GLOB cli11_definitions RELATIVE ${cli11_folder} ${cli11_folder}/CLI/impl/*_inl.hpp)
+
+if(cli11_definitions AND cli11_kind STREQUAL INTERFACE_LIBRARY)
+  list(TRANSFORM cli11_definitions REPLACE "(.+)" "#include <\\1>\n")
+  string(JOIN "" cli11_source "#include <CLI/CLI.hpp>\n" ${cli11_definitions})
+  file(CONFIGURE OUTPUT cli11.cpp CONTENT "${cli11_source}")
+  add_library(cli11 STATIC ${CMAKE_CURRENT_BINARY_DIR}/cli11.cpp)
+  target_compile_definitions(cli11 PUBLIC CLI11_COMPILE)
+  target_compile_options(cli11 PRIVATE -O0)
+  target_link_libraries(cli11 PUBLIC CLI11::CLI11)
+else()
+  add_library(cli11 INTERFACE)
+  target_link_libraries(cli11 INTERFACE CLI11::CLI11)
+endif()
