@@ -26,6 +26,7 @@ using harness::Record;
 // A follower cannot know the real limit before MPI_Init. Rank 0 keeps that one and ends the job.
 constexpr double kFollowerStartSeconds = 3600;
 constexpr double kSecondsAfterOpening = 60;
+constexpr unsigned kSecondsToBeStopped = 10;
 
 enum class Role { launched, leader, follower };
 
@@ -105,10 +106,13 @@ class Worker {
     const double started = monotonic_seconds();
     opened_ = run_case(*test, spec_.settings, size_);
     opening_seconds_ = monotonic_seconds() - started;
-    if (is_root && !opened_->outcome.problems.empty()) {
-      channel().send(
-          {.kind = Record::Kind::end, .outcome = opened_->outcome, .seconds = opening_seconds_});
-      for (;;) pause();
+    if (!opened_->outcome.problems.empty() || !opened_->outcome.skipped.empty()) {
+      if (is_root) {
+        channel().send({.kind = Record::Kind::end, .outcome = opened_->outcome, .seconds = opening_seconds_});
+      }
+      // A rank that left at once would make the launcher end the driver before its report.
+      sleep(kSecondsToBeStopped);
+      _exit(1);
     }
     channel().step = harness::kInitStep;
     watchdog_.allow(std::min(spec_.start_seconds, kSecondsAfterOpening));

@@ -90,6 +90,7 @@ void Crew::serve() {
   for (; !letter->body.contains("dismissed"); letter = post_.receive(kNever)) {
     post_.send(0, letter->via, obey(letter->body));
   }
+  if (letter->body.at("failed")) t_.skip("the case failed on rank 0");
 }
 
 Json Crew::obey(const Json& order) {
@@ -231,7 +232,7 @@ void Crew::dismiss() {
   Orders orders;
   for (int rank = 1; rank < t_.size(); ++rank) {
     via_.emplace(rank, rank);  // an absent rank may only be late
-    orders[rank] = {{"dismissed", true}};
+    orders[rank] = {{"dismissed", true}, {"failed", !t_.outcome().problems.empty()}};
   }
   give(orders);
 }

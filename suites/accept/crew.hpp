@@ -21,7 +21,7 @@ class Crew {
   // `patience` is how many seconds one message may take. Rank 0's value counts.
   Crew(harness::Context& t, Stage stage, double patience);
 
-  // For every rank but 0: obeys until dismissed.
+  // For every rank but 0: obeys until dismissed, and skips the case if rank 0 says it failed.
   void serve();
 
   // The rest is for rank 0. The roll call finds the hosts, and a way to each if there is one.
