@@ -98,7 +98,8 @@ Environment Launcher::environment(JobKind kind) const {
   if (geteuid() == 0) {
     variables.insert({{"OMPI_ALLOW_RUN_AS_ROOT", "1"}, {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"}});
   }
-  variables.insert({{"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"},
+  // Without "slot", Open MPI 5 puts every rank on the first host.
+  variables.insert({{"PRTE_MCA_rmaps_default_mapping_policy", "slot:oversubscribe"},
                     {"OMPI_MCA_rmaps_base_oversubscribe", "1"}});
   // The usual MPI_Finalize waits for the dead, now and then for ever.
   if (kind.fault_tolerant) variables.insert({"OMPI_MCA_async_mpi_finalize", "1"});
