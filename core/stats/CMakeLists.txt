@@ -1,0 +1,1 @@
+commtest_library(core_stats boost_math)

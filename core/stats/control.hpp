@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/stats/shift.hpp"
+
+// A control is measured beside each timing and depends only on the machine. The model is
+// level = the library's share + slope x control, with both as logarithms of times.
+namespace commtest::stats {
+
+struct Controlled {
+  double level = 0;
+  double control = 0;
+};
+
+using ControlledValues = std::span<const Controlled>;
+
+// Fewer values on a side cannot tell an odd launch from a change.
+constexpr std::size_t kFewestControlled = 4;
+
+struct AdjustedShift {
+  Shift shift;
+  double slope = 0;
+};
+
+// The shift between two samples at equal control, by a regression that outliers hardly move. The
+// interval widens where the samples' controls do not overlap, since the slope is untested there.
+AdjustedShift adjusted_shift(ControlledValues before, ControlledValues after, double alpha);
+
+// The slope in a history, from the differences between neighbours: a few steps do not disturb it.
+double serial_slope(ControlledValues history);
+
+}  // namespace commtest::stats
