@@ -28,6 +28,9 @@ constexpr const char* kFooter =
 Commands add_commands(CLI::App& root) {
   Commands commands;
   add_accept(root, commands);
+  add_bench(root, commands);
+  add_compare(root, commands);
+  add_trend(root, commands);
   add_list(root, commands);
   add_ranktable(root, commands);
   add_report(root, commands);

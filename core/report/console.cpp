@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/report/benchmark_tables.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::report {
@@ -111,7 +112,7 @@ std::string status_label(Status status, bool colour) {
 }
 
 std::string render_console(const Report& report, bool colour) {
-  std::string out;
+  std::string out = benchmark_tables(report);
   for (const Status status : {Status::crash, Status::timeout, Status::fail, Status::error}) {
     out += cases_with(report, status, colour);
   }

@@ -173,8 +173,9 @@ Report parse_report(const Json& document, const std::string& source) {
   Report report;
   report.run = decode_run(fields.object("run"));
   for (auto& entry : fields.objects("cases")) report.cases.push_back(decode_case(std::move(entry)));
-  for (auto& entry : fields.objects("benchmarks"))
-    report.benchmarks.push_back(entry.as<Benchmark>());
+  for (auto& entry : fields.objects("benchmarks")) {
+    report.benchmarks.push_back(decode_benchmark(std::move(entry)));
+  }
   for (auto& entry : fields.objects("findings")) {
     report.findings.push_back(decode_finding(std::move(entry)));
   }

@@ -1,9 +1,22 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "core/harness/case.hpp"
 
 namespace commtest::suites::bench {
 
+// A case, and the benchmarks that rank 0 publishes when it passes.
+struct Entry {
+  std::vector<std::string> benchmarks;
+  harness::Case test;
+};
+
+using Entries = std::vector<Entry>;
+
+// What the Options stored in the settings ask for.
+Entries entries(const harness::Settings& settings);
 harness::Cases cases(const harness::Settings& settings);
 
 }  // namespace commtest::suites::bench

@@ -1,0 +1,2 @@
+add_executable(bare_loop EXCLUDE_FROM_ALL bare_loop.cpp)
+target_link_libraries(bare_loop PRIVATE suite_bench)

@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "cmd/command.hpp"
+#include "cmd/percent.hpp"
+#include "cmd/session.hpp"
+#include "core/support/errors.hpp"
+#include "core/support/json_fields.hpp"
+#include "core/support/text.hpp"
+#include "core/tracking/launches.hpp"
+#include "suites/bench/gbench.hpp"
+#include "suites/bench/options.hpp"
+#include "suites/bench/suite.hpp"
+
+namespace commtest::cmd {
+namespace {
+
+namespace bench = suites::bench;
+
+// A single launch is a quick look, in which the sizes of a sweep share this time.
+constexpr double kSecondsForSweep = 0.2;
+constexpr double kLongestSampling = 3600;
+
+struct BenchOptions {
+  SessionOptions session;
+  bench::Options suite;
+  std::vector<std::string> filters;
+  std::string sizes = "4:1M";
+  std::optional<double> max_seconds;
+  int launches = 1;
+};
+
+bench::Options suite_options(const BenchOptions& options) {
+  bench::Options suite = options.suite;
+  suite.sizes = bench::parse_sizes(options.sizes);
+  suite.check();
+  double& seconds = suite.sampling.max_seconds;
+  if (options.launches == 1) seconds = std::min(seconds, kSecondsForSweep / suite.sizes.size());
+  seconds = options.max_seconds.value_or(seconds);
+  if (!(seconds > 0 && seconds <= kLongestSampling)) {
+    throw UsageError(fmt::format("--max-time takes 0 < SECONDS <= {}", kLongestSampling));
+  }
+  return suite;
+}
+
+struct Choice {
+  harness::Cases cases;
+  std::vector<std::string> benchmarks;
+};
+
+// A glob may match a benchmark's name or, as in a rerun command, its case's id.
+Choice choose(const bench::Entries& entries, std::vector<std::string> globs) {
+  if (globs.empty()) globs = {"*"};
+  std::set<std::string> unused(globs.begin(), globs.end());
+  Choice choice;
+  for (const auto& [benchmarks, test] : entries) {
+    const std::size_t before = choice.benchmarks.size();
+    for (const auto& name : benchmarks) {
+      bool wanted = false;
+      for (const auto& glob : globs) {
+        if (!glob_matches(glob, name) && !glob_matches(glob, test.id)) continue;
+        unused.erase(glob);
+        wanted = true;
+      }
+      if (wanted) choice.benchmarks.push_back(name);
+    }
+    if (choice.benchmarks.size() > before) choice.cases.push_back(test);
+  }
+  if (unused.empty()) return choice;
+  throw UsageError(fmt::format(
+      "--filter {} matches no benchmark. Names look like {} and agree/healthy; --sizes, --types "
+      "and --ops decide which reductions there are",
+      *unused.begin(), entries.front().benchmarks.front()));
+}
+
+// A case that went wrong in any launch gives no timing.
+void add_benchmarks(const std::vector<std::string>& names, const std::vector<Published>& published,
+                    report::Report& result) {
+  std::set<std::string> passed;
+  for (const auto& test : result.cases) {
+    if (test.status == report::Status::pass) passed.insert(test.id);
+  }
+  std::map<std::string, std::vector<report::Benchmark>> launches;
+  for (const Published& message : published) {
+    if (!passed.contains(message.case_id)) continue;
+    report::Benchmark launch = report::decode_benchmark({message.data, message.case_id});
+    launches[launch.name].push_back(launch);
+  }
+  for (const auto& name : names) {
+    if (launches.contains(name))
+      result.benchmarks.push_back(tracking::merge_launches(launches[name]));
+  }
+}
+
+void add_caveats(report::Report& result) {
+  if (std::ranges::any_of(result.benchmarks, &report::Benchmark::oversubscribed)) {
+    result.findings.push_back({report::Severity::warning,
+                               "oversubscribed",
+                               {},
+                               "A host has more ranks than cores for them, so these timings show "
+                               "its scheduler as much as the library."});
+  }
+  if (result.benchmarks.empty() && verdict(result) == report::Verdict::good) {
+    result.findings.push_back({report::Severity::warning,
+                               std::string(report::kInconclusive),
+                               {},
+                               "None of the chosen benchmarks gave a timing."});
+  }
+}
+
+int run_bench(const BenchOptions& options) {
+  const bench::Options suite = suite_options(options);
+  Session session(options.session);
+  if (options.launches > 1 && !session.can_start_jobs()) {
+    throw UsageError("--launches needs fresh jobs: use -n with a launcher, and no --in-place");
+  }
+  suite.store(session.settings());
+  const Choice choice = choose(bench::entries(session.settings()), options.filters);
+  add_benchmarks(choice.benchmarks, session.run(choice.cases, options.launches), session.report());
+  add_caveats(session.report());
+  return session.finish();
+}
+
+void add_sampling_options(CLI::App& app, BenchOptions& options) {
+  app.add_option("--launches", options.launches, "Repeat everything in this many fresh jobs")
+      ->type_name("K")
+      ->check(CLI::Range(1, 1000).description(""));
+  add_percent_option(app, "--precision", options.suite.sampling.precision,
+                     "Stop sampling when the median is known this well");
+  app.add_option_function<double>(
+         "--max-time", [&options](double seconds) { options.max_seconds = seconds; },
+         "Or after this time for each benchmark (default: 0.1; less in a single long sweep)")
+      ->type_name("SECONDS");
+}
+
+}  // namespace
+
+void add_bench(CLI::App& root, Commands& commands) {
+  const auto options = std::make_shared<BenchOptions>();
+  CLI::App& app = *root.add_subcommand("bench", "Time reductions, agreement and recovery");
+  app.add_option("--filter", options->filters,
+                 "Only the benchmarks that match, as in 'allreduce/*'")
+      ->type_name("GLOB")
+      ->allow_extra_args(false);
+  app.add_option("--sizes", options->sizes, "Bytes, as a list (8,4K,1M) or a range of doublings")
+      ->type_name("SIZES")
+      ->multi_option_policy(CLI::MultiOptionPolicy::Join)
+      ->delimiter(',')
+      ->capture_default_str();
+  app.add_option("--types", options->suite.types, "int32, int64, float32 (the default), float64")
+      ->type_name("LIST")
+      ->delimiter(',');
+  app.add_option("--ops", options->suite.operators,
+                 "sum (the default), prod, min, max, band, bor, bxor, user")
+      ->type_name("LIST")
+      ->delimiter(',');
+  add_sampling_options(app, *options);
+
+  options->session.launch.default_ranks = 2;
+  options->session.add_options(app);
+  Outputs& outputs = options->session.outputs;
+  outputs.add_option(app, "--csv", "Write the timings as CSV",
+                     [](const report::Report& result) { return render_csv(result.benchmarks); });
+  outputs.add_option(
+      app, "--gbench-json", "Write the timings in Google Benchmark's format",
+      [](const report::Report& result) { return bench::render_gbench_json(result.benchmarks); });
+  commands.push_back({&app, [options] { return run_bench(*options); }, true});
+}
+
+}  // namespace commtest::cmd

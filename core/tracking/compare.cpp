@@ -1,0 +1,275 @@
+#include "core/tracking/compare.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/report/benchmark_tables.hpp"
+#include "core/support/errors.hpp"
+#include "core/support/text.hpp"
+
+namespace commtest::tracking {
+namespace {
+
+using report::Severity;
+using report::Status;
+using Lines = std::vector<std::string>;
+
+// All reports of one side, as one.
+struct Side {
+  std::vector<std::string> names;  // of the benchmarks, in the order they ran
+  std::map<std::string, Launches> benchmarks;
+  std::map<std::string, Status> cases;  // the gravest status of each
+  Environment environment;              // where the reports differ, every value
+};
+
+void pool(Launches& all, const Launches& more) {
+  all.levels.insert(all.levels.end(), more.levels.begin(), more.levels.end());
+  all.controls.insert(all.controls.end(), more.controls.begin(), more.controls.end());
+}
+
+Side merged(const Archive& archive) {
+  Side side;
+  std::map<std::string, std::set<std::string>> settings;
+  for (const Recording& recording : archive.recordings) {
+    for (const Launches& launches : recording.benchmarks) {
+      const auto [entry, first] = side.benchmarks.try_emplace(launches.name, launches);
+      first ? side.names.push_back(launches.name) : pool(entry->second, launches);
+    }
+    for (const auto& [id, status] : recording.cases) {
+      side.cases[id] = std::max(side.cases[id], status);
+    }
+    for (const auto& [key, value] : recording.environment) settings[key].insert(value);
+  }
+  for (const auto& [key, values] : settings) {
+    side.environment[key] = fmt::format("{}", fmt::join(values, " | "));
+  }
+  return side;
+}
+
+// A folder may hold a night's tests on four ranks beside its benchmarks on two, so only the reports
+// that have the same benchmark or case must agree.
+void refuse_unlike(const Archive& base, const Archive& latest) {
+  std::map<std::string, const Recording*> first_with;
+  std::map<std::string, std::pair<std::string, std::string>> methods;  // and the file that says so
+  const auto check_ranks = [&](const std::string& name, const Recording& recording) {
+    const Recording& first = *first_with.try_emplace(name, &recording).first->second;
+    if (first.ranks == recording.ranks) return;
+    throw UsageError(fmt::format("cannot compare {}: it ran on {} in {} and on {} in {}", name,
+                                 counted(first.ranks, "rank"), first.path,
+                                 counted(recording.ranks, "rank"), recording.path));
+  };
+  const auto check_method = [&](const Launches& launches, const std::string& path) {
+    if (launches.method.empty()) return;
+    const auto& first = methods.try_emplace(launches.name, launches.method, path).first->second;
+    if (first.first == launches.method) return;
+    throw UsageError(fmt::format(R"(cannot compare {}: its method is "{}" in {} and "{}" in {})",
+                                 launches.name, first.first, first.second, launches.method, path));
+  };
+  for (const Archive* archive : {&base, &latest}) {
+    for (const Recording& recording : archive->recordings) {
+      for (const Launches& launches : recording.benchmarks) {
+        check_ranks(launches.name, recording);
+        check_method(launches, recording.path);
+      }
+      for (const auto& result : recording.cases) check_ranks(result.first, recording);
+    }
+  }
+}
+
+double relative(double shift) { return rounded(std::expm1(shift), 1e4); }
+double median_ns(const Launches& launches) { return std::exp(stats::median(launches.levels)); }
+
+Json encode(const stats::Shift& shift) {
+  Json json = {{"change", relative(shift.estimate)}};
+  if (shift.interval) {
+    json["low"] = relative(shift.interval->low);
+    json["high"] = relative(shift.interval->high);
+  }
+  return json;
+}
+
+Json encode(const Launches& launches) {
+  const stats::Interval interval = stats::median_interval(launches.levels);
+  return {{"median_ns", rounded(median_ns(launches), 100)},
+          {"low_ns", rounded(std::exp(interval.low), 100)},
+          {"high_ns", rounded(std::exp(interval.high), 100)},
+          {"launches", launches.levels.size()}};
+}
+
+Json encode(const Launches& base, const Launches& latest, const Judgement& judgement) {
+  Json json = {{"name", base.name},    {"bytes", base.bytes},   {"verdict", name(judgement.change)},
+               {"base", encode(base)}, {"new", encode(latest)}, {"raw", encode(judgement.raw)}};
+  if (judgement.adjusted) {
+    json["adjusted"] = encode(judgement.adjusted->shift);
+    json["control_change"] = relative(judgement.control_shift);
+    json["control_slope"] = rounded(judgement.adjusted->slope, 100);
+    json["machine_changed"] = judgement.machine_changed;
+  }
+  if (judgement.detectable) json["detectable"] = rounded(*judgement.detectable, 1e4);
+  return json;
+}
+
+Json encode(const Archive& archive) {
+  Json files = Json::array();
+  for (const Recording& recording : archive.recordings) files.push_back(recording.path);
+  return {{"started", archive.recordings.front().started}, {"files", files}};
+}
+
+std::string percent(double shift) { return report::change_text(std::expm1(shift)); }
+
+report::Finding change_finding(const std::string& benchmark, const Judgement& judgement) {
+  const bool slower = judgement.change == Change::regression;
+  const stats::Shift& shift = judgement.deciding();
+  const std::string basis =
+      judgement.adjusted
+          ? fmt::format(" at equal control (raw {})", percent(judgement.raw.estimate))
+          : "; without a control, the machine may be the cause";
+  return {slower ? Severity::error : Severity::info,
+          std::string(name(judgement.change)),
+          {},
+          fmt::format("{} got {}: {} [{}, {}]{}", benchmark, slower ? "slower" : "faster",
+                      percent(shift.estimate), percent(shift.interval->low),
+                      percent(shift.interval->high), basis),
+          {{"benchmark", benchmark}, {"change", relative(shift.estimate)}}};
+}
+
+std::string why_undecided(const Launches& base, const Launches& latest,
+                          const Judgement& judgement) {
+  const auto& interval = judgement.deciding().interval;
+  if (!interval) {
+    return fmt::format(
+        "{}: {} against {} cannot show any change", base.name, base.levels.size(),
+        latest.levels.size() == 1 ? "1 launch" : fmt::format("{} launches", latest.levels.size()));
+  }
+  return fmt::format("{}: anything from {} to {}", base.name, percent(interval->low),
+                     percent(interval->high));
+}
+
+void add_list(report::Report& result, Severity severity, std::string_view kind,
+              std::string_view heading, const Lines& lines) {
+  if (lines.empty()) return;
+  result.findings.push_back({severity,
+                             std::string(kind),
+                             {},
+                             fmt::format("{}\n  {}", heading, fmt::join(lines, "\n  "))});
+}
+
+Json compare_benchmarks(const Side& base, const Side& latest, Criteria criteria,
+                        report::Report& result) {
+  Lines shared = base.names;
+  std::erase_if(shared, [&](const std::string& name) { return !latest.benchmarks.contains(name); });
+  Json entries = Json::array();
+  Lines undecided;
+  Lines machine;
+  for (const std::string& name : shared) {
+    const Launches& before = base.benchmarks.at(name);
+    const Launches& after = latest.benchmarks.at(name);
+    const Judgement judgement = judge(before, after, criteria, shared.size());
+    entries.push_back(encode(before, after, judgement));
+    if (judgement.change == Change::inconclusive) {
+      undecided.push_back(why_undecided(before, after, judgement));
+    } else if (judgement.change != Change::unchanged) {
+      result.findings.push_back(change_finding(name, judgement));
+    }
+    if (judgement.machine_changed) {
+      machine.push_back(fmt::format("{}: {}", name, percent(judgement.control_shift)));
+    }
+  }
+  add_list(result, Severity::warning, report::kInconclusive,
+           "The data cannot decide. Record more launches a side, as with bench --launches 10.",
+           undecided);
+  add_list(result, Severity::info, "machine-state",
+           "The machine was in another state: the control, which bypasses MPI, moved.", machine);
+  return entries;
+}
+
+// A case that is new and fails counts as newly failing.
+Json compare_cases(const Side& base, const Side& latest, report::Report& result) {
+  Json entries = Json::array();
+  Lines milder;
+  for (const auto& [id, status] : latest.cases) {
+    const auto found = base.cases.find(id);
+    const bool existed = found != base.cases.end();
+    const bool fails = fails_run(status, false);
+    if (existed ? found->second == status : !fails) continue;
+    const std::string_view before = existed ? name(found->second) : "absent";
+    entries.push_back({{"id", id}, {"before", before}, {"after", name(status)}});
+    const std::string line = fmt::format("{}: {} -> {}", id, before, name(status));
+    if (fails && !(existed && fails_run(found->second, false))) {
+      result.findings.push_back({Severity::error, "newly-failing", {}, line, {{"case", id}}});
+    } else {
+      milder.push_back(line);
+    }
+  }
+  add_list(result, Severity::warning, "status-change", "These cases changed their status:", milder);
+  return entries;
+}
+
+template <class Value>
+Lines only_in(const std::map<std::string, Value>& these,
+              const std::map<std::string, Value>& those) {
+  Lines names;
+  for (const auto& entry : these) {
+    if (!those.contains(entry.first)) names.push_back(entry.first);
+  }
+  return names;
+}
+
+void list_missing(const Side& base, const Side& latest, Json& comparison, report::Report& result) {
+  const Lines benchmarks = only_in(base.benchmarks, latest.benchmarks);
+  const Lines cases = only_in(base.cases, latest.cases);
+  comparison["missing"] = benchmarks;
+  comparison["added"] = only_in(latest.benchmarks, base.benchmarks);
+  comparison["missing_cases"] = cases;
+  add_list(result, Severity::warning, "missing-benchmark", "Only the base has these:", benchmarks);
+  add_list(result, Severity::warning, "missing-case", "Only the base has these:", cases);
+  const bool timed = !base.benchmarks.empty() || !latest.benchmarks.empty();
+  if (timed ? benchmarks.size() == base.benchmarks.size() : cases.size() == base.cases.size()) {
+    result.findings.push_back(
+        {Severity::warning,
+         std::string(report::kInconclusive),
+         {},
+         fmt::format("The two sides have no {} in common.", timed ? "benchmark" : "case")});
+  }
+}
+
+void list_unfinished(const Archive& latest, report::Report& result) {
+  Lines paths;
+  for (const Recording& recording : latest.recordings) {
+    if (!recording.complete) paths.push_back(recording.path);
+  }
+  add_list(result, Severity::warning, report::kInconclusive, "These runs did not finish:", paths);
+}
+
+}  // namespace
+
+void compare(const Archive& base, const Archive& latest, Criteria criteria,
+             report::Report& result) {
+  refuse_unlike(base, latest);
+  const Side before = merged(base);
+  const Side after = merged(latest);
+  Json comparison = {{"base", encode(base)},
+                     {"new", encode(latest)},
+                     {"threshold", criteria.threshold},
+                     {"resolution", criteria.resolution},
+                     {"confidence", 1 - kComparisonAlpha}};
+  comparison["benchmarks"] = compare_benchmarks(before, after, criteria, result);
+  comparison["cases"] = compare_cases(before, after, result);
+  list_missing(before, after, comparison, result);
+  list_unfinished(latest, result);
+  flag_unreadable(base, result);
+  flag_unreadable(latest, result);
+
+  const std::vector<Difference> changed = differences(before.environment, after.environment);
+  Lines lines;
+  for (const Difference& difference : changed) lines.push_back(difference.text());
+  add_list(result, Severity::info, "environment", "The environments differ:", lines);
+  comparison["environment"] = changed;
+  result.extra["comparison"] = std::move(comparison);
+}
+
+}  // namespace commtest::tracking

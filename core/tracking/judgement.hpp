@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "core/stats/shift.hpp"
+#include "core/tracking/recording.hpp"
+
+namespace commtest::tracking {
+
+// The chance that any interval of one comparison misses.
+constexpr double kComparisonAlpha = 0.025;
+
+// Relative changes: 0.03 is 3%.
+struct Criteria {
+  double threshold = 0.03;   // a smaller change is never reported
+  double resolution = 0.15;  // `unchanged` needs a change of this size to be ruled out
+};
+
+enum class Change { regression, improvement, unchanged, inconclusive };
+
+std::string_view name(Change change);
+
+// What two sets of launches say of one benchmark. Shifts are differences of logarithms.
+struct Judgement {
+  Change change = Change::inconclusive;
+  stats::Shift raw;
+  std::optional<stats::AdjustedShift> adjusted;  // if every launch has a control
+  double control_shift = 0;
+  bool machine_changed = false;
+  std::optional<double> detectable;  // the smallest relative slowdown that would be a regression
+
+  const stats::Shift& deciding() const { return adjusted ? adjusted->shift : raw; }
+};
+
+// `benchmarks` is how many the comparison has: each gets its share of kComparisonAlpha.
+Judgement judge(const Launches& base, const Launches& latest, Criteria criteria,
+                std::size_t benchmarks);
+
+}  // namespace commtest::tracking

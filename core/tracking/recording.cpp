@@ -1,0 +1,174 @@
+#include "core/tracking/recording.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <filesystem>
+#include <future>
+#include <thread>
+
+#include "core/report/json.hpp"
+#include "core/support/errors.hpp"
+#include "core/support/text.hpp"
+
+namespace commtest::tracking {
+namespace {
+
+constexpr unsigned kMostReaders = 8;
+
+Environment environment_of(const report::Report& report) {
+  const report::Run& run = report.run;
+  Environment environment = run.environment;
+  environment.erase("scheduler_job");  // new in every run
+  environment["library"] = run.mpi_library;
+  environment["commtest"] = run.tool_version;
+  environment["hosts"] = fmt::format("{}", fmt::join(run.hosts, ","));
+  environment["ranks_per_host"] = fmt::format("{}", fmt::join(run.ranks_per_host, ","));
+  if (std::ranges::any_of(report.benchmarks, &report::Benchmark::oversubscribed)) {
+    environment["oversubscribed"] = "yes";
+  }
+  return environment;
+}
+
+Launches launches_of(const report::Benchmark& benchmark) {
+  Launches launches{benchmark.name, benchmark.bytes, benchmark.method};
+  const auto add = [&](const report::Timing& launch) {
+    if (launch.median_ns <= 0) return;
+    launches.levels.push_back(std::log(launch.median_ns));
+    if (launch.control_ns > 0) launches.controls.push_back(std::log(*launch.control_ns));
+  };
+  if (benchmark.launches.empty()) add(benchmark);
+  std::ranges::for_each(benchmark.launches, add);
+  return launches;
+}
+
+struct Reading {
+  std::optional<Recording> recording;
+  std::string error;
+};
+
+std::vector<Reading> read_all(const std::vector<std::string>& files,
+                              const std::vector<std::string>& globs) {
+  std::vector<Reading> readings(files.size());
+  std::atomic<std::size_t> next = 0;
+  const auto read_some = [&] {
+    for (std::size_t i = next++; i < files.size(); i = next++) {
+      try {
+        readings[i].recording = condense(report::read_report(files[i]), files[i], globs);
+      } catch (const UsageError& error) {
+        readings[i].error = error.what();
+      }
+    }
+  };
+  std::vector<std::future<void>> readers(
+      std::clamp(std::thread::hardware_concurrency(), 1U, kMostReaders));
+  for (auto& reader : readers) reader = std::async(std::launch::async, read_some);
+  for (auto& reader : readers) reader.get();
+  return readings;
+}
+
+void require_match(const Archive& archive, const std::string& glob) {
+  for (const Recording& recording : archive.recordings) {
+    for (const Launches& benchmark : recording.benchmarks) {
+      if (glob_matches(glob, benchmark.name)) return;
+    }
+  }
+  throw UsageError(fmt::format("--filter {} matches no benchmark in {}{}", glob,
+                               archive.recordings.front().path,
+                               archive.recordings.size() > 1 ? " or the reports beside it" : ""));
+}
+
+}  // namespace
+
+std::vector<stats::Controlled> Launches::pairs() const {
+  std::vector<stats::Controlled> all;
+  all.reserve(levels.size());
+  for (std::size_t i = 0; i < levels.size(); ++i) all.push_back({levels[i], controls[i]});
+  return all;
+}
+
+std::vector<std::string> report_files(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  try {
+    if (!fs::is_directory(path)) return {path};
+    for (const auto& entry : fs::recursive_directory_iterator(path)) {
+      std::error_code dangling;  // such a link is named when it is read
+      if (entry.path().extension() != ".json" || entry.is_directory(dangling)) continue;
+      if (entry.is_other(dangling)) continue;  // reading a pipe could wait for ever
+      files.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw UsageError(fmt::format("cannot read {}: {}", path, error.code().message()));
+  }
+  if (files.empty()) throw UsageError(fmt::format("the folder {} holds no *.json file", path));
+  std::ranges::sort(files);
+  return files;
+}
+
+Recording condense(const report::Report& report, std::string path,
+                   const std::vector<std::string>& globs) {
+  Recording recording{std::move(path), report.run.started, report.run.ranks, report.run.complete,
+                      environment_of(report)};
+  for (const auto& result : report.cases) recording.cases.emplace_back(result.id, result.status);
+  for (const auto& benchmark : report.benchmarks) {
+    const auto matches = [&](const std::string& glob) {
+      return glob_matches(glob, benchmark.name);
+    };
+    if (!globs.empty() && std::ranges::none_of(globs, matches)) continue;
+    Launches launches = launches_of(benchmark);
+    if (!launches.levels.empty()) recording.benchmarks.push_back(std::move(launches));
+  }
+  return recording;
+}
+
+Archive read_archive(const std::vector<std::string>& files, const std::vector<std::string>& globs) {
+  Archive archive;
+  for (Reading& reading : read_all(files, globs)) {
+    if (reading.recording) {
+      archive.recordings.push_back(std::move(*reading.recording));
+    } else {
+      archive.unreadable.push_back(std::move(reading.error));
+    }
+  }
+  if (archive.recordings.empty()) throw UsageError(archive.unreadable.front());
+  std::ranges::stable_sort(archive.recordings, {}, &Recording::started);
+  for (const auto& glob : globs) require_match(archive, glob);
+  return archive;
+}
+
+void flag_unreadable(const Archive& archive, report::Report& result) {
+  for (const auto& error : archive.unreadable) {
+    result.findings.push_back(
+        {report::Severity::warning, "unreadable-report", {}, "Left out: " + error});
+  }
+}
+
+std::string Difference::text() const {
+  const auto shown = [](const std::string& value) { return value.empty() ? "(unset)" : value; };
+  return fmt::format("{}: {} -> {}", key, shown(before), shown(after));
+}
+
+std::vector<Difference> differences(const Environment& before, const Environment& after) {
+  std::map<std::string, Difference> all;
+  for (const auto& [key, value] : before) all[key].before = value;
+  for (const auto& [key, value] : after) all[key].after = value;
+  std::vector<Difference> found;
+  for (const auto& [key, values] : all) {
+    if (values.before != values.after) found.push_back({key, values.before, values.after});
+  }
+  return found;
+}
+
+void to_json(Json& json, const Difference& difference) {
+  json = {{"key", difference.key}, {"before", difference.before}, {"after", difference.after}};
+}
+
+double rounded(double value, double steps_per_unit) {
+  return std::round(value * steps_per_unit) / steps_per_unit;
+}
+
+}  // namespace commtest::tracking

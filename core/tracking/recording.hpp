@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/report/model.hpp"
+#include "core/stats/control.hpp"
+
+// Stored reports, cut down to what `compare` and `trend` use.
+namespace commtest::tracking {
+
+// One benchmark's launches.
+struct Launches {
+  std::string name;
+  std::uint64_t bytes = 0;
+  std::string method;            // empty if the report does not say
+  std::vector<double> levels;    // the logarithm of each launch's median
+  std::vector<double> controls;  // and of its control, for the launches that have one
+
+  bool controlled() const { return controls.size() == levels.size(); }
+  std::vector<stats::Controlled> pairs() const;  // needs controlled()
+};
+
+// What might explain a change, by name: the library, the hosts, and the run's `environment`.
+using Environment = std::map<std::string, std::string>;
+
+struct Recording {
+  std::string path;
+  std::string started;
+  int ranks = 0;
+  bool complete = true;
+  Environment environment;
+  std::vector<std::pair<std::string, report::Status>> cases;
+  std::vector<Launches> benchmarks;
+};
+
+struct Archive {
+  std::vector<Recording> recordings;    // oldest first
+  std::vector<std::string> unreadable;  // for each other file, its name and the cause
+};
+
+// The path itself, or if it is a folder every *.json file under it. Throws UsageError.
+std::vector<std::string> report_files(const std::string& path);
+
+// Keeps the benchmarks that match one of the globs, or all if there are none.
+Recording condense(const report::Report& report, std::string path,
+                   const std::vector<std::string>& globs);
+
+// Throws UsageError if not one file is a report, or if a glob matches no benchmark.
+Archive read_archive(const std::vector<std::string>& files, const std::vector<std::string>& globs);
+
+// A warning for each file that could not be used.
+void flag_unreadable(const Archive& archive, report::Report& result);
+
+struct Difference {
+  std::string key;
+  std::string before;  // empty if it was not set
+  std::string after;
+
+  std::string text() const;
+};
+
+std::vector<Difference> differences(const Environment& before, const Environment& after);
+void to_json(Json& json, const Difference& difference);
+
+// For storing: more digits would only be noise.
+double rounded(double value, double steps_per_unit);
+
+}  // namespace commtest::tracking

@@ -1,0 +1,190 @@
+#include "suites/bench/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/stats/summary.hpp"
+#include "suites/bench/control.hpp"
+#include "suites/bench/gbench.hpp"
+#include "suites/bench/stopwatch.hpp"
+#include "suites/bench/team.hpp"
+
+// Samples come in rounds: a block of calls, then a shorter block of the control. A round is brief,
+// because a core's speed changes within milliseconds when its other hardware thread gets work.
+namespace commtest::suites::bench {
+namespace {
+
+// `compare` refuses to mix methods. Change this when a change here moves the medians or controls.
+constexpr const char* kMethod = "slowest-rank-per-call/1";
+
+constexpr int kFirstCalls = 3;
+constexpr double kWarmUpNs = 1e6;
+constexpr int kMostWarmUpCalls = 200;
+constexpr double kBlockNs = 2e6;
+constexpr int kShortestBlock = 2;
+constexpr int kLongestBlock = 24;
+constexpr int kFewestRounds = 10;
+constexpr int kMostRounds = 200000;
+constexpr double kFirstBatchShare = 0.2;  // of the time budget
+
+int whole(double count, int least, int most) {
+  return static_cast<int>(std::clamp<double>(count, least, most));
+}
+
+class Sampler {
+ public:
+  Sampler(harness::Context& t, const Workload& workload, Sampling sampling)
+      : t_(t), workload_(workload), sampling_(sampling), team_(workload.team) {
+    if (!team_.oversubscribed() && (workload.local || team_.shares_a_host())) {
+      control_ = Control::create(workload.local ? MPI_COMM_SELF : team_.host(), workload.bytes);
+    }
+    if (team_.any(!control_)) control_.reset();
+  }
+
+  void run() {
+    const double sample_ns = warm_up();
+    block_ = whole(kBlockNs / sample_ns, kShortestBlock, kLongestBlock);
+    const double first_batch_ns = kFirstBatchShare * sampling_.max_seconds * 1e9;
+    const Stopwatch watch;
+    int rounds = whole(first_batch_ns / (sample_ns * block_), kFewestRounds, kMostRounds);
+    while (rounds > 0 && !failed()) {
+      run_batch(rounds);
+      rounds = team_.leaders(team_.leads() ? next_batch(watch.nanoseconds() / 1e9) : 0);
+    }
+    if (!failed()) conclude();
+  }
+
+ private:
+  bool failed() const { return team_.any(!t_.outcome().problems.empty()); }
+  int control_block() const { return std::max(block_ / 3, kShortestBlock); }
+
+  double sample(bool warm_up) const {
+    workload_.prepare(warm_up);
+    PMPI_Barrier(team_.comm());
+    const Stopwatch watch;
+    const int code = workload_.call();
+    const double nanoseconds = watch.nanoseconds();
+    workload_.verify(code);
+    return nanoseconds / workload_.calls_per_sample;
+  }
+
+  // Returns what a sample costs with its barrier and its checks, the same on every rank.
+  double warm_up() const {
+    const auto cost_of = [&](int calls) {
+      std::vector<double> costs;
+      for (int i = 0; i < calls; ++i) {
+        const Stopwatch watch;
+        sample(true);
+        costs.push_back(watch.nanoseconds());
+      }
+      return std::max(team_.largest(stats::median(costs)), 1.0);
+    };
+    return cost_of(whole(kWarmUpNs / cost_of(kFirstCalls), kFirstCalls, kMostWarmUpCalls));
+  }
+
+  // Each block starts with one call that is not kept, which brings its buffers back into cache.
+  void run_control(std::vector<double>& times) const {
+    control_->arrive();
+    control_->timed_exchange();
+    for (int i = 0; i < control_block(); ++i) times.push_back(control_->timed_exchange());
+  }
+
+  void run_batch(int rounds) {
+    const std::size_t first = own_.size();
+    const int samples = rounds * block_;
+    own_.reserve(first + samples);
+    std::vector<double> controls;
+    controls.reserve(rounds * control_block());
+    own_seconds_ += run_pinned(samples, [&](std::int64_t index) {
+      if (index % block_ == 0) sample(true);
+      const double nanoseconds = own_.emplace_back(sample(false));
+      if (control_ && (index + 1) % block_ == 0) run_control(controls);
+      return nanoseconds / 1e9;
+    });
+    team_.append_largest(std::span(own_).subspan(first), slowest_);
+    if (control_) team_.append_largest(controls, controls_);
+  }
+
+  bool precise() const {
+    return stats::serial_median_interval(slowest_).high <=
+           stats::median(slowest_) * (1 + sampling_.precision);
+  }
+
+  // As many rounds again, or what the budget has room for.
+  int next_batch(double seconds) const {
+    if (precise()) return 0;
+    const int rounds = static_cast<int>(slowest_.size()) / block_;
+    return whole((sampling_.max_seconds / seconds - 1) * rounds, 0,
+                 std::min(rounds, kMostRounds - rounds));
+  }
+
+  // The control's time at the machine's speed in the median call. Its own median might stem from
+  // other moments, so this goes through the ratio of the two in each round.
+  double paired_control(double median_ns) const {
+    std::vector<double> ratios;
+    for (std::size_t round = 0; round < slowest_.size() / block_; ++round) {
+      const auto calls = std::span(slowest_).subspan(round * block_, block_);
+      const auto controls = std::span(controls_).subspan(round * control_block(), control_block());
+      ratios.push_back(stats::median(controls) / stats::median(calls));
+    }
+    return median_ns * stats::median(ratios);
+  }
+
+  void conclude() const {
+    report::Benchmark result;
+    result.mean_ns = team_.mean(own_seconds_ * 1e9 / static_cast<double>(own_.size()));
+    result.slowest = team_.slowest(stats::median(own_));
+    if (!team_.leads()) return;
+
+    result.name = workload_.name;
+    result.bytes = workload_.bytes;
+    result.method = kMethod;
+    result.oversubscribed = team_.oversubscribed();
+    result.stopped_by = precise() ? "precision" : "time";
+    result.calls = static_cast<std::int64_t>(slowest_.size()) * workload_.calls_per_sample;
+    result.median_ns = stats::median(slowest_);
+    const stats::Interval interval = stats::serial_median_interval(slowest_);
+    result.low_ns = interval.low;
+    result.high_ns = interval.high;
+    result.p95_ns = stats::quantile(slowest_, 0.95);
+    result.p99_ns = stats::quantile(slowest_, 0.99);
+    if (control_) result.control_ns = paired_control(result.median_ns);
+    const double rate = static_cast<double>(workload_.bytes) * 1e9 / result.median_ns;
+    if (workload_.bytes != 0) result.bytes_per_second = std::round(rate);
+    if (workload_.bus_factor != 0) {
+      result.bus_bytes_per_second = std::round(rate * workload_.bus_factor);
+    }
+    publish(t_, std::move(result));
+  }
+
+  harness::Context& t_;
+  const Workload& workload_;
+  Sampling sampling_;
+  Team team_;
+  std::unique_ptr<Control> control_;
+  int block_ = 0;
+  std::vector<double> own_;  // this rank's samples
+  double own_seconds_ = 0;
+  std::vector<double> slowest_;   // on the leader: each sample's time on its slowest rank
+  std::vector<double> controls_;  // likewise
+};
+
+}  // namespace
+
+void measure(harness::Context& t, const Workload& workload, Sampling sampling) {
+  t.entering(workload.call_name);
+  Sampler(t, workload, sampling).run();
+}
+
+void publish(harness::Context& t, report::Benchmark benchmark) {
+  const auto round = [](double& nanoseconds) { nanoseconds = std::round(nanoseconds * 100) / 100; };
+  round(benchmark.median_ns);
+  if (benchmark.slowest) round(benchmark.slowest->median_ns);
+  for (auto* time : {&benchmark.low_ns, &benchmark.high_ns, &benchmark.p95_ns, &benchmark.p99_ns,
+                     &benchmark.mean_ns, &benchmark.control_ns}) {
+    if (*time) round(**time);
+  }
+  t.publish(benchmark);
+}
+
+}  // namespace commtest::suites::bench

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "core/harness/context.hpp"
+#include "core/report/benchmark.hpp"
+#include "suites/bench/options.hpp"
+
+namespace commtest::suites::bench {
+
+struct Workload {
+  std::string name;
+  std::uint64_t bytes = 0;  // 0 if it has no bandwidth
+  double bus_factor = 0;    // 0 if it has no bus bandwidth
+  const char* call_name = "";
+  int calls_per_sample = 1;  // how many calls `call` makes
+  bool local = false;        // its ranks do not communicate, so neither does its control
+  MPI_Comm team = MPI_COMM_WORLD;
+
+  // These three run in turn for every sample, with a barrier before `call`, which alone is timed.
+  // `warm_up` says that the sample is not kept. `verify` records its checks in the Context.
+  std::function<void(bool warm_up)> prepare;
+  std::function<int()> call;
+  std::function<void(int code)> verify;
+};
+
+// Collective over the workload's team. Its first rank publishes the benchmark, unless a check has
+// failed on any rank.
+void measure(harness::Context& t, const Workload& workload, Sampling sampling);
+
+// Rounds the times for storing, and sends them to the driver.
+void publish(harness::Context& t, report::Benchmark benchmark);
+
+}  // namespace commtest::suites::bench

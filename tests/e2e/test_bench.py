@@ -1,0 +1,163 @@
+"""`commtest bench` on a real library. No test here judges a speed."""
+
+import csv
+import json
+
+import pytest
+
+from support import ROOT, fault, needs_ulfm
+
+QUICK = ("--max-time", "0.001")
+ALLREDUCE = ("bench", "--filter", "allreduce/*", *QUICK)
+COLLECTIVES = ("allreduce", "iallreduce", "reduce", "reduce_scatter_block", "scan", "reduce_local")
+
+
+def benchmarks(result):
+    return {benchmark["name"]: benchmark for benchmark in result.report["benchmarks"]}
+
+
+@pytest.mark.any_mpi
+def test_every_reduction_is_timed_and_right(commtest):
+    result = commtest.run(
+        *("bench", "--filter", "*reduce*/*/*", "--filter", "scan/*", *QUICK, "--sizes", "4,4104"),
+        *("--types", "int64,float32", "--ops", "sum,prod,min,max,band,bor,bxor,user"),
+    )
+    assert result.code == 0, result.output
+    timed = benchmarks(result)
+    assert len(timed) == len(COLLECTIVES) * (8 + 2 * 5)
+    assert {name.split("/")[0] for name in timed} == set(COLLECTIVES)
+    for benchmark in timed.values():
+        assert 0 < benchmark["low_ns"] <= benchmark["median_ns"] <= benchmark["high_ns"]
+        assert benchmark["median_ns"] <= benchmark["p95_ns"] <= benchmark["p99_ns"]
+        assert benchmark["mean_ns"] > 0
+        assert benchmark["slowest"]["host"] in result.report["run"]["hosts"]
+    assert result.report["run"]["ranks"] == 2
+
+
+def test_launches_keep_their_summaries_in_every_format(commtest):
+    files = ("--csv", "t.csv", "--gbench-json", "g.json", "--json", "r.json")
+    meddling = {"BENCHMARK_REPETITIONS": "2", "BENCHMARK_OUT": "x", "BENCHMARK_FILTER": "none"}
+    result = commtest.plain(*ALLREDUCE, "--sizes", "4K", "--launches", "3", *files, env=meddling)
+    assert result.code == 0, result.output
+    (benchmark,) = json.loads((commtest.folder / "r.json").read_text())["benchmarks"]
+    median = benchmark["median_ns"]
+    assert benchmark["name"] == "allreduce/float32/sum/4096"
+    assert sorted(launch["median_ns"] for launch in benchmark["launches"])[1] == median
+    assert benchmark["bus_bytes_per_second"] == pytest.approx(4096e9 / median, rel=1e-3)
+    if not benchmark.get("oversubscribed"):
+        assert all(launch["control_ns"] > 0 for launch in benchmark["launches"])
+
+    (row,) = csv.DictReader((commtest.folder / "t.csv").read_text().splitlines())
+    assert (row["name"], float(row["median_ns"]), row["launches"]) == (
+        benchmark["name"],
+        median,
+        "3",
+    )
+    exported = json.loads((commtest.folder / "g.json").read_text())
+    (run,) = exported["benchmarks"]
+    assert (run["name"], run["time_unit"]) == (benchmark["name"], "ns")
+    assert run["real_time"] == pytest.approx(median)
+    assert "caches" in exported["context"]
+    assert not (commtest.folder / "x").exists()
+
+    table = next(line for line in result.stdout.splitlines() if line.startswith("allreduce/"))
+    assert table in commtest.plain("report", "r.json").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("wrong-once", ["MPI_Allreduce", "expected", "observed", "element 1023 of 1024", "rank 1"]),
+        ("stale", ["MPI_Allreduce", "expected"]),
+        ("error", ["MPI_ERR_OTHER", "rank 1"]),
+    ],
+)
+def test_a_wrong_result_fails_and_gives_no_timing(commtest, name, words):
+    result = commtest.run(
+        *("bench", "--filter", "allreduce/*", "--filter", "scan/*", "--sizes", "4K"),
+        env=fault("bench", name),
+    )
+    assert result.code == 1
+    (case,) = result.with_status("fail").values()
+    assert [word for word in words if word not in case["message"]] == []
+    assert "--filter bench.allreduce.float32.sum.4096" in case["rerun"]
+    assert list(benchmarks(result)) == ["scan/float32/sum/4096"]
+
+
+def test_the_median_is_the_slowest_ranks(commtest):
+    result = commtest.run(
+        *("bench", "--filter", "bench.allreduce.float32.sum.8", *QUICK),
+        env=fault("bench", "slow-last-rank"),
+    )
+    (benchmark,) = result.report["benchmarks"]
+    assert benchmark["median_ns"] >= 1e6
+    assert benchmark["slowest"]["median_ns"] >= 1e6
+
+
+def test_rank_table_communicators_and_oversubscription(commtest):
+    result = commtest.run(
+        *("bench", "--filter", "reduce_scatter_block/*", "--filter", "scan/*", *QUICK),
+        *("--sizes", "64", "--ranktable", ROOT / "ranktables" / "one_server_4.json"),
+        *("-n", "4", "--launcher", "mpiexec --bind-to none"),
+        prefix=["taskset", "--cpu-list", "0"],
+    )
+    assert result.code == 0, result.output
+    assert {"scan/float32/sum/64/server", "scan/float32/sum/64/position"} < set(benchmarks(result))
+    assert result.findings("oversubscribed")
+    assert not any("control_ns" in benchmark for benchmark in result.report["benchmarks"])
+
+
+def test_in_the_users_own_job(commtest):
+    result = commtest.run(*ALLREDUCE, "--sizes", "8", prefix=["mpirun", "-n", "2"])
+    assert result.code == 0, result.output
+    assert list(benchmarks(result)) == ["allreduce/float32/sum/8"]
+
+
+@needs_ulfm
+def test_agreement_and_a_real_recovery(commtest):
+    globs = ("*agree/*", "shrink/*", "revoke/*", "recovery/*")
+    result = commtest.run("bench", "-n", "3", *QUICK, *(f"--filter={glob}" for glob in globs))
+    assert result.code == 0, result.output
+    times = {name: benchmark["median_ns"] for name, benchmark in benchmarks(result).items()}
+    assert len(times) == 11
+    assert times["recovery/total"] >= times["recovery/detect"]
+
+
+@needs_ulfm
+def test_a_wrong_agreement_gives_no_timing(commtest):
+    result = commtest.run(
+        *("bench", "--filter", "agree/*", "--filter", "recovery/total", *QUICK),
+        env=fault("bench", "wrong-flag"),
+    )
+    assert set(result.with_status("fail")) == {"bench.agree.healthy", "bench.recovery.one-death"}
+    assert list(benchmarks(result)) == ["agree/as-allreduce"]
+
+
+@pytest.mark.any_mpi
+def test_no_agreement_is_timed_without_fault_tolerance(commtest):
+    result = commtest.run("bench", "--filter", "agree*", "--in-place", prefix=["mpirun", "-n", "2"])
+    assert result.report["benchmarks"] == []
+    assert result.with_status("skip", "unsupported") == result.cases
+    assert result.code == 3
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["--sizes", "4X"], '"4X" is not a size'),
+        (["--sizes", "0"], '"0" is not a size'),
+        (["--sizes", "2G"], '"2G" is not a size'),
+        (["--sizes", "1M:4"], "runs backwards"),
+        (["--sizes", "6"], "multiple of float32's 4 bytes"),
+        (["--types", "float16"], '"float16" is unknown'),
+        (["--ops", "band"], "needs an integer type"),
+        (["--filter", "alltoall/*"], "matches no benchmark"),
+        (["--max-time", "0"], "--max-time"),
+        (["--precision", "fine"], "takes a percentage"),
+        (["--launches", "2", "--in-place"], "needs fresh jobs"),
+    ],
+)
+def test_bad_usage(commtest, args, cause):
+    result = commtest.plain("bench", *args)
+    assert result.code == 2
+    assert cause in result.stderr
