@@ -8,9 +8,9 @@
 #include <ctime>
 #include <filesystem>
 
+#include "core/html/html.hpp"
 #include "core/launch/outer_job.hpp"
 #include "core/report/console.hpp"
-#include "core/report/html.hpp"
 #include "core/report/json.hpp"
 #include "core/report/junit.hpp"
 #include "core/support/errors.hpp"
@@ -46,7 +46,7 @@ void Outputs::add_options(CLI::App& app) {
   add_option(app, "--json", "Write the report as JSON (\"-\" is standard output)",
              report::render_json);
   add_option(app, "--junit", "Write the report as JUnit XML", report::render_junit);
-  add_option(app, "--html", "Write the report as one self-contained page", report::render_html);
+  add_option(app, "--html", "Write the report as one self-contained page", html::render);
 }
 
 void Outputs::add_option(CLI::App& app, const std::string& flag, const std::string& help,

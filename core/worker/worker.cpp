@@ -108,7 +108,8 @@ class Worker {
     opening_seconds_ = monotonic_seconds() - started;
     if (!opened_->outcome.problems.empty() || !opened_->outcome.skipped.empty()) {
       if (is_root) {
-        channel().send({.kind = Record::Kind::end, .outcome = opened_->outcome, .seconds = opening_seconds_});
+        channel().send(
+            {.kind = Record::Kind::end, .outcome = opened_->outcome, .seconds = opening_seconds_});
       }
       // A rank that left at once would make the launcher end the driver before its report.
       sleep(kSecondsToBeStopped);

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/html/element.hpp"
+
+namespace commtest::html {
+
+struct Point {
+  double x = 0;
+  double ns = 0;
+  double low_ns = 0;  // of its interval; 0 if it has none
+  double high_ns = 0;
+  std::string label;  // for the axis and the tooltip
+};
+
+// Times, on a logarithmic axis, against x.
+struct Chart {
+  struct Marker {
+    double x = 0;
+    std::string label;
+  };
+
+  std::string title;
+  std::string subtitle;
+  std::vector<Point> series;   // by rising x
+  std::vector<Point> earlier;  // a thin line to compare with
+  std::vector<Marker> markers;
+
+  void draw(Element parent) const;
+};
+
+// "4 KiB".
+std::string size_text(double bytes);
+
+}  // namespace commtest::html

@@ -1,0 +1,194 @@
+#include "core/html/html.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "core/html/sections.hpp"
+#include "core/support/embedded.hpp"
+#include "core/support/errors.hpp"
+#include "core/support/text.hpp"
+
+namespace commtest::html {
+namespace {
+
+using report::CaseResult;
+using report::Report;
+using report::Severity;
+using report::Status;
+
+constexpr EmbeddedFile kTemplate[] = {
+#include "page_template.inc"
+};
+
+// Beyond this, a suite lists only its cases that did not pass: `accept` has one for each host.
+constexpr std::size_t kCasesListed = 500;
+
+const char* class_of(Status status) {
+  if (status == Status::pass) return "good";
+  if (!fails_run(status, true)) return "faint";
+  return fails_run(status, false) ? "bad" : "warn";
+}
+
+void add_verdict(Element body, const Report& report) {
+  const report::Verdict result = verdict(report);
+  const char* css_class =
+      result == report::Verdict::good ? "good" : (result == report::Verdict::bad ? "bad" : "warn");
+  const Element header = body.add("header", "", css_class);
+  header.add("h1", headline(report));
+  const report::Run& run = report.run;
+  std::vector<std::string> facts = {
+      run.mpi_library, run.ranks > 0 ? counted(run.ranks, "rank") : "",
+      run.hosts.empty() ? "" : counted(run.hosts.size(), "host"), run.started};
+  std::erase(facts, "");
+  header.add("p", fmt::format("{}", fmt::join(facts, " · ")));
+}
+
+void add_entry(Element parent, std::string_view word, const char* css_class, std::string_view name,
+               std::string_view text) {
+  const Element heading = parent.add("h3");
+  heading.add("span", word, css_class);
+  heading.write(" ").write(name);
+  if (!text.empty()) parent.add("pre", text);
+}
+
+void add_cases(Element parent, const Report& report, std::initializer_list<Status> statuses) {
+  for (const Status status : statuses) {
+    for (const CaseResult& result : report.cases) {
+      if (result.status != status) continue;
+      std::string text = result.message.substr(0, result.message.rfind("\nrerun: "));
+      for (const auto& defect : result.known)
+        text += fmt::format("\n{}: {} {}", defect.id, defect.reason, defect.link);
+      add_entry(parent, name(status), class_of(status), result.id, text);
+      if (!result.rerun.empty()) parent.add("pre", result.rerun, "command");
+    }
+  }
+}
+
+void add_findings(Element parent, const Report& report, Severity severity, const char* css_class) {
+  for (const auto& finding : report.findings) {
+    if (finding.severity == severity)
+      add_entry(parent, name(severity), css_class, finding.kind, finding.message);
+  }
+}
+
+void add_attention(Element body, const Report& report) {
+  const auto bad_case = [](const CaseResult& result) { return result.status > Status::not_run; };
+  const auto grave = [](const report::Finding& finding) {
+    return finding.severity > Severity::info;
+  };
+  if (std::ranges::none_of(report.cases, bad_case) && std::ranges::none_of(report.findings, grave))
+    return;
+  body.add("h2", "Needs attention");
+  add_cases(body, report, {Status::crash, Status::timeout, Status::fail, Status::error});
+  add_findings(body, report, Severity::error, "bad");
+  add_findings(body, report, Severity::warning, "warn");
+}
+
+void add_remarks(Element body, const Report& report) {
+  const auto count = [&](Status status) {
+    return std::ranges::count(report.cases, status, &CaseResult::status);
+  };
+  const auto infos =
+      std::ranges::count(report.findings, Severity::info, &report::Finding::severity);
+  if (count(Status::known) + count(Status::warn) + infos == 0) return;
+  body.add("h2", "Worth knowing");
+  add_findings(body, report, Severity::info, "faint");
+  for (const auto& [status, noun] :
+       {std::pair(Status::known, "a known defect"), {Status::warn, "a warning"}}) {
+    if (count(status) == 0) continue;
+    add_cases(body.folded(fmt::format("{} with {}", counted(count(status), "case"), noun),
+                          report.run.strict),
+              report, {status});
+  }
+}
+
+void add_suite(Element body, const std::string& suite,
+               const std::vector<const CaseResult*>& results) {
+  std::map<Status, int, std::greater<>> counts;
+  for (const CaseResult* result : results) ++counts[result->status];
+  std::string summary = suite + ":";
+  for (const auto& [status, count] : counts) {
+    summary += fmt::format("{} {} {}", summary.ends_with(':') ? "" : ",", count, name(status));
+  }
+  const Element table = body.folded(summary).table({"Case", "Status", ">Checks", ">Seconds", ""});
+  for (const CaseResult* result : results) {
+    if (results.size() > kCasesListed && result->status == Status::pass) continue;
+    const Element row = table.add("tr");
+    row.cell(result->id);
+    row.cell(name(result->status), class_of(result->status));
+    row.number(std::to_string(result->checks));
+    row.number(fmt::format("{:.2f}", result->seconds));
+    const Element remarks =
+        row.cell(result->message.substr(0, result->message.find('\n')), "faint");
+    for (const auto& [key, value] : result->notes)
+      remarks.add("div", fmt::format("{}: {}", key, value));
+  }
+}
+
+void add_suites(Element body, const Report& report) {
+  std::map<std::string, std::vector<const CaseResult*>> by_suite;
+  for (const CaseResult& result : report.cases) by_suite[result.suite].push_back(&result);
+  if (!by_suite.empty()) body.add("h2", "Cases");
+  for (const auto& [suite, results] : by_suite) add_suite(body, suite, results);
+}
+
+void add_run(Element body, const report::Run& run) {
+  body.add("h2", "This run");
+  const Element table = body.add("table");
+  const auto fact = [&](const std::string& key, const std::string& value) {
+    if (value.empty()) return;
+    const Element row = table.add("tr");
+    row.add("th", key);
+    row.cell(value);
+  };
+  fact("command", run.command);
+  fact("commtest", run.tool_version);
+  fact("MPI standard", run.mpi_standard);
+  fact("seed", run.seed ? std::to_string(*run.seed) : "");
+  for (const auto& [key, value] : run.environment) fact(key, value);
+}
+
+void add_measurements(Element body, const Report& report) {
+  const std::pair<const char*, void (*)(Element, const Json&)> sections[] = {
+      {"acceptance", add_acceptance}, {"comparison", add_comparison}, {"trend", add_trend}};
+  for (const auto& [key, add] : sections) {
+    try {
+      if (report.extra.contains(key)) add(body, report.extra.at(key));
+    } catch (const Json::exception& damage) {
+      throw UsageError(fmt::format("the report's /{} is damaged: {}", key, damage.what()));
+    }
+  }
+  if (!report.benchmarks.empty()) add_benchmarks(body, report.benchmarks);
+}
+
+void fill(std::string& page, std::string_view slot, pugi::xml_node content) {
+  std::ostringstream text;
+  content.print(text, "", pugi::format_raw | pugi::format_no_empty_element_tags);
+  page.replace(page.find(slot), slot.size(), text.str());
+}
+
+}  // namespace
+
+std::string render(const Report& report) {
+  pugi::xml_document document;
+  const Element root(document);
+  root.add("title", "commtest " + headline(report));
+  const Element body = root.add("body");
+  add_verdict(body, report);
+  add_attention(body, report);
+  add_measurements(body, report);
+  add_remarks(body, report);
+  add_suites(body, report);
+  add_run(body, report.run);
+
+  std::string page(kTemplate[0].text);
+  fill(page, "<!--title-->", document.child("title"));
+  fill(page, "<!--body-->", document.child("body"));
+  return page;
+}
+
+}  // namespace commtest::html
