@@ -176,6 +176,7 @@ std::optional<Trouble> Job::trouble(bool stop_was_asked) {
   if (wait_status_) {
     ending_.process_end = (in_place() ? "rank 0 " : "the launcher ") + describe_end(*wait_status_);
     ending_.process_failed = *wait_status_ != 0;
+    ending_.by_signal = signal_behind(*wait_status_) != 0;
   }
   if (by_launcher) {
     ending_.process_end = "the launcher stopped it, so a rank died or the job was cancelled";

@@ -186,7 +186,8 @@ Trouble JobLog::at_deadline(int index, const Ending& ending) const {
 Trouble JobLog::without_notice(int index, const Ending& ending) const {
   const std::string cause = ending.process_end.empty() ? "" : ": " + ending.process_end;
   if (index == kInitStep) {
-    return {index, Status::error, "the job ended before MPI_Init had returned" + cause};
+    return {index, ending.by_signal ? Status::crash : Status::error,
+            "the job ended before MPI_Init had returned" + cause};
   }
   if (index == finalize_step())
     return {index, Status::crash, "the job ended in MPI_Finalize" + cause};

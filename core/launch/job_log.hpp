@@ -26,6 +26,7 @@ struct Ending {
   std::optional<double> missed_deadline;  // the seconds that the step was allowed
   std::string process_end;                // "the launcher exited with status 1"; empty if it lives
   bool process_failed = false;
+  bool by_signal = false;
   bool hears_every_rank = true;  // in place, ranks on other hosts cannot reach the driver
   bool fault_tolerant = false;   // a death does not end the job
 };

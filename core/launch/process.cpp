@@ -92,10 +92,18 @@ std::optional<int> try_wait(pid_t child) {
   return std::nullopt;
 }
 
+int signal_behind(int wait_status) {
+  if (WIFSIGNALED(wait_status)) return WTERMSIG(wait_status);
+  const int number = WEXITSTATUS(wait_status) - 128;
+  return number > 0 && number < SIGRTMIN ? number : 0;
+}
+
 std::string describe_end(int wait_status) {
-  if (WIFEXITED(wait_status)) return fmt::format("exited with status {}", WEXITSTATUS(wait_status));
-  const int number = WTERMSIG(wait_status);
-  return fmt::format("died of {} (signal {})", signal_name(number), number);
+  const int number = signal_behind(wait_status);
+  const std::string cause = fmt::format("{} (signal {})", signal_name(number), number);
+  if (WIFSIGNALED(wait_status)) return "died of " + cause;
+  return fmt::format("exited with status {}{}", WEXITSTATUS(wait_status),
+                     number == 0 ? "" : ", which stands for " + cause);
 }
 
 void kill_descendants(pid_t ancestor) {

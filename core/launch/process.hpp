@@ -33,6 +33,9 @@ pid_t spawn(const std::vector<std::string>& command, const Environment& environm
 // The wait status, if the child has ended.
 std::optional<int> try_wait(pid_t child);
 
+// The signal that ended the child, or that a launcher passes on as 128 + N; 0 if none.
+int signal_behind(int wait_status);
+
 // "exited with status 1", "died of SIGKILL (signal 9)".
 std::string describe_end(int wait_status);
 
