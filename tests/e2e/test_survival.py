@@ -14,8 +14,8 @@ from support import Commtest, fault, needs_ulfm
 pytestmark = pytest.mark.any_mpi
 
 STRUCK = "op.minloc.tie"
-LATER = "op.c"
-STRUCK_UNDER_ULFM = "ulfm.k"
+LATER = "attr.comm.keyval"
+STRUCK_UNDER_ULFM = "ulfm.revoke.spreads.world"
 FORMS = {
     "driver": ([], ["-n", 2]),
     "mpirun": (["mpirun", "-n", 2], []),
@@ -89,7 +89,9 @@ def outcomes(request, tmp_path_factory):
         return ["--timeout", 3] if scenario.way == "hang" else []
 
     with ThreadPoolExecutor(3) as pool:
-        yield {s: pool.submit(survive, s, tmp_path_factory.mktemp("s"), *timeout(s)) for s in chosen}
+        yield {
+            s: pool.submit(survive, s, tmp_path_factory.mktemp("s"), *timeout(s)) for s in chosen
+        }
 
 
 def check_struck_case(scenario, case):
@@ -108,6 +110,7 @@ def check_struck_case(scenario, case):
 @pytest.mark.parametrize(
     "scenario",
     scenarios(["driver", "mpirun"], WAYS, ["case"])
+    + scenarios(["driver"], ["abort-with-0"], ["case"], [1])
     + scenarios(["one-job"], ["hang", "segfault", "silent-exit"], ["case"], [1]),
     ids=str,
 )

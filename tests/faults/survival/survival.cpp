@@ -1,10 +1,12 @@
 // Ways for a rank to stop. COMMTEST_FAULT is the way, COMMTEST_FAULT_RANK the rank, and
 // COMMTEST_FAULT_IN the place: init, finalize, or case (a reduction with MPI_MINLOC, or a revoke).
 // If COMMTEST_FAULT_PIPE names a FIFO, the rank writes its parent's id there first.
+// The way `census` stops nothing: each rank adds a line about itself to COMMTEST_FAULT_LOG.
 
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <fstream>
@@ -28,11 +30,29 @@ void strike(std::string_view place) {
     std::ofstream(pipe) << getppid() << '\n';
   }
   if (fault::active("segfault")) std::raise(SIGSEGV);
-  if (fault::active("abort")) PMPI_Abort(MPI_COMM_WORLD, 0);
+  if (fault::active("abort")) PMPI_Abort(MPI_COMM_WORLD, 3);
+  if (fault::active("abort-with-0")) PMPI_Abort(MPI_COMM_WORLD, 0);
   if (fault::active("exit")) std::exit(0);
   if (fault::active("silent-exit")) _exit(0);
   if (fault::active("kill")) std::raise(SIGKILL);
   while (fault::active("hang")) pause();
+}
+
+// A death comes after the real call: Open MPI 5's mpirun can deadlock if a rank dies while another
+// is still connecting to it.
+template <class Init>
+int initialise(Init init) {
+  if (fault::active("hang")) strike("init");
+  const int code = init();
+  strike("init");
+  if (fault::active("census")) {
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    std::ofstream(variable("COMMTEST_FAULT_LOG"), std::ios::app)
+        << host.data() << ',' << variable("OMPI_MCA_mpi_ft_enable") << ','
+        << variable("OMPI_MCA_btl_tcp_links") << '\n';
+  }
+  return code;
 }
 
 }  // namespace
@@ -40,13 +60,11 @@ void strike(std::string_view place) {
 extern "C" {
 
 int MPI_Init(int* argc, char*** argv) {
-  strike("init");
-  return PMPI_Init(argc, argv);
+  return initialise([&] { return PMPI_Init(argc, argv); });
 }
 
 int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
-  strike("init");
-  return PMPI_Init_thread(argc, argv, required, provided);
+  return initialise([&] { return PMPI_Init_thread(argc, argv, required, provided); });
 }
 
 int MPI_Finalize() {

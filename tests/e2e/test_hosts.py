@@ -1,0 +1,78 @@
+"""A real mpirun across hosts that share no temporary folder."""
+
+import os
+import signal
+
+import pytest
+
+from cluster import Cluster
+from support import fault, needs_ulfm
+
+STRUCK = "op.minloc.tie"
+KILLING = "ulfm.death.last"
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with Cluster(tmp_path, hosts=3, slots=2) as hosts:
+        yield hosts
+
+
+def strike(way, rank):
+    return fault("survival", way) | {"COMMTEST_FAULT_IN": "case", "COMMTEST_FAULT_RANK": str(rank)}
+
+
+@needs_ulfm
+def test_fresh_jobs_keep_hosts_ranks_and_settings(commtest, cluster, tmp_path):
+    census = fault("survival", "census") | {"COMMTEST_FAULT_LOG": str(tmp_path / "census")}
+    prefix = cluster.mpirun("--mca", "btl_tcp_links", "2", *cluster.export(census))
+    result = commtest.run("--filter", STRUCK, "--filter", KILLING, prefix=prefix)
+    assert result.code == 0, result.output
+    assert result.report["run"]["ranks_per_host"] == [2, 2, 2]
+    in_place_and_fresh = [f"{host},{ft},2" for host in cluster.hosts * 2 for ft in ("", "1")]
+    assert sorted((tmp_path / "census").read_text().split()) == sorted(in_place_and_fresh)
+
+
+@pytest.mark.any_mpi
+@pytest.mark.parametrize("form", ["driver", "mpirun"])
+def test_a_crash_on_another_host(commtest, cluster, form):
+    crash = cluster.export(strike("segfault", 4))
+    if form == "driver":
+        result = commtest.run(
+            "--filter", STRUCK, *cluster.driver_flags(*crash), prefix=cluster.on()
+        )
+        assert "rank 4 on n2 died of SIGSEGV" in result.cases[STRUCK]["message"]
+    else:
+        result = commtest.run("--filter", STRUCK, prefix=cluster.mpirun(*crash))
+    assert result.code != 0
+    assert result.report["verdict"] == "fail"
+    assert result.cases[STRUCK]["status"] in ("crash", "not-run")
+
+
+@needs_ulfm
+def test_losing_a_daemon_is_a_crash(commtest, cluster, tmp_path):
+    os.mkfifo(tmp_path / "struck")
+    hang = strike("hang", 3) | {"COMMTEST_FAULT_PIPE": str(tmp_path / "struck")}
+    flags = cluster.driver_flags(*cluster.export(hang))
+    files = ["--json", "r.json", "--junit", "r.xml"]
+    process = commtest.start(
+        "--filter", "ulfm.revoke.spreads.world", *flags, *files, prefix=cluster.on()
+    )
+    daemon = int((tmp_path / "struck").read_text())
+    assert daemon in cluster.processes("n1")
+    os.kill(daemon, signal.SIGKILL)
+    result = commtest.load(commtest.wait(process), tmp_path / "r")
+    assert result.code == 1
+    assert [case["status"] for case in result.cases.values()] == ["crash"]
+
+
+@needs_ulfm
+@pytest.mark.slow
+@pytest.mark.parametrize("form", ["driver", "mpirun"])
+def test_the_ulfm_suite_on_three_hosts(commtest, cluster, form):
+    if form == "driver":
+        result = commtest.run("--suite", "ulfm", *cluster.driver_flags(), prefix=cluster.on())
+    else:
+        result = commtest.run("--suite", "ulfm", prefix=cluster.mpirun())
+    assert result.code == 0, result.output
+    assert not result.with_status("skip")

@@ -1,0 +1,114 @@
+"""Stored files of every format, rendered again; and the page in a real browser."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from lxml import html
+
+from support import ROOT, validate
+
+FIXTURES = ROOT / "tests/fixtures/v1"
+REPORTS = sorted(FIXTURES.glob("report-*.json"))
+HOSTILE = "</pre><script>alert(1)</script>]]>&amp;\"'\x1b[2J\ufffe"
+
+
+def stored(name):
+    return json.loads((FIXTURES / f"report-{name}.json").read_text())
+
+
+def render(commtest, report):
+    (commtest.folder / "stored.json").write_text(json.dumps(report))
+    return commtest.run("report", "stored.json", "--html", "page.html")
+
+
+@pytest.mark.parametrize("path", REPORTS, ids=lambda path: path.stem)
+def test_a_stored_report_opens_whole(commtest, path):
+    before = json.loads(path.read_text())
+    result = render(commtest, before)
+    assert result.report == before
+    assert result.code == {"pass": 0, "fail": 1, "inconclusive": 3}[before["verdict"]]
+
+
+def test_stored_inputs_still_open(commtest):
+    for name in ("policy", "known-issues"):
+        validate(json.loads((FIXTURES / f"{name}.json").read_text()), name)
+    inputs = [
+        "--policy",
+        FIXTURES / "policy.json",
+        "--known-issues",
+        FIXTURES / "known-issues.json",
+    ]
+    inputs += ["--baseline", FIXTURES / "report-accept.json"]
+    result = commtest.run("accept", "--launcher", "false", *inputs)
+    assert result.code == 1, "it must get as far as the launch"
+    assert result.with_status("error")
+
+
+def test_fields_of_a_later_release_are_kept(commtest):
+    report = stored("tests")
+    for place in (report, report["run"], report["run"]["mpi"], report["cases"][0]):
+        place["from_the_future"] = [1]
+    assert render(commtest, report).report == report
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda r: r.update(version=2), "/version: this commtest reads up to version 1"),
+        (lambda r: r.update(format="other"), "/format"),
+        (lambda r: r["cases"][1].update(status="fine"), '/cases/1/status: "fine" is not a status'),
+        (lambda r: r["run"].pop("complete"), "/run/complete: this key is required"),
+    ],
+)
+def test_a_damaged_report_is_refused(commtest, tmp_path, damage, cause):
+    report = stored("tests")
+    damage(report)
+    (tmp_path / "stored.json").write_text(json.dumps(report))
+    result = commtest.plain("report", "stored.json")
+    assert result.code == 2
+    assert cause in result.stderr
+
+
+def test_text_stays_text(commtest, tmp_path):
+    report = stored("bench")
+    report["cases"][0] |= {"status": "fail", "message": HOSTILE, "rerun": HOSTILE}
+    report["benchmarks"][0]["name"] = report["run"]["mpi"]["library"] = HOSTILE
+    result = render(commtest, report)
+    assert "\x1b" not in result.stdout
+    assert "<script>alert(1)</script>]]>&amp;" in result.junit.xpath("//failure/@message")[0]
+    page = html.parse(tmp_path / "page.html")
+    assert page.xpath("//script") == []
+    assert "<script>alert(1)</script>]]>&amp;" in page.xpath("string(//pre)")
+
+
+def in_browser(page):
+    browser = shutil.which("chromium") or pytest.skip("chromium is not installed")
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync"
+    flags += " --disable-background-networking --disable-component-update"
+    command = [browser, *flags.split(), f"--user-data-dir={page.parent / 'profile'}", "--dump-dom"]
+    if os.geteuid() == 0:
+        command.append("--no-sandbox")
+    dom = subprocess.run([*command, page.as_uri()], capture_output=True, text=True, check=True)
+    return html.fromstring(dom.stdout)
+
+
+@pytest.mark.parametrize(
+    ("name", "must_show"),
+    [
+        ("tests", "//h2[.='Needs attention']/following-sibling::pre[@class='command']"),
+        ("bench", "//svg/polygon[@class='band']"),
+        ("compare", "//td[.='regression']"),
+        ("trend", "//svg/line[@class='marker']"),
+        ("accept", "//svg[@class='heat-map']/rect/title"),
+    ],
+)
+def test_the_page_in_a_browser(commtest, tmp_path, name, must_show):
+    report = stored(name)
+    render(commtest, report)
+    page = in_browser(tmp_path / "page.html")
+    assert page.xpath("string(//body/*[1]/h1)").startswith(report["verdict"].upper())
+    assert page.xpath(must_show)
+    assert page.xpath("//*[@src or @href] | //script | //link") == []

@@ -1,0 +1,94 @@
+#include "core/harness/journal.hpp"
+
+#include <gtest/gtest.h>
+#include <sys/mman.h>
+
+#include "core/harness/job_spec.hpp"
+#include "core/support/descriptor.hpp"
+#include "core/support/files.hpp"
+
+namespace commtest::harness {
+namespace {
+
+std::string on_the_wire(const Record& record) {
+  const Descriptor file(memfd_create("journal", 0));
+  write_lines(file.get(), "token", record.kind, record.rank, record.step, encode_body(record));
+  return read_file("/proc/self/fd/" + std::to_string(file.get()), "journal", kMiB);
+}
+
+struct Heard {
+  explicit Heard(std::string_view bytes) {
+    JournalReader reader("token");
+    for (const char& byte : bytes) {
+      reader.feed(
+          {&byte, 1}, [&](const Record& record) { records.push_back(record); },
+          [&](std::string_view line) { output.emplace_back(line); });
+    }
+  }
+  std::vector<Record> records;
+  std::vector<std::string> output;
+};
+
+Record long_record() {
+  Record record{.kind = Record::Kind::end, .rank = 2, .step = 5};
+  record.outcome.ranks = RankSet::all(100000);
+  record.outcome.add({Gravity::failure, "line\nbreak é", std::string(3000, 'x'), "", {7}});
+  return record;
+}
+
+TEST(Journal, ALongRecordSurvivesTagsAndOutputBetweenItsLines) {
+  std::string noisy = "[1,2]<stdout>: ";
+  for (const char byte : on_the_wire(long_record())) {
+    noisy += byte == '\n' ? "\r\nnoise\nunfinished" : std::string(1, byte);
+  }
+  const Heard heard(noisy);
+  ASSERT_EQ(heard.records.size(), 1U);
+  EXPECT_EQ(encode_body(heard.records[0]), encode_body(long_record()));
+  EXPECT_EQ(heard.records[0].step, 5);
+  EXPECT_EQ(heard.output.at(1), "noise");
+  EXPECT_EQ(heard.output.at(2), "unfinished");
+}
+
+TEST(Journal, ATornRecordIsNoRecord) {
+  const std::string whole = on_the_wire(long_record());
+  EXPECT_TRUE(Heard(whole.substr(0, whole.size() - 9) + "\n").records.empty());
+  EXPECT_TRUE(Heard(whole.substr(whole.find('\n') + 1)).records.empty());
+}
+
+TEST(Outcome, EqualProblemsMergeAndOthersStayApart) {
+  Outcome merged;
+  for (int rank = 0; rank < 1000; ++rank) {
+    Outcome own{.ranks = {rank}, .checks = 2};
+    own.add({Gravity::failure,
+             "sum",
+             rank == 9 ? "expected 1, observed 3" : "expected 1, observed 2",
+             "",
+             {rank}});
+    merged.merge(own);
+  }
+  ASSERT_EQ(merged.problems.size(), 2U);
+  EXPECT_EQ(merged.problems[0].ranks.text(), "0-8,10-999");
+  EXPECT_EQ(merged.checks, 2000);
+}
+
+TEST(Outcome, AFailureIsKeptEvenAfterTooManyWarnings) {
+  Outcome outcome;
+  for (int i = 0; i < 500; ++i) outcome.add({Gravity::warning, std::to_string(i), "odd", "", {0}});
+  outcome.add({Gravity::failure, "sum", "wrong", "", {0}});
+  EXPECT_EQ(outcome.problems.size(), Outcome::kMaxProblems + 2);
+  EXPECT_EQ(outcome.problems.back().gravity, Gravity::failure);
+}
+
+TEST(JobSpec, ComesBackUnchanged) {
+  JobSpec spec{.token = "t", .steps = {{"op.a", 1.5}}, .threads = true};
+  spec.settings = {.seed = ~0ULL,
+                   .table = TableLayout{"p", {{"s", "", "pod", {1, 0}, {4, -1}}}},
+                   .options = {{"k", "v"}}};
+  const JobSpec back = decode_spec(encode(spec));
+  EXPECT_EQ(encode(back), encode(spec));
+  EXPECT_EQ(back.settings.seed, ~0ULL);
+  EXPECT_EQ(back.settings.table->servers.at(0).devices, std::vector({4, -1}));
+}
+
+}  // namespace
+}  // namespace commtest::harness

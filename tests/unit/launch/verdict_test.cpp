@@ -1,0 +1,120 @@
+#include "core/launch/verdict.hpp"
+
+#include <gtest/gtest.h>
+
+namespace commtest::launch {
+namespace {
+
+using harness::Gravity;
+using harness::Record;
+using Kind = Record::Kind;
+using report::Status;
+
+const std::vector<harness::Host> kHosts = {{"n0", "n0", {0, 1}}, {"n1", "n1", {2, 3}}};
+
+known::Issues issues() {
+  return known::parse_issues(R"({"format": "commtest-known-issues", "version": 1, "issues": [
+      {"id": "min", "library": "Open MPI", "versions": {"from": "4.1", "to": "5.0.11"},
+       "case": "op.*", "symptom": "^MIN: as unsigned", "reason": "r"},
+      {"id": "hang", "library": "Open MPI", "versions": {"from": "5", "to": "5"}, "status": "timeout",
+       "case": "op.a", "symptom": "shrink", "reason": "r", "ranks": {"from": 2, "to": 4}}]})",
+                             "test");
+}
+
+report::CaseResult judged(std::vector<harness::Problem> problems,
+                          std::optional<Trouble> trouble = {}) {
+  return judge("op.a", {{.checks = 1, .problems = std::move(problems)}, 0, std::move(trouble)},
+               kHosts, issues());
+}
+
+const harness::Problem kKnown{Gravity::failure, "MIN", "as unsigned", "", {0}};
+const harness::Problem kOther{Gravity::failure, "MIN", "expected 1, observed 7", "count=2", {3}};
+
+TEST(Verdict, ACaseThatCheckedNothingIsAnError) {
+  EXPECT_EQ(judge("op.a", {}, kHosts, {}).status, Status::error);
+  EXPECT_EQ(judged({}).status, Status::pass);
+}
+
+TEST(Verdict, AKnownDefectHidesNoOther) {
+  EXPECT_EQ(judged({kKnown}).status, Status::known);
+  EXPECT_EQ(judged({kKnown}).raw_status, Status::fail);
+  const auto both = judged({kKnown, kOther});
+  EXPECT_EQ(both.status, Status::fail);
+  EXPECT_TRUE(both.message.starts_with("MIN: expected 1, observed 7 [count=2] (rank 3 on n1)\n"));
+}
+
+TEST(Verdict, AKnownHangExcusesOnlyThatHang) {
+  const Trouble hang{0, Status::timeout, "in shrink"};
+  EXPECT_EQ(judged({}, hang).status, Status::known);
+  EXPECT_EQ(judged({kOther}, hang).status, Status::fail);
+  EXPECT_EQ(judged({}, Trouble{0, Status::crash, "in shrink"}).status, Status::crash);
+  EXPECT_EQ(judged({}, Trouble{0, Status::timeout, "in dup"}).status, Status::timeout);
+}
+
+TEST(Verdict, AnEntryConcernsOnlyItsVersions) {
+  const known::Issue entry = issues().at(0);
+  for (const char* version : {"4.1.0", "5.0.2", "5.0.11rc1"}) {
+    EXPECT_TRUE(entry.concerns(harness::Library{"Open MPI", version})) << version;
+  }
+  for (const char* version : {"4.0.7", "5.0.12", "5.1", ""}) {
+    EXPECT_FALSE(entry.concerns(harness::Library{"Open MPI", version})) << version;
+  }
+  EXPECT_FALSE(entry.concerns(harness::Library{"MPICH", "5.0.2"}));
+}
+
+TEST(Verdict, RanksThatDisagreeFailTheCase) {
+  const Attempt split{{.checks = 4, .uniform = {{"flag", {{"1", {0, 1, 2}}, {"9", {3}}}}}}};
+  const auto result = judge("ulfm.a", split, kHosts, {});
+  EXPECT_EQ(result.status, Status::fail);
+  EXPECT_NE(result.message.find("1 on ranks 0-2 but 9 on rank 3"), std::string::npos);
+}
+
+TEST(Verdict, OneBadRunOfSeveralStands) {
+  const auto result = combine({judged({}), judged({kOther}), judged({})});
+  EXPECT_EQ(result.status, Status::fail);
+  EXPECT_TRUE(result.message.starts_with("failed in 1 of 3 runs"));
+}
+
+TEST(Verdict, AnEntryIsStaleOnlyIfAllItsCasesRan) {
+  const report::Report run{.run = {.ranks = 8}, .cases = {judged({})}};
+  EXPECT_EQ(stale_entries(issues(), {"op.a"}, run).size(), 1U);
+  EXPECT_TRUE(stale_entries(issues(), {"op.a", "op.b"}, run).empty());
+}
+
+JobLog started_case() {
+  JobLog log(1);
+  log.add({.kind = Kind::hello, .hosts = kHosts});
+  log.add({.kind = Kind::start, .step = 0});
+  return log;
+}
+
+TEST(JobLog, ACaseIsCompleteOnlyWhenEveryRankIsAccountedFor) {
+  JobLog log = started_case();
+  log.add({.kind = Kind::end, .step = 0, .outcome = {.ranks = {0, 1, 3}}});
+  log.add({.kind = Kind::bye, .step = 1});
+  EXPECT_FALSE(log.is_complete(0));
+  EXPECT_EQ(log.trouble({})->message, "rank 2 on n1 vanished unordered, before finishing the case");
+
+  log.add({.kind = Kind::dying, .rank = 2, .step = 0, .outcome = {.ranks = {2}}});
+  EXPECT_TRUE(log.is_complete(0));
+  EXPECT_FALSE(log.trouble({}));
+}
+
+TEST(JobLog, ALauncherThatExitsZeroProvesNothing) {
+  EXPECT_EQ(started_case().trouble({.process_end = "the launcher exited with status 0"})->status,
+            Status::crash);
+}
+
+TEST(JobLog, ASilentRankIsDeadOnlyWhereADeathWouldGoUnnoticed) {
+  JobLog log = started_case();
+  log.add({.kind = Kind::late, .rank = 1, .step = 0, .text = "MPI_Recv"});
+  for (const int rank : {0, 2}) log.add({.kind = Kind::waiting, .rank = rank, .step = 0});
+
+  EXPECT_EQ(log.trouble({.missed_deadline = 3})->message,
+            "the case did not finish within 3 s\nnot arrived: rank 1 on n0, in or after MPI_Recv\n"
+            "arrived: ranks 0,2 on n0, n1\nnot arrived, and silent: rank 3 on n1");
+  EXPECT_EQ(log.trouble({.missed_deadline = 3, .fault_tolerant = true})->status, Status::crash);
+}
+
+}  // namespace
+}  // namespace commtest::launch
