@@ -95,6 +95,7 @@ void blocking(Context& t) {
   const int victim = choose_victim(t);
   const Operations operations = blocking_collectives() + constructors();
   const std::vector<Team> teams = world_teams(t, operations.size());
+  for (const Team& team : teams) warm_up(t, team);
   kill(t, {victim});
   for (std::size_t i = 0; i < operations.size(); ++i) {
     check_collectives_fail(t, teams[i], {operations[i]}, victim);

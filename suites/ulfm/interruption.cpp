@@ -123,6 +123,7 @@ Team survive(Context& t, const Team& team, const Blow& blow) {
   const Workload& workload = blow.workload;
   Progress progress{team};
   const bool doomed = blow.victims.contains(t.rank());
+  warm_up(t, team);
   report_to(t, blow.victims);
   t.order_deaths(blow.victims);
   if (doomed) t.die_after(blow.delay_microseconds);

@@ -120,9 +120,9 @@ Team check_shrunk(Context& t, const Team& parent, mpi::Comm comm) {
     throw harness::LeaveCase();
   }
   const auto scope = t.scope("on the shrunk communicator");
-  Team team{std::move(comm), without(parent.local, t.victims()),
+  Team team{comm.release(), without(parent.local, t.victims()),
             without(parent.remote, t.victims())};
-  t.check(team.comm.get() != parent.comm.get(), "the shrunk communicator", "it is the old one");
+  t.check(team.comm != parent.comm, "the shrunk communicator", "it is the old one");
   t.equal("the world ranks in the group", local_ranks(t, team.comm), team.local);
   t.equal("the world ranks in the remote group", remote_ranks(t, team.comm), team.remote);
   t.equal("MPI_Comm_size", mpi::size_of(team.comm), std::ssize(team.local));

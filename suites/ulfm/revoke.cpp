@@ -95,18 +95,29 @@ void spreads(Context& t, Team (*make_team)(Context&)) {
 }
 
 // The revoker never makes the matching call.
-void frees_from(Context& t, const Operations& operations, int count) {
+void check_frees(Context& t, const Team& team, const Operation& operation, int count) {
   const int revoker = (t.size() - 1) / 2;
+  Call call(team, peer_against(t, operation, revoker), count);
+  report_to(t, {revoker});
+  if (t.rank() == revoker) {
+    CHECK_MPI(t, MPIX_Comm_revoke(team.comm));
+  } else {
+    check_ending(t, operation, revoker, perform(t, operation, call), MPIX_ERR_REVOKED);
+  }
+  meet(t);
+}
+
+void frees_from(Context& t, const Operations& operations, int count) {
   for (const Operation& operation : operations) {
     const Team team = world_team(t);
-    Call call(team, peer_against(t, operation, revoker), count);
-    report_to(t, {revoker});
-    if (t.rank() == revoker) {
-      CHECK_MPI(t, MPIX_Comm_revoke(team.comm));
-    } else {
-      check_ending(t, operation, revoker, perform(t, operation, call), MPIX_ERR_REVOKED);
-    }
-    meet(t);
+    warm_up(t, team);
+    check_frees(t, team, operation, count);
+  }
+}
+
+void frees_from_first_collective(Context& t) {
+  for (const Operation& operation : only(blocking_collectives(), {"MPI_Bcast", "MPI_Allreduce"})) {
+    check_frees(t, world_team(t), operation, 1);
   }
 }
 
@@ -114,13 +125,13 @@ Operations transfers() { return blocking_transfers() + nonblocking_transfers(); 
 
 void spares_relatives(Context& t) {
   const Team parent = world_team(t);
-  const Team sibling{mpi::duplicate(t, parent.comm), parent.local};
-  Team revoked{mpi::duplicate(t, parent.comm), parent.local};
-  const Team child{mpi::duplicate(t, revoked.comm), parent.local};
+  const Team sibling{mpi::duplicate(t, parent.comm).release(), parent.local};
+  Team revoked{mpi::duplicate(t, parent.comm).release(), parent.local};
+  const Team child{mpi::duplicate(t, revoked.comm).release(), parent.local};
   revoke_from(t, revoked, 0);
   meet(t);
-  CHECK_MPI(t, MPI_Comm_free(revoked.comm.address()));
-  t.check(revoked.comm.is_null(), "the freed communicator", "it is not MPI_COMM_NULL");
+  CHECK_MPI(t, MPI_Comm_free(&revoked.comm));
+  t.check(revoked.comm == MPI_COMM_NULL, "the freed communicator", "it is not MPI_COMM_NULL");
   const Team successor = world_team(t);
   for (const auto& [name, team] : {std::pair("on its parent", &parent),
                                    {"on its sibling", &sibling},
@@ -137,6 +148,24 @@ void calls_handler(Context& t) {
   revoke_from(t, team, 0);
   if (t.rank() == 0) receive_until_revoked(t, team.comm, 1);
   handler.check_called(t, team.comm, MPIX_ERR_REVOKED);
+}
+
+// Rank 1 sends to rank 0 while that revokes and frees, so the message may arrive after the end.
+void late_message(Context& t) {
+  for (int round = 0; round < 20; ++round) {
+    mpi::Comm comm(world_team(t).comm);
+    if (t.rank() == 0) CHECK_MPI(t, MPIX_Comm_revoke(comm));
+    if (t.rank() == 1) {
+      check_one_of(t, "MPI_Send", TRY_MPI(t, MPI_Send(&round, 1, MPI_INT, 0, 0, comm)),
+                   {MPI_SUCCESS, MPIX_ERR_REVOKED});
+    }
+    CHECK_MPI(t, MPI_Comm_free(comm.address()));
+    const Team successor = world_team(t);
+    int found = 0;
+    CHECK_MPI(t,
+              MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, successor.comm, &found, MPI_STATUS_IGNORE));
+    t.check(found == 0, "a message on a freed communicator", "it turned up on the next one");
+  }
 }
 
 void straight_after_dup(Context& t) {
@@ -230,11 +259,18 @@ Cases revoke_cases() {
   add("ulfm.revoke.frees.nonblocking_collectives",
       "A revocation frees the ranks that wait for the revoker in any nonblocking collective.",
       [](Context& t) { frees_from(t, nonblocking_collectives(), 1); });
+  add("ulfm.revoke.frees.first_collective",
+      "A revocation frees the ranks that wait in the first collective of a communicator.",
+      frees_from_first_collective);
   add("ulfm.revoke.spares_relatives",
       "A revocation spares the communicator's parent, sibling, child and successor.",
       spares_relatives);
   add("ulfm.revoke.handler", "A user error handler is called once with MPIX_ERR_REVOKED.",
       calls_handler);
+  add("ulfm.revoke.late_message",
+      "A message that a revocation strands does not turn up on a later communicator.",
+      late_message);
+  cases.back().effect = Effect::risky;
   add("ulfm.revoke.straight_after_dup",
       "A rank may revoke a duplicate while other ranks are still making it.", straight_after_dup);
   cases.back().effect = Effect::risky;

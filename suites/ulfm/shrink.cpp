@@ -41,7 +41,8 @@ void repeats(Context& t) {
     if (!CHECK_MPI(t, MPIX_Comm_shrink(team.comm, shrunk.address()))) return;
     t.equal("the world ranks in the group", local_ranks(t, shrunk), team.local);
     check_revoked(t, shrunk, false);
-    team.comm = std::move(shrunk);
+    CHECK_MPI(t, MPI_Comm_free(&team.comm));
+    team.comm = shrunk.release();
   }
   check_usable(t, team);
 }

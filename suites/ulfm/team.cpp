@@ -27,14 +27,16 @@ RankSet Team::members() const {
 
 int Team::address_of(int world_rank) const { return index_of(peers(), world_rank); }
 
-Team self_team(Context& t) { return settled(t, {mpi::duplicate(t, MPI_COMM_SELF), {t.rank()}}); }
+Team self_team(Context& t) {
+  return settled(t, {mpi::duplicate(t, MPI_COMM_SELF).release(), {t.rank()}});
+}
 
 Team world_team(Context& t) { return std::move(world_teams(t, 1).front()); }
 
 Team reversed_team(Context& t) {
   Ranks order = RankSet::all(t.size()).list();
   std::ranges::reverse(order);
-  return settled(t, {mpi::split(t, MPI_COMM_WORLD, 0, t.size() - t.rank()), order});
+  return settled(t, {mpi::split(t, MPI_COMM_WORLD, 0, t.size() - t.rank()).release(), order});
 }
 
 Team inter_team(Context& t) {
@@ -42,16 +44,23 @@ Team inter_team(Context& t) {
   Ranks local = RankSet::all(low_size).list();
   Ranks remote = RankSet::all(t.size()).without(RankSet::all(low_size)).list();
   if (t.rank() >= low_size) std::swap(local, remote);
-  return settled(t, {mpi::intercommunicator(t, low_size), local, remote});
+  return settled(t, {mpi::intercommunicator(t, low_size).release(), local, remote});
 }
 
 std::vector<Team> world_teams(Context& t, std::size_t count) {
   std::vector<Team> teams;
   while (teams.size() < count) {
-    teams.push_back({mpi::duplicate(t, MPI_COMM_WORLD), RankSet::all(t.size()).list()});
+    teams.push_back({mpi::duplicate(t, MPI_COMM_WORLD).release(), RankSet::all(t.size()).list()});
   }
   meet(t);
   return teams;
+}
+
+void warm_up(Context& t, const Team& team) {
+  int value = 0;
+  std::vector<int> values(team.local.size());
+  SETUP_MPI(t, MPI_Bcast(&value, 1, MPI_INT, 0, team.comm));
+  SETUP_MPI(t, MPI_Allgather(&value, 1, MPI_INT, values.data(), 1, MPI_INT, team.comm));
 }
 
 void add_for_each_shape(Cases& cases, const Case& pattern, void (*body)(Context&, const Team&)) {

@@ -11,8 +11,10 @@ namespace commtest::suites::ulfm {
 using Ranks = std::vector<int>;  // world ranks, in the order of a group
 
 // A communicator, and who must be in it. Expected values come from here, never from the library.
+// It is not freed, so the messages that a case strands cannot reach a communicator that reuses its
+// context: ulfm.revoke.late_message alone takes that risk.
 struct Team {
-  mpi::Comm comm;
+  MPI_Comm comm;
   Ranks local;
   Ranks remote;  // empty unless it is an intercommunicator
 
@@ -29,6 +31,10 @@ Team world_team(Context& t);
 Team reversed_team(Context& t);  // the world, from its last rank to its first
 Team inter_team(Context& t);     // the lower half of the world faces the upper half
 std::vector<Team> world_teams(Context& t, std::size_t count);
+
+// Collective. A library may set up its collectives on first use. This gets that done before a
+// revocation or a death: ulfm.revoke.frees.first_collective alone interrupts it.
+void warm_up(Context& t, const Team& team);
 
 // Adds "<id>.self", "<id>.world" and "<id>.inter", each of which runs `body` on a new team.
 void add_for_each_shape(Cases& cases, const Case& pattern, void (*body)(Context&, const Team&));

@@ -11,9 +11,10 @@ namespace {
 // revoked, and one without them.
 void lose(Context& t, const RankSet& victims) {
   const Team forward = world_team(t);
-  const Team backward = reversed_team(t);
-  const Team bystanders{mpi::split(t, MPI_COMM_WORLD, victims.contains(t.rank()) ? 1 : 0, 0),
-                        without(forward.local, victims)};
+  Team backward = reversed_team(t);
+  const Team bystanders{
+      mpi::split(t, MPI_COMM_WORLD, victims.contains(t.rank()) ? 1 : 0, 0).release(),
+      without(forward.local, victims)};
   t.note("victims", victims.text());
   kill(t, victims);
 
@@ -26,6 +27,7 @@ void lose(Context& t, const RankSet& victims) {
     notice(t, backward, victims);
     revoke_everywhere(t, backward);
     check_recovery(t, backward);
+    CHECK_MPI(t, MPI_Comm_free(&backward.comm));
   }
   const auto scope = t.scope("on a communicator without the victims");
   check_usable(t, bystanders);

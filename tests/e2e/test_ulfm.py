@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from cluster import Cluster
 from support import ROOT, fault, library_is, needs_ulfm, version_text
 
 GOOD = ("pass", "known", "skip", "unsupported")
@@ -92,3 +93,25 @@ def test_whole_suite_at_other_sizes(commtest, ranks):
     result = commtest.run("-n", ranks, "--suite", "ulfm")
     assert_good(result)
     assert result.cases["ulfm.death.down_to_one"]["status"] == "pass"
+
+
+@needs_ulfm
+def test_a_host_is_lost_and_a_rank_replaced(commtest, tmp_path):
+    filters = [word for name in NEED_TWO_HOSTS for word in ("--filter", name)]
+    with Cluster(tmp_path, hosts=2, slots=2) as cluster:
+        result = commtest.run(*cluster.driver_flags(), *filters, prefix=cluster.on())
+    assert result.with_status("pass").keys() == NEED_TWO_HOSTS, result.output
+    assert result.cases["ulfm.death.host"]["notes"]["victims"] == "2-3"
+
+
+@needs_ulfm
+@pytest.mark.slow
+@pytest.mark.parametrize("form", ["commtest -n", "mpirun commtest"])
+def test_whole_suite_on_three_hosts(commtest, tmp_path, form):
+    with Cluster(tmp_path, hosts=3, slots=2) as cluster:
+        if form == "commtest -n":
+            result = commtest.run(*cluster.driver_flags(), "--suite", "ulfm", prefix=cluster.on())
+        else:
+            result = commtest.run("--suite", "ulfm", prefix=cluster.mpirun())
+    assert_good(result)
+    assert not result.with_status("skip")
