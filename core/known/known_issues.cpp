@@ -114,6 +114,7 @@ Issue read_issue(JsonFields& entry) {
     ranks.reject_unread();
     if (issue.min_ranks > issue.max_ranks) throw ranks.error("to", "less than \"from\"");
   }
+  entry.optional("min_hosts", issue.min_hosts);
   entry.skip("deadline_seconds");
   if (entry.has("deadline_seconds")) {
     issue.deadline_seconds = entry.required<double>("deadline_seconds");

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/harness/library.hpp"
@@ -25,11 +26,13 @@ struct Issue {
   std::shared_ptr<regex_t> symptom;
   int min_ranks = 1;
   int max_ranks = std::numeric_limits<int>::max();
+  int min_hosts = 1;
   std::optional<double> deadline_seconds;
 
   bool concerns(const harness::Library& under_test) const;
   bool concerns(const std::string& case_id) const;
   bool shows_at(int ranks) const { return ranks >= min_ranks && ranks <= max_ranks; }
+  bool shows_on(std::size_t hosts) const { return std::cmp_greater_equal(hosts, min_hosts); }
   bool describes(report::Status status, const std::string& problem) const;
   bool ends_job() const;
 };

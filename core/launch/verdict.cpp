@@ -37,8 +37,8 @@ std::vector<Problem> problems_of(const harness::Outcome& outcome) {
 // Gathers the lines of one run's message, those that no entry explains first.
 class Tally {
  public:
-  Tally(CaseResult& result, const known::Issues& issues, int ranks)
-      : result_(result), issues_(issues), ranks_(ranks) {}
+  Tally(CaseResult& result, const known::Issues& issues, int ranks, std::size_t hosts)
+      : result_(result), issues_(issues), ranks_(ranks), hosts_(hosts) {}
 
   void add(Status status, const std::string& problem, const std::string& line) {
     if (status == Status::warn) {
@@ -47,7 +47,7 @@ class Tally {
     }
     raw_ = std::max(raw_, status);
     const auto issue = std::ranges::find_if(issues_, [&](const known::Issue& entry) {
-      return entry.concerns(result_.id) && entry.shows_at(ranks_) &&
+      return entry.concerns(result_.id) && entry.shows_at(ranks_) && entry.shows_on(hosts_) &&
              entry.describes(status, problem);
     });
     if (issue == issues_.end()) {
@@ -79,6 +79,7 @@ class Tally {
   CaseResult& result_;
   const known::Issues& issues_;
   int ranks_;
+  std::size_t hosts_;
   Status raw_ = Status::pass;
   Status unexplained_ = Status::pass;
   std::vector<std::string> lines_;
@@ -103,7 +104,7 @@ CaseResult judge(const std::string& case_id, const Attempt& attempt,
   int ranks = 0;
   for (const auto& host : hosts) ranks += host.ranks.size();
 
-  Tally tally(result, issues, ranks);
+  Tally tally(result, issues, ranks, hosts.size());
   if (const auto& trouble = attempt.trouble)
     tally.add(trouble->status, trouble->message, trouble->message);
   for (const Problem& problem : problems_of(outcome)) {
@@ -156,7 +157,9 @@ std::vector<report::Finding> stale_entries(const known::Issues& issues,
                                            const report::Report& report) {
   std::vector<report::Finding> findings;
   for (const auto& issue : issues) {
-    if (issue.defect.intermittent || !issue.shows_at(report.run.ranks)) continue;
+    if (issue.defect.intermittent || !issue.shows_at(report.run.ranks) ||
+        !issue.shows_on(report.run.hosts.size()))
+      continue;
     const auto concerned = [&](const std::string& id) { return issue.concerns(id); };
     const auto ran_clean = [&](const CaseResult& result) {
       return concerned(result.id) && result.status >= Status::pass &&
