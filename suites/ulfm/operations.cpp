@@ -113,13 +113,13 @@ bool is_stuck(const Context& t, const Operation& operation, int absentee) {
 Call::Call(const Team& team, int peer_or_root, int ints)
     : comm(team.comm), peer(peer_or_root), count(ints) {
   const int blocks = static_cast<int>(std::max(team.local.size(), team.remote.size()));
-  out.assign(blocks * count, 1);
-  in.assign(blocks * count, 0);
-  counts.assign(blocks, count);
+  out.assign(std::max(blocks, count), 1);
+  in.assign(std::max(blocks, count), 0);
+  counts.assign(blocks, 1);
   types.assign(blocks, MPI_INT);
   for (int block = 0; block < blocks; ++block) {
-    offsets.push_back(block * count);
-    byte_offsets.push_back(block * count * static_cast<int>(sizeof(int)));
+    offsets.push_back(block);
+    byte_offsets.push_back(block * static_cast<int>(sizeof(int)));
   }
 }
 

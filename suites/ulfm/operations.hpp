@@ -15,8 +15,8 @@ struct Call {
   Call(const Team& team, int peer_or_root, int ints = 1);
 
   MPI_Comm comm;
-  int peer;  // the source, the destination or the root
-  int count;
+  int peer;   // the source, the destination or the root
+  int count;  // 1 for a collective
   std::vector<int> out;
   std::vector<int> in;
   std::vector<int> counts;

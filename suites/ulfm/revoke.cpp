@@ -107,11 +107,15 @@ void check_frees(Context& t, const Team& team, const Operation& operation, int c
   meet(t);
 }
 
-void frees_from(Context& t, const Operations& operations, int count) {
+void frees_from_transfers(Context& t, const Operations& operations, int count) {
+  for (const Operation& operation : operations) check_frees(t, world_team(t), operation, count);
+}
+
+void frees_from_collectives(Context& t, const Operations& operations) {
   for (const Operation& operation : operations) {
     const Team team = world_team(t);
     warm_up(t, team);
-    check_frees(t, team, operation, count);
+    check_frees(t, team, operation, 1);
   }
 }
 
@@ -238,27 +242,32 @@ Cases revoke_cases() {
       [](Context& t) { spreads(t, inter_team); });
   add("ulfm.revoke.frees.transfers",
       "A revocation frees the ranks that wait for the revoker in any send, receive or probe.",
-      [](Context& t) { frees_from(t, except(transfers(), kSynchronousSends), 1); });
+      [](Context& t) { frees_from_transfers(t, except(transfers(), kSynchronousSends), 1); });
   add("ulfm.revoke.frees.large_transfers",
       "A revocation frees the ranks that wait for the revoker in a transfer of 256 KiB.",
-      [](Context& t) { frees_from(t, except(transfers(), kSynchronousSends), kLargeCount); });
+      [](Context& t) {
+        frees_from_transfers(t, except(transfers(), kSynchronousSends), kLargeCount);
+      });
   add("ulfm.revoke.frees.synchronous_sends",
       "A synchronous send that a revocation cuts short gives MPIX_ERR_REVOKED.",
-      [](Context& t) { frees_from(t, only(transfers(), kSynchronousSends), 1); });
+      [](Context& t) { frees_from_transfers(t, only(transfers(), kSynchronousSends), 1); });
   add("ulfm.revoke.frees.collectives",
       "A revocation frees the ranks that wait for the revoker in any blocking collective.",
       [](Context& t) {
-        frees_from(t, except(blocking_collectives(), {"MPI_Allgatherv", "MPI_Alltoallw"}), 1);
+        frees_from_collectives(t,
+                               except(blocking_collectives(), {"MPI_Allgatherv", "MPI_Alltoallw"}));
       });
   add("ulfm.revoke.frees.allgatherv",
-      "An MPI_Allgatherv that a revocation cuts short gives MPIX_ERR_REVOKED.",
-      [](Context& t) { frees_from(t, only(blocking_collectives(), {"MPI_Allgatherv"}), 1); });
+      "An MPI_Allgatherv that a revocation cuts short gives MPIX_ERR_REVOKED.", [](Context& t) {
+        frees_from_collectives(t, only(blocking_collectives(), {"MPI_Allgatherv"}));
+      });
   add("ulfm.revoke.frees.alltoallw",
-      "An MPI_Alltoallw that a revocation cuts short gives MPIX_ERR_REVOKED.",
-      [](Context& t) { frees_from(t, only(blocking_collectives(), {"MPI_Alltoallw"}), 1); });
+      "An MPI_Alltoallw that a revocation cuts short gives MPIX_ERR_REVOKED.", [](Context& t) {
+        frees_from_collectives(t, only(blocking_collectives(), {"MPI_Alltoallw"}));
+      });
   add("ulfm.revoke.frees.nonblocking_collectives",
       "A revocation frees the ranks that wait for the revoker in any nonblocking collective.",
-      [](Context& t) { frees_from(t, nonblocking_collectives(), 1); });
+      [](Context& t) { frees_from_collectives(t, nonblocking_collectives()); });
   add("ulfm.revoke.frees.first_collective",
       "A revocation frees the ranks that wait in the first collective of a communicator.",
       frees_from_first_collective);

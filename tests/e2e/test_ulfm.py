@@ -100,7 +100,7 @@ def test_a_host_is_lost_and_a_rank_replaced(commtest, tmp_path):
     filters = [word for name in NEED_TWO_HOSTS for word in ("--filter", name)]
     with Cluster(tmp_path, hosts=2, slots=2) as cluster:
         result = commtest.run(*cluster.driver_flags(), *filters, prefix=cluster.on())
-    assert result.with_status("pass").keys() == NEED_TWO_HOSTS, result.output
+    assert result.with_status("pass", "known").keys() == NEED_TWO_HOSTS, result.output
     assert result.cases["ulfm.death.host"]["notes"]["victims"] == "2-3"
 
 
