@@ -52,7 +52,7 @@ Flat::Host flatten(const Server& server, Layout layout, bool one_group) {
         return device.instance.json == instance;
       });
   if (instance == nullptr) {
-    carry(*server.entry.json, host.keys, {"server_id", "node_addr", "device", "ranks"});
+    carry(*server.entry.json, host.keys, {server_id_key(layout), "device", "ranks"});
   } else if (one_instance) {
     carry_instance(*instance, host.keys);
   }
@@ -94,7 +94,8 @@ Json write_server_list(const Flat& flat, Layout layout) {
   carry(flat.keys, root, {});
   Json& servers = root["server_list"];
   for (const Flat::Host& host : flat.hosts) {
-    Json server = {{"server_id", host.server->id}};
+    // A node of a 1.1 table has this key if it was converted from a server.
+    Json server = {{"server_id", host.keys.value("server_id", Json(host.server->id))}};
     carry(host.keys, server, {});
     for (const Flat::Rank& rank : host.ranks) server["device"].push_back(numbered(rank));
     servers.push_back(std::move(server));
@@ -167,7 +168,7 @@ Json write_layout(const Checked& checked, Layout layout) {
 bool same_ranks(const Table& left, const Table& right) {
   return std::ranges::equal(placement_of(left).servers, placement_of(right).servers,
                             [](const auto& one, const auto& other) {
-                              return one.ranks == other.ranks && one.devices == other.devices;
+                              return one.id == other.id && one.ranks == other.ranks;
                             });
 }
 
@@ -189,7 +190,7 @@ std::string convert(const Checked& checked, std::optional<Layout> to) {
     throw refusal("the table does not give what that layout needs; in the result," +
                   list_errors(result));
   }
-  if (!same_ranks(*checked.table, *result.table)) {
+  if (to == Layout::cloud && !same_ranks(*checked.table, *result.table)) {
     throw refusal("that layout numbers ranks by server id and device id, which would move some");
   }
   return text;

@@ -6,6 +6,7 @@
 
 #include "core/support/errors.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::ranktable {
 namespace {
@@ -146,10 +147,22 @@ std::string syntax_mend(std::string_view text, std::size_t offset) {
   if (offset >= text.size()) return "the file ends early; close it, or let its generator finish";
   if (before == ',' && (found == ']' || found == '}')) return "delete the comma before this place";
   if (found == '\'') return "use double quotes";
+  if (found == '`') return "delete the Markdown fence around the table";
   if (static_cast<unsigned char>(found) >= 0x80 || static_cast<unsigned char>(before) >= 0x80) {
     return "use plain ASCII quotes, commas, colons and spaces, and save the file as UTF-8";
   }
   return "correct the JSON at or just before this place";
+}
+
+// What the line holds around the offset. Generators write a whole table on one line.
+std::string surroundings(std::string_view text, std::size_t offset) {
+  constexpr std::size_t kReach = 24;
+  const std::size_t start =
+      std::max(text.substr(0, offset).rfind('\n') + 1, std::max(offset, kReach) - kReach);
+  std::string_view part = text.substr(std::min(start, text.size()), 2 * kReach);
+  part = part.substr(0, part.find_first_of("\r\n"));
+  part.remove_prefix(std::min(part.find_first_not_of(" \t"), part.size()));
+  return part.empty() ? "" : fmt::format(", near: {}", printable(part));
 }
 
 }  // namespace
@@ -159,7 +172,6 @@ Document parse_document(std::string_view text, Findings& findings) {
   std::optional<std::size_t> comment;
   if (!builder.root && byte_at(text, builder.error->offset) == '/') {
     comment = builder.error->offset;
-    builder = Builder();
     builder = build(text, true);
   }
   findings = std::move(builder.findings);
@@ -171,7 +183,7 @@ Document parse_document(std::string_view text, Findings& findings) {
   if (!builder.root) {
     const SyntaxError& error = *builder.error;
     findings.add_at({Severity::error, "syntax", syntax_mend(text, error.offset)}, text,
-                    error.offset, "not JSON: " + error.cause);
+                    error.offset, "not JSON: " + error.cause + surroundings(text, error.offset));
     return {};
   }
   Document document{std::move(builder.root)};

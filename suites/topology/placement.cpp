@@ -22,6 +22,7 @@ void ask(harness::Context& t, Question question, const char* if_no_claim) {
   SETUP_MPI(t, MPI_Allreduce(MPI_IN_PLACE, &claimed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD));
   if (claimed == 0) t.skip(if_no_claim);
 
+  t.entering("");  // the verdict is about no MPI call
   const std::string subject =
       fmt::format(R"(the ranks of server "{}")", job.server_of(t.rank()).id);
   if (mine.result == Result::holds) t.passed();

@@ -18,9 +18,7 @@ const harness::TableLayout& table_or_skip(harness::Context& t) {
 
 void rank_count(harness::Context& t) {
   const int expected = table_or_skip(t).rank_count();
-  int size = 0;
-  SETUP_MPI(t, MPI_Comm_size(MPI_COMM_WORLD, &size));
-  t.equal("the size of MPI_COMM_WORLD", size, expected);
+  t.equal("the size of MPI_COMM_WORLD", t.size(), expected);
 }
 
 void survey(harness::Context& t) {

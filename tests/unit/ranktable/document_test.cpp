@@ -18,6 +18,8 @@ TEST(Document, SyntaxErrorsHaveLineColumnAndMend) {
       {"", 1, 1, "empty"},
       {std::string("\xFF\xFE{\0}\0", 6), 1, 1, "UTF-16"},
       {"{\"a\": /}", 1, 8, "correct the JSON"},
+      {"{\n  \"a\": NaN\n}", 2, 8, "near: \"a\": NaN\n"},
+      {"```json\n{}\n```", 1, 1, "Markdown"},
   };
   for (const auto& [text, line, column, mend] : texts) {
     const Checked checked = check_text(text);
