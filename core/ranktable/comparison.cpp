@@ -46,6 +46,7 @@ void Comparison::find_homes() {
     ++shared_ranks[{server_index_[rank], host_index_[rank]}];
   }
   std::vector<std::tuple<bool, int, std::size_t, std::size_t>> best_first;
+  best_first.reserve(shared_ranks.size());
   for (const auto& [pair, count] : shared_ranks) {
     best_first.emplace_back(!claims(pair.first, hosts_[pair.second]), -count, pair.first,
                             pair.second);
