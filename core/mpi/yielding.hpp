@@ -1,0 +1,24 @@
+#pragma once
+
+#include <ctime>
+#include <optional>
+
+namespace commtest::mpi {
+
+// A library that spins while it waits (MPICH) keeps its core from the very rank that it waits for,
+// so with more ranks than cores each message costs a time slice. Where that is so, a timer signal
+// makes this thread yield every 100 microseconds while the object lives. Elsewhere it does nothing.
+//
+// The first construction in a process is collective over the world: it measures a few barriers.
+class Yielding {
+ public:
+  Yielding();
+  Yielding(const Yielding&) = delete;
+  Yielding& operator=(const Yielding&) = delete;
+  ~Yielding();
+
+ private:
+  std::optional<timer_t> timer_;
+};
+
+}  // namespace commtest::mpi
