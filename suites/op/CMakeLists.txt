@@ -1,1 +1,1 @@
-commtest_library(suite_op core_mpi)
+commtest_library(suite_op core_mpi boost_math)

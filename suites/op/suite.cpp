@@ -1,7 +1,33 @@
 #include "suites/op/suite.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
+
+#include "core/mpi/yielding.hpp"
+#include "suites/op/topics.hpp"
+
 namespace commtest::suites::op {
 
-harness::Cases cases(const harness::Settings& /*settings*/) { return {}; }
+std::string case_id(std::string_view mpi_name, std::string_view name) {
+  const std::string topic(mpi_name.substr(mpi_name.find('_') + 1));
+  return "op." + boost::to_lower_copy(topic) + "." + std::string(name);
+}
+
+harness::Cases cases(const harness::Settings& settings) {
+  harness::Cases all;
+  for (auto& topic :
+       {handle_cases(), operator_cases(), arithmetic_cases(), call_cases(), user_cases(),
+        communicator_cases(settings), accumulate_cases(), atomic_cases(), layout_cases()}) {
+    append(all, topic);
+  }
+  for (auto& one : all) {
+    // A case makes thousands of collective calls, and on a loaded machine each costs a time slice.
+    one.timeout_seconds = 120;
+    one.run = [run = std::move(one.run)](harness::Context& t) {
+      const mpi::Yielding yielding;
+      run(t);
+    };
+  }
+  return all;
+}
 
 }  // namespace commtest::suites::op

@@ -1,0 +1,22 @@
+// mpiexec -n 2: MPI_Fetch_and_op on the datatype of integer(selected_int_kind(9)).
+#include <mpi.h>
+#include <stdio.h>
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  int rank;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  int target = 0, origin = 1, result;
+  MPI_Datatype type;
+  MPI_Type_create_f90_integer(9, &type);
+  MPI_Win win;
+  MPI_Win_create(&target, sizeof target, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+  MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
+  MPI_Win_fence(0, win);
+  int code = MPI_Fetch_and_op(&origin, &result, type, 1 - rank, 0, MPI_SUM, win);
+  MPI_Win_fence(0, win);
+  printf("expected MPI_SUCCESS, observed %s\n", code == MPI_SUCCESS ? "MPI_SUCCESS" : "an error");
+  MPI_Win_free(&win);
+  MPI_Finalize();
+  return code != MPI_SUCCESS;
+}

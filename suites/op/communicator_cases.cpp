@@ -1,0 +1,116 @@
+// Reductions on other communicators than the world.
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/mpi/comms.hpp"
+#include "suites/op/datatypes.hpp"
+#include "suites/op/shapes.hpp"
+#include "suites/op/topics.hpp"
+#include "suites/op/user_operators.hpp"
+
+namespace commtest::suites::op {
+namespace {
+
+using harness::Context;
+
+// What every shape of communicator gets: each predefined operator, and both user operators.
+class Survey {
+ public:
+  explicit Survey(Context& t) : user_(t) {}
+
+  SweepOn sweep() const {
+    return [this](Sweeper& sweeper) { run(sweeper); };
+  }
+
+ private:
+  void run(Sweeper& sweeper) const {
+    const Kernel ordered = {&user_.ordered(), &type_named("MPI_2INT")};
+    const Kernels main = {kernel_named("MPI_SUM", "MPI_INT"), kernel_named("MPI_MAX", "MPI_DOUBLE"),
+                          ordered};
+    Kernels each = {{&user_.commutative(), &type_named("MPI_INT")}};
+    for (const Operator& op : reduction_operators()) each.push_back(common_kernels(op).back());
+
+    sweeper.sweep(main, sweeper.every_route(Forms::all), counts({0, 1, 37}));
+    sweeper.sweep(each, sweeper.one_route_each(Forms::plain), counts({5, 130}));
+    sweeper.sweep({main[0], ordered}, sweeper.one_route_each(Forms::all), {{1, 9 * kKiB}});
+    sweeper.sweep({main[0]}, sweeper.one_route_each(Forms::plain), {{1, 132 * kKiB}});
+  }
+
+  UserOperators user_;
+};
+
+void on_self(Context& t) { sweep_on(t, MPI_COMM_SELF, "MPI_COMM_SELF", Survey(t).sweep()); }
+
+void on_smaller(Context& t) { sweep_on_smaller(t, Survey(t).sweep()); }
+
+void on_reordered(Context& t) {
+  const Survey survey(t);
+  sweep_on(t, mpi::split(t, MPI_COMM_WORLD, 0, -t.rank()), "the world in reverse order",
+           survey.sweep());
+  sweep_on(t, mpi::split(t, MPI_COMM_WORLD, 0, 1 - t.rank() % 2), "the world with odd ranks first",
+           survey.sweep());
+}
+
+void on_duplicate(Context& t) {
+  sweep_on(t, mpi::duplicate(t, MPI_COMM_WORLD), "a duplicate of the world", Survey(t).sweep());
+}
+
+void on_intercommunicators(Context& t) {
+  const Survey survey(t);
+  for (const int low : std::set{1, t.size() / 2}) {
+    sweep_on(t, mpi::intercommunicator(t, low),
+             fmt::format("an intercommunicator of {} and {} ranks", low, t.size() - low),
+             survey.sweep());
+  }
+}
+
+void on_table(Context& t) {
+  const auto comms = mpi::table_communicators(t);
+  if (comms.empty()) t.skip("needs as many ranks as the rank table has");
+  const Survey survey(t);
+  for (const auto& one : comms) sweep_on(t, one.comm, "the ranks of " + one.name, survey.sweep());
+}
+
+}  // namespace
+
+harness::Cases communicator_cases(const harness::Settings& settings) {
+  const char* const source = "Global Reduction Operations";
+  harness::Cases cases = {
+      {.id = "op.comm.self",
+       .claim = "A reduction over one process gives its input.",
+       .source = source,
+       .run = on_self},
+      {.id = "op.comm.duplicate",
+       .claim = "Reductions are right on a duplicate of the world.",
+       .source = source,
+       .run = on_duplicate},
+      {.id = "op.comm.reordered",
+       .claim = "Roots, blocks and the order of operands follow the communicator's ranks, not the "
+                "world's.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = on_reordered},
+      {.id = "op.comm.smaller",
+       .claim = "Reductions are right on communicators of each smaller size, side by side.",
+       .source = source,
+       .needs = {.ranks = 3},
+       .run = on_smaller},
+      {.id = "op.comm.inter",
+       .claim = "On an intercommunicator, each group gets the reduction of the other's data.",
+       .source = "Applying Collective Operations to Intercommunicators",
+       .needs = {.ranks = 2},
+       .run = on_intercommunicators},
+  };
+  if (settings.table) {
+    cases.push_back({.id = "op.comm.table",
+                     .claim = "Reductions are right within each server, device position and pod of "
+                              "the rank table.",
+                     .source = source,
+                     .run = on_table});
+  }
+  return cases;
+}
+
+}  // namespace commtest::suites::op

@@ -1,0 +1,168 @@
+#include "suites/op/diagnosis.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <vector>
+
+namespace commtest::suites::op {
+namespace {
+
+using Values = std::vector<Value>;
+
+// What a library with one common defect would answer; nothing if the kernel cannot have it.
+struct Mistake {
+  const char* symptom;
+  std::optional<Value> (*answer)(Kernel, const Values&);
+};
+
+std::optional<Value> with_other_signedness(Kernel kernel, const Values& values) {
+  const Scalar& scalar = kernel.type->scalar();
+  const MPI_Op op = kernel.op->handle;
+  if (!scalar.is_integer() || (op != MPI_MIN && op != MPI_MAX)) return std::nullopt;
+  const Number span = std::ldexp(Number{1}, 8 * scalar.size);
+  const auto reread = [&](Value value) {
+    if (scalar.is_signed) return value.first < 0 ? value.first + span : value.first;
+    return value.first >= span / 2 ? value.first - span : value.first;
+  };
+  return op == MPI_MIN ? std::ranges::min(values, {}, reread)
+                       : std::ranges::max(values, {}, reread);
+}
+
+std::optional<Value> with_highest_index(Kernel kernel, const Values& values) {
+  if (kernel.op->families != kValueAndIndex) return std::nullopt;
+  Values negated = values;
+  for (auto& value : negated) value.second = -value.second;
+  const Value result = fold_values(kernel, negated);
+  return Value{result.first, -result.second};
+}
+
+std::optional<Value> in_reverse_order(Kernel kernel, const Values& values) {
+  if (!kernel.op->user_defined) return std::nullopt;
+  return fold_values(kernel, Values(values.rbegin(), values.rend()));
+}
+
+std::optional<Value> never_written(Kernel kernel, const Values& /*values*/) {
+  return kernel.type->load(Tile(kernel.type->extent, kBlank).data());
+}
+
+constexpr Mistake kMistakes[] = {
+    {"compares with the wrong signedness", with_other_signedness},
+    {"gives the highest index of a tie", with_highest_index},
+    {"combines the operands in reverse order", in_reverse_order},
+    {"leaves elements of the result unwritten", never_written},
+};
+
+class Comparer {
+ public:
+  Comparer(const Buffer& buffer, const Expected& expected)
+      : buffer_(buffer),
+        expected_(expected),
+        oracle_(*expected.oracle),
+        type_(*oracle_.kernel().type),
+        tile_(oracle_.result(expected.fold)) {}
+
+  Comparison run() {
+    for (std::int64_t i = next_from(0); i < expected_.count; i = next_from(i + 1)) inspect(i);
+    if (!wrong_.empty()) found_.wrong = diagnose();
+    return found_;
+  }
+
+ private:
+  std::int64_t next_from(std::int64_t index) const {
+    return buffer_.next_difference(tile_, expected_.phase, index, expected_.count);
+  }
+  const std::byte* wanted(std::int64_t index) const {
+    return buffer_.element_in(tile_, expected_.phase + index);
+  }
+  Value observed(std::int64_t index) const { return type_.load(buffer_.element(index)); }
+
+  void inspect(std::int64_t index) {
+    // A library may copy a predefined pair as a C struct, padding and all.
+    if (type_.family == kDerived && !found_.gap_written) inspect_gaps(index);
+    if (type_.same(buffer_.element(index), wanted(index))) return;
+    if (!is_true_as_wanted(index)) {
+      wrong_.push_back(index);
+    } else if (type_.is(kCInteger) && oracle_.operand_count(expected_.fold) > 1 &&
+               !found_.unusual_truth) {
+      found_.unusual_truth = {"gives true as another value than 1", describe(index)};
+    }
+  }
+
+  void inspect_gaps(std::int64_t index) {
+    for (int offset = 0; offset < type_.extent; ++offset) {
+      if (buffer_.element(index)[offset] != kBlank && type_.is_gap(offset)) {
+        found_.gap_written = {"writes into a gap of the datatype",
+                              fmt::format("byte {} of element {}", offset, index)};
+        return;
+      }
+    }
+  }
+
+  // The standard does not say which integer stands for true.
+  bool is_true_as_wanted(std::int64_t index) const {
+    return oracle_.kernel().op->is_logical() && type_.family != kBool &&
+           type_.load(wanted(index)).first != 0 && observed(index).first != 0;
+  }
+
+  Diagnosis diagnose() const {
+    const auto example = [&](std::int64_t index) {
+      return fmt::format("{}; {} of {} wrong", describe(index), wrong_.size(), expected_.count);
+    };
+    // Beside a pattern, the element to show is one that does not fit it.
+    std::int64_t unexplained = wrong_.front();
+    for (const Mistake& mistake : kMistakes) {
+      const auto index = first_unexplained(mistake);
+      if (!index) return {mistake.symptom, example(wrong_.front())};
+      unexplained = std::max(unexplained, *index);
+    }
+    return {"gives a wrong result", example(unexplained)};
+  }
+
+  std::optional<std::int64_t> first_unexplained(const Mistake& mistake) const {
+    std::map<std::int64_t, std::optional<Value>> answers;
+    for (const std::int64_t index : wrong_) {
+      const std::int64_t position = (expected_.phase + index) % oracle_.period();
+      const auto [answer, is_new] = answers.try_emplace(position);
+      if (is_new) {
+        answer->second =
+            mistake.answer(oracle_.kernel(), oracle_.operands(expected_.fold, position));
+      }
+      if (answer->second != observed(index)) return index;
+    }
+    return std::nullopt;
+  }
+
+  std::string describe(std::int64_t index) const {
+    constexpr std::size_t kShown = 8;
+    const Values operands = oracle_.operands(expected_.fold, expected_.phase + index);
+    std::vector<std::string> inputs;
+    for (const Value& value : operands) {
+      if (inputs.size() < kShown) inputs.push_back(type_.show(value));
+    }
+    if (operands.size() > kShown)
+      inputs.push_back(fmt::format("{} more", operands.size() - kShown));
+    return fmt::format("element {}: inputs {{{}}}, expected {}, observed {}", index,
+                       fmt::join(inputs, ", "), type_.show(type_.load(wanted(index))),
+                       type_.show(observed(index)));
+  }
+
+  const Buffer& buffer_;
+  const Expected& expected_;
+  const Oracle& oracle_;
+  const Type& type_;
+  const Tile& tile_;
+  std::vector<std::int64_t> wrong_;
+  Comparison found_;
+};
+
+}  // namespace
+
+Comparison compare(const Buffer& buffer, const Expected& expected) {
+  return Comparer(buffer, expected).run();
+}
+
+}  // namespace commtest::suites::op

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "core/harness/context.hpp"
+#include "suites/op/buffer.hpp"
+#include "suites/op/diagnosis.hpp"
+
+namespace commtest::suites::op {
+
+// One call under judgement.
+struct Attempt {
+  std::string_view function;
+  Kernel kernel;
+  std::function<std::string()> arguments;  // by MPI name; only asked for when something is wrong
+  bool one_sided = false;
+};
+
+// Checks what calls left in their buffers, and words each problem so that one defect is one line.
+// A wrong result that MPI_Reduce_local gives too has the subject "MPI_MIN on MPI_OFFSET", whichever
+// call showed it. Any other has "MPI_Scan with MPI_MIN on MPI_OFFSET". One-sided calls share their
+// code and go by the bits alone: "accumulating with MPI_MIN on signed 64-bit integers".
+class Judge {
+ public:
+  explicit Judge(harness::Context& t) : t_(t) {}
+
+  // Names the attempt for a crash or a hang.
+  void entering(const Attempt& attempt);
+
+  bool succeeded(const Attempt& attempt, int code);
+  void check(const Attempt& attempt, bool holds, std::string_view symptom);
+
+  // `name` is the argument's, as in "recvbuf". Each of these checks the guards too.
+  void holds_result(const Attempt& attempt, std::string_view name, const Buffer& buffer,
+                    const Expected& expected);
+  void still_holds(const Attempt& attempt, std::string_view name, const Buffer& buffer,
+                   const Tile& tile, std::int64_t phase);
+  void still_blank(const Attempt& attempt, std::string_view name, const Buffer& buffer);
+  void guards_intact(const Attempt& attempt, std::string_view name, const Buffer& buffer);
+
+ private:
+  bool wrong_in_reduce_local(Kernel kernel);
+  std::string subject(const Attempt& attempt, const std::string& symptom);
+  void fail(const Attempt& attempt, const Diagnosis& diagnosis);
+
+  harness::Context& t_;
+  std::map<Kernel, bool> wrong_locally_;
+  std::map<std::string, std::set<Kernel>> named_;  // by function and symptom
+};
+
+}  // namespace commtest::suites::op

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "core/harness/context.hpp"
+#include "suites/op/sweep.hpp"
+
+namespace commtest::suites::op {
+
+using SweepOn = std::function<void(Sweeper&)>;
+
+// Runs `sweep` with `name` in the text of its problems.
+void sweep_on(harness::Context& t, MPI_Comm comm, const std::string& name, const SweepOn& sweep);
+
+// Collective. For each size from 2 to 8 that is below the world's, cuts the world into
+// communicators of that size and sweeps them side by side.
+void sweep_on_smaller(harness::Context& t, const SweepOn& sweep);
+
+}  // namespace commtest::suites::op

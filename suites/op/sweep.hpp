@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/harness/context.hpp"
+#include "suites/op/judge.hpp"
+#include "suites/op/trial.hpp"
+
+namespace commtest::suites::op {
+
+using Routes = std::vector<Route>;
+using Lengths = std::vector<Length>;
+
+constexpr int kKiB = 1024;
+constexpr int kMiB = 1024 * kKiB;
+
+Lengths counts(std::initializer_list<int> elements);
+
+// plain: blocking with int counts. further: nonblocking, persistent and large-count.
+enum class Forms { plain, further, all };
+
+// Runs and judges reductions on one communicator. The operators and datatypes must outlive it.
+class Sweeper {
+ public:
+  Sweeper(harness::Context& t, MPI_Comm comm) : t_(t), party_(comm), judge_(t) {}
+
+  // Each function at each root, in place and not, as far as this communicator allows. In a large
+  // group the roots are a sample.
+  Routes every_route(Forms forms, std::span<const Call> calls = kCollectives) const;
+
+  // Each function once, with the root and the use of MPI_IN_PLACE taking turns. With --thorough,
+  // every route.
+  Routes one_route_each(Forms forms, std::span<const Call> calls = kCollectives);
+
+  // Collective. Covers kernels, routes, lengths and variants pairwise; with --thorough, in full.
+  void sweep(const Kernels& kernels, const Routes& routes, const Lengths& lengths);
+
+  // Collective.
+  void run(const Trial& trial);
+
+ private:
+  Routes routes_of(const Function& function) const;
+
+  harness::Context& t_;
+  Party party_;
+  Judge judge_;
+  Oracles oracles_;
+
+  std::int64_t phase_ = 0;
+  std::size_t turn_ = 0;
+};
+
+}  // namespace commtest::suites::op

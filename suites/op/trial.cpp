@@ -1,0 +1,118 @@
+#include "suites/op/trial.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/mpi/comms.hpp"
+#include "core/mpi/owned.hpp"
+
+namespace commtest::suites::op {
+namespace {
+
+int world_rank_of_first(MPI_Group group) {
+  mpi::Group world;
+  MPI_Comm_group(MPI_COMM_WORLD, world.address());
+  const int first = 0;
+  int in_world = 0;
+  MPI_Group_translate_ranks(group, 1, &first, world, &in_world);
+  return in_world;
+}
+
+// The length of a vector that all ranks, of both groups, can share equally. Blocks shrink in a
+// large job, so that the vector does not grow with it.
+int scattered_count(const Trial& trial, const Party& party) {
+  constexpr int kMostBytesFromElements = 256 * 1024;
+  const int blocks = std::lcm(party.local.count, party.remote ? party.remote->count : 1);
+  const int extent = trial.kernel.type->extent;
+  const int most = std::max(1, kMostBytesFromElements / extent / blocks);
+  return blocks * (trial.length.bytes / extent / blocks + std::min(trial.length.elements, most));
+}
+
+// Blocks that grow with the rank; that shrink, with some empty; all for one rank; or equal.
+std::vector<int> uneven_blocks(int total, int ranks, int variant) {
+  std::vector<std::int64_t> ends(ranks);
+  for (int rank = 0; rank < ranks; ++rank) {
+    const std::array weights = {rank + 1, rank % 3 == 1 ? 0 : ranks - rank,
+                                rank == total / ranks % ranks ? 1 : 0, 1};
+    ends[rank] = weights[variant] + (rank > 0 ? ends[rank - 1] : 0);
+  }
+  std::vector<int> blocks(ranks);
+  std::ranges::transform(ends, blocks.begin(), [&](std::int64_t end) {
+    return static_cast<int>(total * end / ends.back());
+  });
+  std::adjacent_difference(blocks.begin(), blocks.end(), blocks.begin());
+  return blocks;
+}
+
+void scatter(Role& role, const Trial& trial, const Party& party) {
+  const int total = scattered_count(trial, party);
+  const auto [ranks, rank, salt] = party.local;
+  role.supplied = total;
+  if (trial.route.function->call == Call::reduce_scatter) {
+    role.recvcounts = uneven_blocks(total, ranks, trial.variant);
+    role.count = role.recvcounts[rank];
+    role.first = std::reduce(role.recvcounts.begin(), role.recvcounts.begin() + rank);
+  } else {
+    role.count = total / ranks;
+    role.first = rank * role.count;
+  }
+  role.received = role.count;
+}
+
+int root_argument(int root, const Party& party) {
+  if (!party.remote) return root;
+  const bool we_are_first = party.local.salt < party.remote->salt;
+  const int first_size = we_are_first ? party.local.count : party.remote->count;
+  const bool root_in_first = root < first_size;
+  const int rank_of_root = root_in_first ? root : root - first_size;
+  if (root_in_first != we_are_first) return rank_of_root;
+  return rank_of_root == party.local.mine ? MPI_ROOT : MPI_PROC_NULL;
+}
+
+}  // namespace
+
+Party::Party(MPI_Comm communicator) : comm(communicator) {
+  mpi::Group group;
+  MPI_Comm_group(comm, group.address());
+  local = {mpi::size_of(comm), mpi::rank_in(comm), world_rank_of_first(group)};
+  int inter = 0;
+  MPI_Comm_test_inter(comm, &inter);
+  if (inter != 0) {
+    mpi::Group others;
+    MPI_Comm_remote_group(comm, others.address());
+    remote = {.salt = world_rank_of_first(others)};
+    MPI_Comm_remote_size(comm, &remote->count);
+  }
+}
+
+Role role_in(const Trial& trial, const Party& party) {
+  const int count = trial.length.count(*trial.kernel.type);
+  Role role = {
+      .count = count, .in_place = trial.route.in_place, .supplied = count, .received = count};
+  switch (trial.route.function->call) {
+    case Call::reduce:
+      role.root = root_argument(trial.route.root, party);
+      if (role.root != (party.remote ? MPI_ROOT : party.local.mine)) {
+        role.output = Role::Output::insignificant;
+        role.in_place = false;
+      }
+      break;
+    case Call::scan:
+      role.fold = Fold::up_to_mine;
+      break;
+    case Call::exscan:
+      role.fold = Fold::before_mine;
+      if (party.local.mine == 0) role.output = Role::Output::undefined;
+      break;
+    case Call::reduce_scatter:
+    case Call::reduce_scatter_block:
+      scatter(role, trial, party);
+      break;
+    case Call::allreduce:
+    case Call::local:
+      break;
+  }
+  return role;
+}
+
+}  // namespace commtest::suites::op
