@@ -75,6 +75,17 @@ void issue_order_holds(Context& t, const Window& win, Sync sync) {
       });
 }
 
+using Row = std::array<int, 8>;
+
+void check_row(Context& t, const char* subject, const Row& observed, const Row& expected) {
+  if (observed == expected) {
+    t.passed();
+    return;
+  }
+  t.fail(subject, "holds wrong values",
+         fmt::format("expected {}, observed {}", harness::show(expected), harness::show(observed)));
+}
+
 void strides_are_followed(Context& t, const Window& win, Sync sync) {
   mpi::Datatype every_third;
   mpi::Datatype every_second;
@@ -83,7 +94,6 @@ void strides_are_followed(Context& t, const Window& win, Sync sync) {
   SETUP_MPI(t, MPI_Type_commit(every_third.address()));
   SETUP_MPI(t, MPI_Type_commit(every_second.address()));
 
-  using Row = std::array<int, 8>;
   Row& row = contents<Row>(win);
   const Row origin = {100, -1, 200, -1, 300, -1, -1, -1};
   const std::pair<MPI_Op, Row> outcomes[] = {{MPI_SUM, {101, 2, 3, 204, 5, 6, 307, 8}},
@@ -94,7 +104,7 @@ void strides_are_followed(Context& t, const Window& win, Sync sync) {
     const int target = next_rank(t);
     const MPI_Aint at = win.displacement(target, &row);
     const auto prepare = [&] { std::iota(row.begin(), row.end(), 1); };
-    const auto inspect = [&] { t.equal("a strided target buffer", row, outcome.second); };
+    const auto inspect = [&] { check_row(t, "a strided target buffer", row, outcome.second); };
     const auto accumulate = [&] {
       CHECK_MPI(
           t, MPI_Accumulate(origin.data(), 1, every_second, target, at, 1, every_third, op, win));
@@ -107,7 +117,7 @@ void strides_are_followed(Context& t, const Window& win, Sync sync) {
                                       every_second, target, at, 1, every_third, op, win));
     };
     win.epoch(sync, prepare, get_accumulate, inspect);
-    t.equal("a strided result buffer", fetched, {1, 0, 4, 0, 7});
+    check_row(t, "a strided result buffer", fetched, {1, 0, 4, 0, 7});
   }
 }
 
