@@ -3,6 +3,7 @@
 #include "suites/op/datatypes.hpp"
 #include "suites/op/sweep.hpp"
 #include "suites/op/topics.hpp"
+#include "suites/op/user_operators.hpp"
 
 namespace commtest::suites::op {
 namespace {
@@ -60,6 +61,25 @@ void at_every_root(Context& t) {
   }
 }
 
+void in_place_at_other_roots(Context& t) {
+  const UserOperators user(t);
+  Sweeper world(t, MPI_COMM_WORLD);
+  Kernels kernels = assorted_kernels();
+  kernels.push_back({&user.ordered(), &type_named("MPI_2INT")});
+  int turn = 0;
+  for (const Route& route : world.every_route(Forms::all, std::array{Call::reduce})) {
+    if (!route.in_place || route.root == 0 || route.function->mode != Mode::blocking) continue;
+    const auto run = [&](Kernel kernel, int bytes) {
+      world.run({kernel, route, {1, bytes}, turn++ % kVariants});
+    };
+    for (const Kernel& kernel : kernels) {
+      for (const int bytes : {2 * kKiB, 8 * kKiB, 32 * kKiB}) run(kernel, bytes);
+    }
+    run(kernels[1], 256 * kKiB);
+    run(kernels[0], kMiB);
+  }
+}
+
 const char* section_of(Call call) {
   constexpr std::array kSections = {"Reduce",         "All-Reduce",     "Inclusive Scan",
                                     "Exclusive Scan", "Reduce-Scatter", "Reduce-Scatter"};
@@ -83,6 +103,11 @@ harness::Cases call_cases() {
                      .source = section_of(call),
                      .run = [call](Context& t) { at_megabytes(t, call); }});
   }
+  cases.push_back({.id = "op.reduce.in_place",
+                   .claim = "MPI_Reduce of a long vector works in place at other roots than 0.",
+                   .source = "Reduce",
+                   .needs = {.ranks = 2},
+                   .run = in_place_at_other_roots});
   cases.push_back({.id = "op.reduce.roots",
                    .claim = "Every form of MPI_Reduce gives the result to the root alone, "
                             "whichever rank that is.",

@@ -26,7 +26,8 @@ std::string example(const Attempt& attempt, std::string_view detail) {
 }  // namespace
 
 void Judge::entering(const Attempt& attempt) {
-  static std::unordered_set<std::string> names;
+  // Never destroyed: the name is still read when a library calls exit().
+  static auto& names = *new std::unordered_set<std::string>;
   t_.entering(names.insert(full_name(attempt)).first->c_str());
 }
 

@@ -1,0 +1,1 @@
+ompi-real16-as-long-double.c
