@@ -4,7 +4,6 @@ import csv
 import json
 
 import pytest
-
 from support import ROOT, SHARED
 
 EXAMPLES = ROOT / "ranktables"

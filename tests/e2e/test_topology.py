@@ -4,7 +4,6 @@ import json
 import socket
 
 import pytest
-
 from cluster import Cluster
 from support import ROOT, library_is
 
