@@ -26,7 +26,9 @@ def test_whole_suite_in_a_plain_mpirun(commtest):
         case = result.cases[f"ulfm.death.{name}"]
         assert (case["status"], case["notes"]["victims"]) == ("pass", victims)
     if library_is("Open MPI 5.0.11"):
-        seen = {entry["id"] for case in result.cases.values() for entry in case.get("known", [])}
+        seen = {
+            entry["id"] for case in result.cases.values() for entry in case.get("known_issues", [])
+        }
         assert seen >= {issue["id"] for issue in ISSUES if not issue.get("intermittent")}
 
 
