@@ -1,0 +1,20 @@
+/* mpicc openmpi-create-group-copies-attributes.c && mpirun -n 1 ./a.out */
+#include <mpi.h>
+#include <stdio.h>
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  int keyval, found;
+  void* value;
+  MPI_Comm_create_keyval(MPI_COMM_DUP_FN, MPI_COMM_NULL_DELETE_FN, &keyval, NULL);
+  MPI_Comm_set_attr(MPI_COMM_WORLD, keyval, &keyval);
+
+  MPI_Group group;
+  MPI_Comm comm;
+  MPI_Comm_group(MPI_COMM_WORLD, &group);
+  MPI_Comm_create_group(MPI_COMM_WORLD, group, 0, &comm);
+  MPI_Comm_get_attr(comm, keyval, &value, &found);
+  printf("expected flag 0, observed %d\n", found);
+  MPI_Finalize();
+  return found;
+}
