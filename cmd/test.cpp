@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "cmd/command.hpp"
+#include "cmd/engine_options.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
 
@@ -11,12 +12,14 @@ namespace {
 struct TestOptions {
   Selection selection;
   SessionOptions session;
+  EngineOptions engine;
   int repeat = 1;
 };
 
 int run_tests(TestOptions& options) {
   options.session.judge_table_size = std::ranges::count(options.selection.suites, "topology") > 0;
   Session session(options.session);
+  options.engine.apply(session);
   session.run(options.selection.cases_to_run(session.settings()), options.repeat);
   options.selection.flag_unproven(session.report());
   return session.finish();
@@ -31,6 +34,7 @@ void add_test(CLI::App& root, Commands& commands) {
       ->type_name("N")
       ->check(CLI::Range(1, 100000).description(""));
   options->session.add_options(root);
+  options->engine.add_options(root);
   commands.push_back({&root, [options] { return run_tests(*options); }, true});
 }
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "cmd/session.hpp"
+
+namespace commtest::cmd {
+
+// Which implementation the engine-ctx suite tests.
+struct EngineOptions {
+  std::string provider = "embedded";
+  std::string library_folder;
+
+  void add_options(CLI::App& app);
+
+  // Passes the choice on to the workers, and names it in the report. Throws UsageError.
+  void apply(Session& session) const;
+};
+
+}  // namespace commtest::cmd
