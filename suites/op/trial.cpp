@@ -25,7 +25,8 @@ int scattered_count(const Trial& trial, const Party& party) {
   const int blocks = std::lcm(party.local.count, party.remote ? party.remote->count : 1);
   const int extent = trial.kernel.type->extent;
   const int most = std::max(1, kMostBytesFromElements / extent / blocks);
-  return blocks * (trial.length.bytes / extent / blocks + std::min(trial.length.elements, most));
+  const int block = trial.length.bytes / extent / blocks + std::min(trial.length.elements, most);
+  return blocks * std::max(block, 0);
 }
 
 // Blocks that grow with the rank; that shrink, with some empty; all for one rank; or equal.
