@@ -91,7 +91,7 @@ constexpr Operation kConstructors[] = {
     ROW(MPI_Comm_split_type, all, c.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, c.made.address()),
 };
 
-bool is_among(const Operation& operation, Names names) {
+bool is_among(const Operation& operation, const Names& names) {
   return std::ranges::count(names, operation.name) > 0;
 }
 
@@ -137,12 +137,12 @@ Operations nonblocking_collectives() {
 }
 Operations constructors() { return {std::begin(kConstructors), std::end(kConstructors)}; }
 
-Operations only(Operations operations, Names names) {
+Operations only(Operations operations, const Names& names) {
   std::erase_if(operations, [&](const Operation& one) { return !is_among(one, names); });
   return operations;
 }
 
-Operations except(Operations operations, Names names) {
+Operations except(Operations operations, const Names& names) {
   std::erase_if(operations, [&](const Operation& one) { return is_among(one, names); });
   return operations;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -51,12 +50,12 @@ Operations nonblocking_collectives();
 Operations constructors();
 
 // For giving the calls that a library is known to get wrong a case of their own.
-using Names = std::initializer_list<std::string_view>;
-Operations only(Operations operations, Names names);
-Operations except(Operations operations, Names names);
+using Names = std::vector<std::string_view>;
+Operations only(Operations operations, const Names& names);
+Operations except(Operations operations, const Names& names);
 Operations operator+(Operations first, const Operations& second);
 
-inline constexpr Names kReduceScatters = {"MPI_Ireduce_scatter", "MPI_Ireduce_scatter_block"};
+inline const Names kReduceScatters = {"MPI_Ireduce_scatter", "MPI_Ireduce_scatter_block"};
 inline constexpr int kLargeCount = 1 << 16;  // of ints: past the eager limit of common transports
 
 // Each yields an error class. perform() starts the call and waits for it.

@@ -6,13 +6,12 @@
 namespace commtest::suites::ulfm {
 namespace {
 
-constexpr Names kReceiveRequests = {"MPI_Irecv", "MPI_Recv_init"};
-constexpr Names kSynchronousSends = {"MPI_Ssend", "MPI_Issend", "MPI_Ssend_init"};
+const Names kReceiveRequests = {"MPI_Irecv", "MPI_Recv_init"};
+const Names kSynchronousSends = {"MPI_Ssend", "MPI_Issend", "MPI_Ssend_init"};
 
 // Those in which some ranks only send.
-constexpr Names kOneWayCollectives = {"MPI_Ibcast",  "MPI_Iscatter", "MPI_Iscatterv",
-                                      "MPI_Igather", "MPI_Igatherv", "MPI_Ireduce",
-                                      "MPI_Iscan",   "MPI_Iexscan"};
+const Names kOneWayCollectives = {"MPI_Ibcast",   "MPI_Iscatter", "MPI_Iscatterv", "MPI_Igather",
+                                  "MPI_Igatherv", "MPI_Ireduce",  "MPI_Iscan",     "MPI_Iexscan"};
 
 // The manual promises MPIX_ERR_REVOKED only for operations that need another process.
 void check_refused(Context& t, const Operation& operation, Call call, bool needs_another) {
