@@ -6,6 +6,7 @@
 #include "cmd/session.hpp"
 #include "core/accept/conclusion.hpp"
 #include "core/accept/summary.hpp"
+#include "core/ranktable/load.hpp"
 #include "core/report/json.hpp"
 #include "suites/accept/suite.hpp"
 #include "suites/catalogue.hpp"
@@ -37,11 +38,19 @@ harness::Cases cases_in_order(harness::Cases conformance, const harness::Setting
   return cases;
 }
 
+// Other commands only warn of a table that HCCL would refuse, since they can use it.
+void reject_refused_table(report::Report& report) {
+  for (report::Finding& finding : report.findings) {
+    if (finding.kind == ranktable::kRefused) finding.severity = report::Severity::error;
+  }
+}
+
 int run_accept(AcceptOptions& options) {
   const accept::Policy policy = load_policy(options);
   options.session.other_inputs = {options.policy, options.baseline};
   options.session.judge_table_size = true;
   Session session(options.session);
+  reject_refused_table(session.report());
   harness::Settings& settings = session.settings();
   suites::accept::configure(settings, policy.criteria, options.session.launch.timeout_seconds);
 

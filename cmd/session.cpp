@@ -1,5 +1,6 @@
 #include "cmd/session.hpp"
 
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -80,6 +81,12 @@ void Session::State::start_driver() {
 std::string Session::State::rerun(const std::string& case_id, bool fresh_job) const {
   std::vector<std::string> words = fresh_job ? std::vector<std::string>() : driver->outer_command();
   const bool own_launch = words.empty();
+  // No filter selects a measurement of a command that has no --filter.
+  if (options.command != nullptr && options.command->get_option_no_throw("--filter") == nullptr &&
+      std::ranges::count(suites::conformance_names(), case_id.substr(0, case_id.find('.'))) == 0) {
+    std::ranges::copy(command_line(), std::back_inserter(words));
+    return shell_line(words);
+  }
   words.push_back(command_line().front());
   std::ranges::copy(options.flags_for_rerun(), std::back_inserter(words));
   if (own_launch && report.run.ranks > 0)

@@ -50,7 +50,7 @@ class SlurmCluster(Cluster):
             daemon.wait()
 
     def _start(self, host, *command):
-        quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)  # they keep logs
         self._daemons.append(subprocess.Popen([*self.on(host), *command], **quiet))
 
     def _build(self):
