@@ -1,2 +1,5 @@
 add_executable(bare_loop EXCLUDE_FROM_ALL bare_loop.cpp)
 target_link_libraries(bare_loop PRIVATE suite_bench)
+
+add_executable(accept_scale EXCLUDE_FROM_ALL accept_scale.cpp)
+target_link_libraries(accept_scale PRIVATE core_accept)

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "cmd/bench_choice.hpp"
 #include "cmd/command.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
@@ -9,6 +10,7 @@
 #include "core/ranktable/load.hpp"
 #include "core/report/json.hpp"
 #include "suites/accept/suite.hpp"
+#include "suites/bench/options.hpp"
 #include "suites/catalogue.hpp"
 
 namespace commtest::cmd {
@@ -31,10 +33,20 @@ accept::Policy load_policy(const AcceptOptions& options) {
   return policy;
 }
 
+BenchChoice whole_job_benchmarks(harness::Settings& settings) {
+  const suites::bench::Options options{.sizes = {8, 1 << 20}};
+  options.store(settings);
+  return choose_benchmarks(
+      suites::bench::entries(settings),
+      {"allreduce/float32/sum/8", "allreduce/float32/sum/1048576", "agree/healthy"});
+}
+
 // The opening case goes before the conformance suites, which would each hang on a dead link.
-harness::Cases cases_in_order(harness::Cases conformance, const harness::Settings& settings) {
+harness::Cases cases_in_order(const harness::Cases& conformance, const BenchChoice& whole_job,
+                              const harness::Settings& settings) {
   harness::Cases cases = suites::accept::cases(settings);
   cases.insert(cases.begin() + 1, conformance.begin(), conformance.end());
+  append(cases, whole_job.cases);
   return cases;
 }
 
@@ -56,8 +68,11 @@ int run_accept(AcceptOptions& options) {
 
   const Selection selection{policy.required_suites.value_or(std::vector<std::string>())};
   const bool wants_suites = !policy.required_suites || !selection.suites.empty();
-  const auto published = session.run(
-      cases_in_order(wants_suites ? selection.cases_to_run(settings) : harness::Cases(), settings));
+  const harness::Cases conformance =
+      wants_suites ? selection.cases_to_run(settings) : harness::Cases();
+  const BenchChoice whole_job = whole_job_benchmarks(settings);
+  const auto published = session.run(cases_in_order(conformance, whole_job, settings));
+  add_benchmarks(whole_job.benchmarks, published, session.report());
   selection.flag_unproven(session.report());
 
   accept::Logbook logbook;

@@ -1,17 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <memory>
-#include <set>
 
+#include "cmd/bench_choice.hpp"
 #include "cmd/command.hpp"
 #include "cmd/percent.hpp"
 #include "cmd/session.hpp"
 #include "core/support/errors.hpp"
-#include "core/support/json_fields.hpp"
-#include "core/support/text.hpp"
-#include "core/tracking/launches.hpp"
 #include "suites/bench/gbench.hpp"
 #include "suites/bench/options.hpp"
 #include "suites/bench/suite.hpp"
@@ -47,55 +43,6 @@ bench::Options suite_options(const BenchOptions& options) {
   return suite;
 }
 
-struct Choice {
-  harness::Cases cases;
-  std::vector<std::string> benchmarks;
-};
-
-// A glob may match a benchmark's name or, as in a rerun command, its case's id.
-Choice choose(const bench::Entries& entries, std::vector<std::string> globs) {
-  if (globs.empty()) globs = {"*"};
-  std::set<std::string> unused(globs.begin(), globs.end());
-  Choice choice;
-  for (const auto& [benchmarks, test] : entries) {
-    const std::size_t before = choice.benchmarks.size();
-    for (const auto& name : benchmarks) {
-      bool wanted = false;
-      for (const auto& glob : globs) {
-        if (!glob_matches(glob, name) && !glob_matches(glob, test.id)) continue;
-        unused.erase(glob);
-        wanted = true;
-      }
-      if (wanted) choice.benchmarks.push_back(name);
-    }
-    if (choice.benchmarks.size() > before) choice.cases.push_back(test);
-  }
-  if (unused.empty()) return choice;
-  throw UsageError(fmt::format(
-      "--filter {} matches no benchmark. Names look like {} and agree/healthy; --sizes, --types "
-      "and --ops decide which reductions there are",
-      *unused.begin(), entries.front().benchmarks.front()));
-}
-
-// A case that went wrong in any launch gives no timing.
-void add_benchmarks(const std::vector<std::string>& names, const std::vector<Published>& published,
-                    report::Report& result) {
-  std::set<std::string> passed;
-  for (const auto& test : result.cases) {
-    if (test.status == report::Status::pass) passed.insert(test.id);
-  }
-  std::map<std::string, std::vector<report::Benchmark>> launches;
-  for (const Published& message : published) {
-    if (!passed.contains(message.case_id)) continue;
-    report::Benchmark launch = report::decode_benchmark({message.data, message.case_id});
-    launches[launch.name].push_back(launch);
-  }
-  for (const auto& name : names) {
-    if (launches.contains(name))
-      result.benchmarks.push_back(tracking::merge_launches(launches[name]));
-  }
-}
-
 void add_caveats(report::Report& result) {
   if (std::ranges::any_of(result.benchmarks, &report::Benchmark::oversubscribed)) {
     result.findings.push_back({report::Severity::warning,
@@ -119,7 +66,7 @@ int run_bench(const BenchOptions& options) {
     throw UsageError("--launches needs fresh jobs: use -n with a launcher, and no --in-place");
   }
   suite.store(session.settings());
-  const Choice choice = choose(bench::entries(session.settings()), options.filters);
+  const BenchChoice choice = choose_benchmarks(bench::entries(session.settings()), options.filters);
   add_benchmarks(choice.benchmarks, session.run(choice.cases, options.launches), session.report());
   add_caveats(session.report());
   return session.finish();

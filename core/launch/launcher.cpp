@@ -94,6 +94,8 @@ std::vector<std::string> Launcher::command(JobKind kind, const harness::JobSpec&
 // Each of these is a default: a variable or a flag that the user gave wins.
 Environment Launcher::environment(JobKind kind) const {
   Environment variables = inherited_.environment;
+  // Slurm would hold each job back until the outer one, or its neighbours, gave up their CPUs.
+  if (variables.contains("SLURM_JOB_ID")) variables.insert({"SLURM_OVERLAP", "1"});
   if (dialect_ != Dialect::open_mpi) return variables;
   if (geteuid() == 0) {
     variables.insert({{"OMPI_ALLOW_RUN_AS_ROOT", "1"}, {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"}});

@@ -55,9 +55,11 @@ class Results {
     if (--parts_missing_[entry.mapped()] == 0) news_.push_back(whole);
   }
 
-  void give_up() {
+  // Adds the ranks that have yet to report to `stuck`.
+  void give_up(std::set<int>& stuck) {
     while (!complete()) {
       const int rank = probe_of_.begin()->first;
+      stuck.insert(rank);
       add(rank, {.silence = fmt::format("rank {} did not report back", rank)});
     }
   }
@@ -202,12 +204,18 @@ std::vector<Measurement> Crew::measure(const Round& round) {
   ++serial_;
   Results results;
   Orders orders;
+  Round begun;
   for (const auto& probe : round) {
     Orders more = orders_for(probe.pair);
+    // A rank that hangs in one probe would make each of its other links look dead.
+    const auto is_stuck = [&](const auto& order) { return stuck_.contains(order.first); };
+    if (std::ranges::any_of(more, is_stuck)) continue;
     results.expect(probe, more);
     orders.merge(more);
+    begun.push_back(probe);
   }
-  t_.publish(round_entry(stage_, round));
+  if (begun.empty()) return {};
+  t_.publish(round_entry(stage_, begun));
   give(orders);
   const double deadline = monotonic_seconds() + kPatiencesPerRound * patience_;
   if (orders.contains(0)) results.add(0, obey(orders[0]).at("part"));
@@ -219,9 +227,11 @@ std::vector<Measurement> Crew::measure(const Round& round) {
       letter = post_.receive(deadline);
     }
     if (!letter) {
-      results.give_up();
+      results.give_up(stuck_);
     } else if (letter->body.value("serial", 0) == serial_) {
       results.add(letter->from, letter->body.at("part"));
+    } else {
+      stuck_.erase(letter->from);
     }
   }
   results.publish_news(t_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "core/accept/logbook.hpp"
@@ -47,6 +48,7 @@ class Crew {
   int serial_ = 0;                       // of the current round
   std::map<int, int> via_;               // for each rank that answers: the next hop from rank 0
   std::vector<std::vector<int>> ranks_;  // by host
+  std::set<int> stuck_;                  // ranks that owe the report of an earlier round
 };
 
 }  // namespace commtest::suites::accept

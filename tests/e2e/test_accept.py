@@ -74,6 +74,7 @@ def test_one_host_gets_a_verdict(commtest, tmp_path):
     (host,) = result.report["acceptance"]["hosts"]
     assert host["reduce_mbytes_per_s"] > 0
     assert host["allreduce_us"] > 0
+    assert "allreduce/float32/sum/8" in [timing["name"] for timing in result.report["benchmarks"]]
     assert result.cases[f"host.{host['name']}"]["status"] == "pass"
 
 
@@ -113,6 +114,20 @@ def test_a_cut_link_is_named_and_ends_the_run(site, pair, in_place):
     assert result.bad_hosts == []
     assert set(result.with_status("fail", "timeout", "crash")) == {"accept.links.reach"}
     assert result.cases["accept.links.sweep"]["status"] == "not-run"
+
+
+@pytest.mark.slow
+def test_a_send_that_never_returns_puts_no_blame_on_other_links(site):
+    result = site.accept("--timeout", 16, planted=("hang-on-send-to-rank-2", "n2"))
+    assert complaints(result) == [["unreachable-link", "n2", "n3"]], result.output
+
+
+def test_a_table_that_hccl_would_refuse_is_not_accepted(commtest, tmp_path):
+    table = (ROOT / "ranktables" / "one_server_4.json").read_text()
+    (tmp_path / "table.json").write_text("// HCCL takes no comment\n" + table)
+    result = commtest.run("accept", "--ranktable", "table.json", "--in-place", *policy(tmp_path))
+    assert result.code == 1
+    assert result.findings("ranktable-refused")[0]["severity"] == "error"
 
 
 def test_a_host_that_only_the_launcher_reaches_is_named(site):

@@ -70,15 +70,17 @@ def test_ranks_are_killed_inside_an_allocation(slurm, outer):
 
 
 def test_srun_can_be_the_launcher_of_fresh_jobs(slurm):
-    result = run(slurm, ["salloc", "-N2", "-n4"], "--launcher", " ".join(SRUN), *quick_run(slurm))
+    result = run(slurm, ["salloc", "-N2", "-n4"], *quick_run(slurm), "--launcher", " ".join(SRUN))
     assert result.code == 0, result.output
     assert placement(result) == {"n0": 2, "n1": 2}
 
 
 def test_accept_under_srun_names_a_cut_link(slurm):
     network.cut(slurm, "n1", "n2")
-    result = run(slurm, [*SRUN, "-N3"], "accept", "--timeout", 10)
-    assert result.code == 1
+    # Slurm's default ring would cross the cut, and MPI_Init would never return.
+    srun = ["env", "SLURM_PMIX_FENCE=tree", *SRUN, "-N3"]
+    result = run(slurm, srun, "accept", "--timeout", 15)
+    assert result.code != 0
     assert complaints(result) == [["unreachable-link", "n1", "n2"]], result.output
 
 

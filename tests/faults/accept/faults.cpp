@@ -34,6 +34,7 @@ int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag,
     buffer = copy.data();
   }
   if (to == 0 && here("abort-on-send-to-rank-0")) std::abort();
+  while (to == 2 && here("hang-on-send-to-rank-2")) pause();
   return PMPI_Isend(buffer, count, type, to, tag, comm, request);
 }
 
