@@ -35,7 +35,7 @@ def test_the_known_defects_are_found_and_fail_a_strict_run(commtest):
         "-n", 2, "--strict", "--filter", "attr.not-copied.*", "--filter", "win-info.layout.non*"
     )
     known = result.with_status("known")
-    assert {name: case["known"][0]["id"] for name, case in known.items()} == DEFECTS
+    assert {name: case["known_issues"][0]["id"] for name, case in known.items()} == DEFECTS
     assert result.code == 1
 
 
