@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kHostsListed = 200;
 constexpr std::size_t kLinksListed = 20;
-constexpr double kLabelSpace = 130;
+constexpr double kLetterWidth = 7;
 constexpr std::size_t kLabelLetters = 20;
 
 // From pale blue at the typical bandwidth to dark red at half of it: lightness carries the order.
@@ -36,7 +36,12 @@ class HeatMap {
       : hosts_(acceptance.at("hosts")),
         cells_(acceptance.at("heat_map").at("cells")),
         per_cell_(acceptance.at("heat_map").at("hosts_per_cell")),
-        step_(std::clamp(800.0 / static_cast<double>(cells_.size()), 12.0, 44.0)) {}
+        step_(std::clamp(800.0 / static_cast<double>(cells_.size()), 12.0, 44.0)) {
+    for (std::size_t i = 0; i < cells_.size(); ++i) {
+      const auto letters = std::min(name_of(i).size(), kLabelLetters);
+      margin_ = std::max(margin_, kLetterWidth * static_cast<double>(letters + 2));
+    }
+  }
 
   void draw(Element body) const {
     const Element figure = body.add("figure");
@@ -52,7 +57,7 @@ class HeatMap {
       draw_labels(svg, row);
       for (std::size_t column = 0; column < cells_.size(); ++column) draw_cell(svg, row, column);
     }
-    double y = kLabelSpace;
+    double y = margin_;
     for (const double share : {1.0, 0.85, 0.7, 0.5, 0.0}) {
       square(svg, side + 20, y, 14).set("fill", colour_of(share));
       svg.add("text", share_text(share)).set("x", side + 40).set("y", y + 11);
@@ -61,9 +66,7 @@ class HeatMap {
   }
 
  private:
-  double corner(std::size_t index) const {
-    return kLabelSpace + step_ * static_cast<double>(index);
-  }
+  double corner(std::size_t index) const { return margin_ + step_ * static_cast<double>(index); }
 
   static Element square(Element svg, double x, double y, double side) {
     return svg.add("rect").set("x", x).set("y", y).set("width", side).set("height", side);
@@ -82,11 +85,11 @@ class HeatMap {
     const std::string name = name_of(index).substr(0, kLabelLetters);
     const double middle = corner(index) + step_ / 2 + 3;
     svg.add("text", name, sound ? "" : "bad")
-        .set("x", kLabelSpace - 6)
+        .set("x", margin_ - 6)
         .set("y", middle)
         .set("text-anchor", "end");
     svg.add("text", name, sound ? "" : "bad")
-        .set("transform", fmt::format("translate({:.1f},{}) rotate(-90)", middle, kLabelSpace - 6));
+        .set("transform", fmt::format("translate({:.1f},{}) rotate(-90)", middle, margin_ - 6));
   }
 
   void draw_cell(Element svg, std::size_t row, std::size_t column) const {
@@ -105,6 +108,7 @@ class HeatMap {
   const Json& cells_;
   std::size_t per_cell_;
   double step_;
+  double margin_ = 0;  // for the names
 };
 
 void add_figures(Element row, const Json& entry, std::initializer_list<const char*> keys) {

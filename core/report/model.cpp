@@ -45,10 +45,14 @@ std::string headline(const Report& report) {
     }
   }
   if (!report.benchmarks.empty()) parts.push_back(counted(report.benchmarks.size(), "benchmark"));
-  for (const Severity severity : {Severity::error, Severity::warning}) {
-    if (const auto count = std::ranges::count(report.findings, severity, &Finding::severity)) {
-      parts.push_back(counted(count, fmt::format("{} finding", name(severity))));
-    }
+  std::map<std::string, int> errors;
+  for (const Finding& finding : report.findings) {
+    if (finding.severity == Severity::error) ++errors[finding.kind];
+  }
+  for (const auto& [kind, count] : errors) parts.push_back(fmt::format("{} {}", count, kind));
+  if (const auto count =
+          std::ranges::count(report.findings, Severity::warning, &Finding::severity)) {
+    parts.push_back(counted(count, "warning"));
   }
   if (!report.run.complete) parts.emplace_back("the run did not finish");
 
