@@ -14,7 +14,7 @@ using harness::kInitStep;
 using harness::Record;
 using report::Status;
 
-constexpr std::size_t kOutputLines = 30;
+constexpr std::size_t kOutputLines = 60;
 constexpr std::size_t kOutputLineBytes = 300;
 constexpr std::size_t kHostsNamed = 8;
 

@@ -1,10 +1,14 @@
 """Finds the processes and temporary files that a run leaves behind."""
 
 import contextlib
+import ctypes
 import os
 import select
 import signal
 from pathlib import Path
+
+# The system call's number: conda-forge's Python is built without os.pidfd_open.
+PIDFD_OPEN = 434
 
 
 class Leftovers:
@@ -30,12 +34,13 @@ class Leftovers:
         """Those that still live after `patience` seconds; they are then killed."""
         alive = []
         for process in list(self._marked()):
-            with contextlib.suppress(OSError):
-                handle = os.pidfd_open(process)
-                if not select.select([handle], [], [], patience)[0]:
-                    alive.append(Path(f"/proc/{process}/cmdline").read_text()[:200])
-                    signal.pidfd_send_signal(handle, signal.SIGKILL)
-                os.close(handle)
+            handle = ctypes.CDLL(None).syscall(PIDFD_OPEN, process, 0)
+            if handle < 0:
+                continue
+            if not select.select([handle], [], [], patience)[0]:
+                alive.append(Path(f"/proc/{process}/cmdline").read_text()[:200])
+                os.kill(process, signal.SIGKILL)
+            os.close(handle)
         return alive
 
     def files(self):
