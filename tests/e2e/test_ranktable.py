@@ -4,6 +4,7 @@ import csv
 import json
 
 import pytest
+
 from support import ROOT, SHARED
 
 EXAMPLES = ROOT / "ranktables"

@@ -57,9 +57,11 @@ def test_an_installed_binary_runs_without_the_checkout(tmp_path, kind):
 def commands(*words):
     """Every command's words and its flags, from --help."""
     text = output_of(BINARY, *words, "--help")
-    yield words, set(re.findall(r"^ +(?:-\w, *)?(--[a-z-]+)", text, re.M))
-    listing = re.search(r"^subcommands:\n(.*?)(\n\n|\Z)", text, re.I | re.M | re.S)
-    for name in re.findall(r"^  (\w+) ", listing[1], re.M) if listing else []:
+    yield words, set(re.findall(r"^ +(?:-\w, *)?(--[a-z-]+)", text, re.MULTILINE))
+    listing = re.search(
+        r"^subcommands:\n(.*?)(\n\n|\Z)", text, re.IGNORECASE | re.MULTILINE | re.DOTALL
+    )
+    for name in re.findall(r"^  (\w+) ", listing[1], re.MULTILINE) if listing else []:
         yield from commands(*words, name)
 
 

@@ -4,6 +4,7 @@ import json
 import socket
 
 import pytest
+
 from cluster import Cluster
 from support import ROOT, library_is
 
