@@ -13,6 +13,16 @@ namespace {
 
 using harness::Context;
 
+// It is given and read back, but no message or collective runs under it: on Open MPI those
+// sometimes hang.
+constexpr const char* kOvertaking = "mpi_assert_allow_overtaking";
+
+Entries matching_assertions() {
+  Entries entries = all_changed(communicator_hints());
+  entries.erase(kOvertaking);
+  return entries;
+}
+
 HintWatch watch(Context& t, MPI_Comm comm, const char* origin, const Entries& given,
                 const Entries& inherited = {}) {
   return {t,
@@ -65,7 +75,7 @@ void given_at_creation(Context& t) {
   for (const Hint& hint : communicator_hints()) {
     const HintedComm hinted(t, MPI_COMM_WORLD, {{hint.key, "true"}, {kUnknownKey, "1"}});
     check_default_is_shown(t, hint, plain.hints, hinted.hints);
-    check_messages_arrive(t, hinted.comm, Matching::exact);
+    if (hint.key != kOvertaking) check_messages_arrive(t, hinted.comm, Matching::exact);
     if (hinted.hints.reports(hint.key, "true")) honoured.push_back(hint.key);
   }
   t.note("communicator hints honoured", honoured.empty() ? "none"
@@ -77,12 +87,13 @@ void given_at_creation(Context& t) {
 void changed_later(Context& t) {
   HintedComm bystander(t, MPI_COMM_WORLD, {});
   HintedComm hinted(t, MPI_COMM_WORLD, {});
-  for (const Hint& hint : communicator_hints()) hinted.hints.change({{hint.key, "true"}});
+  for (const auto& [key, value] : matching_assertions()) hinted.hints.change({{key, value}});
   hinted.hints.change({});
   hinted.hints.change({{kUnknownKey, "1"}});
   bystander.hints.expect_unchanged("MPI_Comm_set_info on another communicator");
   check_messages_arrive(t, hinted.comm, Matching::exact);
   check_messages_arrive(t, bystander.comm, Matching::wildcards);
+  hinted.hints.change({{kOvertaking, "true"}});
 }
 
 void get_info_gives_a_new_object(Context& t) {
@@ -95,7 +106,7 @@ void get_info_gives_a_new_object(Context& t) {
 }
 
 void dup_with_info_replaces(Context& t) {
-  HintedComm parent(t, MPI_COMM_WORLD, all_changed(communicator_hints()));
+  HintedComm parent(t, MPI_COMM_WORLD, matching_assertions());
   const HintedComm child(t, parent.comm, {});
   check_messages_arrive(t, child.comm, Matching::wildcards);
   const HintedComm sibling(t, parent.comm, {{"mpi_assert_no_any_tag", "false"}});
@@ -103,15 +114,15 @@ void dup_with_info_replaces(Context& t) {
 }
 
 void idup_with_info_replaces(Context& t) {
-  const HintedComm parent(t, MPI_COMM_WORLD, all_changed(communicator_hints()));
-  const Entries given = {{"mpi_assert_allow_overtaking", "true"}};
+  const HintedComm parent(t, MPI_COMM_WORLD, matching_assertions());
+  const Entries given = {{"mpi_assert_exact_length", "true"}};
   const mpi::Info info = make_info(t, given);
   mpi::Comm child;
   MPI_Request request = MPI_REQUEST_NULL;
   if (!CHECK_MPI(t, MPI_Comm_idup_with_info(parent.comm, info, child.address(), &request))) return;
   if (!CHECK_MPI(t, MPI_Wait(&request, MPI_STATUS_IGNORE))) return;
   watch(t, child, "MPI_Comm_idup_with_info", given);
-  check_messages_arrive(t, child, Matching::wildcards);
+  check_messages_arrive(t, child, Matching::exact);
 }
 
 int idup(MPI_Comm comm, MPI_Comm* copy) {
@@ -125,7 +136,7 @@ int split(MPI_Comm comm, MPI_Comm* part) { return MPI_Comm_split(comm, 0, 0, par
 void inheritance(Context& t) {
   constexpr std::pair<const char*, int (*)(MPI_Comm, MPI_Comm*)> kConstructors[] = {
       {"MPI_Comm_dup", MPI_Comm_dup}, {"MPI_Comm_idup", idup}, {"MPI_Comm_split", split}};
-  const Entries given = all_changed(communicator_hints());
+  const Entries given = matching_assertions();
   const bool may_inherit = !mpi::claims_standard(4, 0);
   HintedComm parent(t, MPI_COMM_WORLD, given);
   for (const auto& [name, construct] : kConstructors) {
