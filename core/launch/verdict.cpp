@@ -41,7 +41,7 @@ class Tally {
       : result_(result), issues_(issues), ranks_(ranks), hosts_(hosts) {}
 
   void add(Status status, const std::string& problem, const std::string& line) {
-    if (status == Status::warn) {
+    if (status == Status::warn || after_known_crash_) {
       warnings_.push_back(line);
       return;
     }
@@ -55,6 +55,7 @@ class Tally {
       lines_.push_back(line);
       return;
     }
+    after_known_crash_ = status == Status::crash && issue->defect.intermittent;
     explained_.push_back(fmt::format("known issue {}: {}", issue->defect.id, line));
     if (std::ranges::count(result_.known, issue->defect) == 0)
       result_.known.push_back(issue->defect);
@@ -80,6 +81,9 @@ class Tally {
   const known::Issues& issues_;
   int ranks_;
   std::size_t hosts_;
+  // A survivor's complaint about such a crash can overtake the news of it. Whatever else is wrong
+  // shows in the runs that do not crash.
+  bool after_known_crash_ = false;
   Status raw_ = Status::pass;
   Status unexplained_ = Status::pass;
   std::vector<std::string> lines_;

@@ -51,6 +51,15 @@ TEST(Verdict, AKnownHangExcusesOnlyThatHang) {
   EXPECT_EQ(judged({}, Trouble{0, Status::timeout, "in dup"}).status, Status::timeout);
 }
 
+TEST(Verdict, OnlyAnIntermittentCrashExcusesWhatSurvivorsFound) {
+  known::Issues entries = issues();
+  entries.at(1).statuses = {Status::crash};
+  const Attempt crash{{.problems = {kOther}}, 0, Trouble{0, Status::crash, "in shrink"}};
+  EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::fail);
+  entries.at(1).defect.intermittent = true;
+  EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::known);
+}
+
 TEST(Verdict, AnEntryConcernsOnlyItsVersions) {
   const known::Issue entry = issues().at(0);
   for (const char* version : {"4.1.0", "5.0.2", "5.0.11rc1"}) {
