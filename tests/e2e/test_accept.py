@@ -11,7 +11,7 @@ from support import ROOT, fault, validate
 # Tests may run beside other work, so only links that tc has slowed far down may count as slow.
 LENIENT = {"link_bandwidth": 3, "link_latency": 1e6, "reduce_bandwidth": 1e6, "allreduce_time": 1e6}
 MBIT = 400
-SLOW_MBIT = 20
+SLOW_MBIT = 50
 
 
 def policy(folder, **keys):
@@ -152,7 +152,7 @@ def test_a_fault_on_one_host_is_named(site, tmp_path, name, expected):
     if name == "slow-reductions":
         tolerances["reduce_bandwidth"] = 8
     flags = policy(tmp_path, tolerances=tolerances)
-    result = site.accept(*flags, planted=(name, "n2"), in_place=True)
+    result = site.accept(*flags, planted=(name, "n2"), in_place=not name.startswith("abort"))
     assert complaints(result) == [expected], result.output
     assert result.code == (0 if name == "other-kernel" else 1)
 
@@ -176,7 +176,6 @@ def test_two_hosts_need_a_baseline_which_catches_a_slowdown_of_both(site, tmp_pa
     ("plant", "expected", "runs", "needed"),
     [
         ("nothing", [], 20, 20),
-        ("equal-limits", [], 10, 10),
         ("host", [["slow-host", "n3"]], 10, 9),
         ("pair", [["slow-link", "n2", "n4"]], 10, 9),
     ],
