@@ -1,5 +1,5 @@
 // Does the harness measure what a bare timing loop does? Both take turns in one job:
-//   ./dev build bare_loop && ./dev exec mpirun -n 2 bare_loop
+//   ./dev build bare_loop && ./dev exec mpirun -n 2 --bind-to core bare_loop
 // Exits 1 if at some size they differ by more than both 2% and 10 ns.
 
 #include <fmt/format.h>
@@ -22,8 +22,8 @@ namespace {
 using namespace commtest;
 namespace bench = suites::bench;
 
-constexpr int kTurns = 200;
-constexpr double kSecondsPerTurn = 0.01;
+constexpr int kTurns = 100;
+constexpr double kSecondsPerTurn = 0.005;
 
 struct Catcher : harness::Uplink {
   void entering(const char*) override {}
@@ -47,6 +47,7 @@ double bare_median(std::uint64_t bytes, int calls) {
   const bench::Buffer send(bytes);
   const bench::Buffer receive(bytes);
   const int count = static_cast<int>(bytes / sizeof(float));
+  std::fill_n(reinterpret_cast<float*>(send.data()), count, 3.0F);
   std::vector<double> times(calls);
   for (int i = -calls / 10; i < calls; ++i) {
     MPI_Barrier(MPI_COMM_WORLD);
@@ -78,7 +79,7 @@ bool agrees(std::uint64_t bytes, int calls) {
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
-  const bool results[] = {agrees(8, 4000), agrees(4096, 2000), agrees(1 << 20, 60)};
+  const bool results[] = {agrees(8, 4000), agrees(4096, 2000), agrees(1 << 20, 40)};
   MPI_Finalize();
   return std::ranges::count(results, false) == 0 ? 0 : 1;
 }

@@ -48,7 +48,7 @@ void time_revoke(Context& t, const std::string& name, Sampling sampling) {
                    : MPI_Recv(nullptr, 0, MPI_BYTE, 0, 0, comm, MPI_STATUS_IGNORE);
   };
   const char* const call_name = revokes ? "MPIX_Comm_revoke" : kWait;
-  const auto verify = [&](int code) {
+  const auto verify = [&](int code, bool) {
     mpi::check_class(t, call_name, code, revokes ? MPI_SUCCESS : MPIX_ERR_REVOKED);
   };
   measure(
@@ -59,7 +59,7 @@ void time_revoke(Context& t, const std::string& name, Sampling sampling) {
 void time_shrink(Context& t, const std::string& name, Sampling sampling) {
   const mpi::Comm comm = mpi::duplicate(t, MPI_COMM_WORLD);
   mpi::Comm shrunk;
-  const auto verify = [&](int code) {
+  const auto verify = [&](int code, bool) {
     if (!mpi::check_class(t, "MPIX_Comm_shrink", code, MPI_SUCCESS)) return;
     t.equal("the size after MPIX_Comm_shrink", mpi::size_of(shrunk), t.size());
     t.equal("the rank after MPIX_Comm_shrink", mpi::rank_in(shrunk), t.rank());
@@ -108,7 +108,7 @@ void time_agreement(Context& t, const std::string& name, const Agreement& agreem
                     MPI_Comm team, Sampling sampling) {
   const int expected = agreed_flag(mpi::size_of(team));
   int flag = 0;
-  const auto verify = [&](int code) {
+  const auto verify = [&](int code, bool) {
     if (!mpi::check_class(t, agreement.call_name, code, MPI_SUCCESS)) return;
     t.equal(agreement.call_name, flag, expected);
   };

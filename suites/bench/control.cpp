@@ -19,7 +19,7 @@ namespace {
 
 // Past the caches one size behaves as the next, and shared memory is scarce in containers.
 constexpr std::size_t kLargestExchange = 4 << 20;
-constexpr int kSpinsBeforeYielding = 20000;
+constexpr int kSpinsBeforeYielding = 1 << 22;  // milliseconds: far longer than any sound wait
 constexpr int kBookkeepingSteps = 2;
 
 std::atomic_ref<std::uint64_t> flag_at(std::byte* slot) {

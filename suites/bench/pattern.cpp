@@ -16,13 +16,18 @@ void Pattern::fill(const Buffer& buffer) const {
   }
 }
 
-std::optional<std::size_t> Pattern::mismatch(const Buffer& buffer) const {
-  for (std::size_t at = 0; at < buffer.size(); at += period_.size()) {
-    const std::byte* const part = buffer.data() + at;
-    const std::size_t bytes = std::min(period_.size(), buffer.size() - at);
-    if (std::memcmp(part, period_.data(), bytes) == 0) continue;
-    return (std::mismatch(part, part + bytes, period_.data()).first - buffer.data()) /
-           element_size_;
+std::optional<std::size_t> Pattern::mismatch(const Buffer& buffer, std::size_t offset,
+                                             std::size_t bytes) const {
+  const std::size_t end = std::min(offset + bytes, buffer.size());
+  while (offset < end) {
+    const std::size_t phase = offset % period_.size();
+    const std::size_t length = std::min(period_.size() - phase, end - offset);
+    const std::byte* const part = buffer.data() + offset;
+    if (std::memcmp(part, &period_[phase], length) != 0) {
+      return (std::mismatch(part, part + length, &period_[phase]).first - buffer.data()) /
+             element_size_;
+    }
+    offset += length;
   }
   return std::nullopt;
 }

@@ -12,7 +12,7 @@
 namespace commtest::suites::bench {
 
 // An endless run of elements that repeats after a prime count. One period stays in cache, so a
-// result of any size can be checked after every call without evicting the buffers being timed.
+// result of any size can be checked without evicting the buffers being timed.
 class Pattern {
  public:
   static constexpr std::size_t kPeriod = 509;
@@ -21,8 +21,9 @@ class Pattern {
 
   void fill(const Buffer& buffer) const;
 
-  // The index of the first element that differs.
-  std::optional<std::size_t> mismatch(const Buffer& buffer) const;
+  // The index of the first element that differs, in at most `bytes` bytes from `offset`.
+  std::optional<std::size_t> mismatch(const Buffer& buffer, std::size_t offset,
+                                      std::size_t bytes) const;
 
   const std::byte* at(std::size_t index) const { return &period_[index % kPeriod * element_size_]; }
 

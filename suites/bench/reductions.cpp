@@ -14,6 +14,7 @@ using harness::Context;
 
 constexpr int kPoison = 0xA5;  // no result of any type has it in every byte
 constexpr std::size_t kPoisonedBytes = 64;
+constexpr std::size_t kWindowBytes = 16 << 10;
 
 // MPI_Reduce_local on a few elements is quicker than the clock ticks, so a sample has many calls.
 constexpr std::size_t kLocalBytesPerSample = 1 << 17;
@@ -135,19 +136,20 @@ class Operands {
   const void* send() const { return send_.data(); }
   void* receive() const { return receive_.data(); }
 
-  // A call that leaves the result of the one before must not pass. Spoiling all of it would change
-  // what is in cache, so a timed call gets one cache line spoiled, each time the next.
-  void reset(bool wholly) {
+  // A call that leaves the result of the one before must not pass, so the result is spoiled first.
+  // Going through all of a large one slows the next call by 5%. Between timed calls only one window
+  // is checked and one cache line of it spoiled, each time the next.
+  void reset(bool thorough) {
+    window_ = window_ + kWindowBytes < receive_.size() ? window_ + kWindowBytes : 0;
     if (local_) return start_.fill(receive_);
-    spoiled_ =
-        wholly || spoiled_ + kPoisonedBytes >= receive_.size() ? 0 : spoiled_ + kPoisonedBytes;
-    const std::size_t rest = receive_.size() - spoiled_;
-    std::memset(receive_.data() + spoiled_, kPoison,
-                wholly ? rest : std::min(rest, kPoisonedBytes));
+    const std::size_t first = thorough ? 0 : window_;
+    const std::size_t rest = receive_.size() - first;
+    std::memset(receive_.data() + first, kPoison, thorough ? rest : std::min(rest, kPoisonedBytes));
   }
 
-  void verify(Context& t) const {
-    const auto wrong = expected_.mismatch(receive_);
+  void verify(Context& t, bool thorough) const {
+    const auto wrong = thorough ? expected_.mismatch(receive_, 0, receive_.size())
+                                : expected_.mismatch(receive_, window_, kWindowBytes);
     if (!wrong) {
       t.passed();
     } else if (t.outcome().problems.empty()) {
@@ -183,7 +185,7 @@ class Operands {
   Buffer receive_;
   Pattern start_;
   Pattern expected_;
-  std::size_t spoiled_ = 0;
+  std::size_t window_ = 0;
 };
 
 // Collective over the world: the communicators of one kind all work at the same time.
@@ -206,8 +208,8 @@ void time_reduction(Context& t, const Reduction& reduction, MPI_Comm comm, Sampl
     for (int i = 0; i < part.calls && code == MPI_SUCCESS; ++i) code = collective.call(arguments);
     return code;
   };
-  const auto verify = [&](int code) {
-    if (mpi::check_class(t, collective.call_name, code, MPI_SUCCESS)) operands.verify(t);
+  const auto verify = [&](int code, bool thorough) {
+    if (mpi::check_class(t, collective.call_name, code, MPI_SUCCESS)) operands.verify(t, thorough);
   };
   measure(t,
           {.name = reduction.name(),
@@ -216,7 +218,7 @@ void time_reduction(Context& t, const Reduction& reduction, MPI_Comm comm, Sampl
            .call_name = collective.call_name,
            .calls_per_sample = part.calls,
            .local = collective.shape == Shape::local,
-           .prepare = [&](bool warm_up) { operands.reset(warm_up); },
+           .prepare = [&](bool thorough) { operands.reset(thorough); },
            .call = call,
            .verify = verify},
           sampling);

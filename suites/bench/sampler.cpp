@@ -6,6 +6,7 @@
 #include "core/stats/summary.hpp"
 #include "suites/bench/control.hpp"
 #include "suites/bench/gbench.hpp"
+#include "suites/bench/pin.hpp"
 #include "suites/bench/stopwatch.hpp"
 #include "suites/bench/team.hpp"
 
@@ -20,11 +21,14 @@ constexpr const char* kMethod = "slowest-rank-per-call/1";
 constexpr int kFirstCalls = 3;
 constexpr double kWarmUpNs = 1e6;
 constexpr int kMostWarmUpCalls = 200;
-constexpr double kBlockNs = 2e6;
-constexpr int kShortestBlock = 2;
-constexpr int kLongestBlock = 24;
-constexpr int kFewestRounds = 10;
-constexpr int kMostRounds = 200000;
+constexpr double kBlockNs = 5e5;
+constexpr double kSlowBlockNs = 2e7;
+constexpr int kShortestBlock = 16;  // shorter ones read 4% high at 1 MiB, as the caches refill
+constexpr int kShortestSlowBlock = 4;
+constexpr int kLongestBlock = 256;
+constexpr int kLongestControlBlock = 24;
+constexpr int kFewestRounds = 5;
+constexpr int kMostRounds = 20000;
 constexpr double kFirstBatchShare = 0.2;  // of the time budget
 
 int whole(double count, int least, int most) {
@@ -34,7 +38,7 @@ int whole(double count, int least, int most) {
 class Sampler {
  public:
   Sampler(harness::Context& t, const Workload& workload, Sampling sampling)
-      : t_(t), workload_(workload), sampling_(sampling), team_(workload.team) {
+      : t_(t), workload_(workload), sampling_(sampling), team_(workload.team), pin_(team_.host()) {
     if (!team_.oversubscribed() && (workload.local || team_.shares_a_host())) {
       control_ = Control::create(workload.local ? MPI_COMM_SELF : team_.host(), workload.bytes);
     }
@@ -43,7 +47,8 @@ class Sampler {
 
   void run() {
     const double sample_ns = warm_up();
-    block_ = whole(kBlockNs / sample_ns, kShortestBlock, kLongestBlock);
+    const int shortest = whole(kSlowBlockNs / sample_ns, kShortestSlowBlock, kShortestBlock);
+    block_ = whole(kBlockNs / sample_ns, shortest, kLongestBlock);
     const double first_batch_ns = kFirstBatchShare * sampling_.max_seconds * 1e9;
     const Stopwatch watch;
     int rounds = whole(first_batch_ns / (sample_ns * block_), kFewestRounds, kMostRounds);
@@ -56,15 +61,15 @@ class Sampler {
 
  private:
   bool failed() const { return team_.any(!t_.outcome().problems.empty()); }
-  int control_block() const { return std::max(block_ / 3, kShortestBlock); }
+  int control_block() const { return std::min(block_ / 4 + 1, kLongestControlBlock); }
 
-  double sample(bool warm_up) const {
-    workload_.prepare(warm_up);
+  double sample(bool first, bool last) const {
+    workload_.prepare(first);
     PMPI_Barrier(team_.comm());
     const Stopwatch watch;
     const int code = workload_.call();
     const double nanoseconds = watch.nanoseconds();
-    workload_.verify(code);
+    workload_.verify(code, last);
     return nanoseconds / workload_.calls_per_sample;
   }
 
@@ -74,7 +79,7 @@ class Sampler {
       std::vector<double> costs;
       for (int i = 0; i < calls; ++i) {
         const Stopwatch watch;
-        sample(true);
+        sample(i == 0, i == calls - 1);
         costs.push_back(watch.nanoseconds());
       }
       return std::max(team_.largest(stats::median(costs)), 1.0);
@@ -82,7 +87,11 @@ class Sampler {
     return cost_of(whole(kWarmUpNs / cost_of(kFirstCalls), kFirstCalls, kMostWarmUpCalls));
   }
 
-  // Each block starts with one call that is not kept, which brings its buffers back into cache.
+  // The control has had the caches and the branch predictors, so the first calls are not kept.
+  void lead_in() const {
+    for (int i = 0; i <= block_ / 8; ++i) sample(i == 0, false);
+  }
+
   void run_control(std::vector<double>& times) const {
     control_->arrive();
     control_->timed_exchange();
@@ -96,9 +105,10 @@ class Sampler {
     std::vector<double> controls;
     controls.reserve(rounds * control_block());
     own_seconds_ += run_pinned(samples, [&](std::int64_t index) {
-      if (index % block_ == 0) sample(true);
-      const double nanoseconds = own_.emplace_back(sample(false));
-      if (control_ && (index + 1) % block_ == 0) run_control(controls);
+      if (index % block_ == 0) lead_in();
+      const bool last = (index + 1) % block_ == 0;
+      const double nanoseconds = own_.emplace_back(sample(false, last));
+      if (control_ && last) run_control(controls);
       return nanoseconds / 1e9;
     });
     team_.append_largest(std::span(own_).subspan(first), slowest_);
@@ -161,6 +171,7 @@ class Sampler {
   const Workload& workload_;
   Sampling sampling_;
   Team team_;
+  Pin pin_;
   std::unique_ptr<Control> control_;
   int block_ = 0;
   std::vector<double> own_;  // this rank's samples

@@ -22,10 +22,11 @@ struct Workload {
   MPI_Comm team = MPI_COMM_WORLD;
 
   // These three run in turn for every sample, with a barrier before `call`, which alone is timed.
-  // `warm_up` says that the sample is not kept. `verify` records its checks in the Context.
-  std::function<void(bool warm_up)> prepare;
+  // `verify` records its checks in the Context. With `thorough` they may disturb the caches, since
+  // the next sample is not kept.
+  std::function<void(bool thorough)> prepare;
   std::function<int()> call;
-  std::function<void(int code)> verify;
+  std::function<void(int code, bool thorough)> verify;
 };
 
 // Collective over the workload's team. Its first rank publishes the benchmark, unless a check has

@@ -1,5 +1,5 @@
-#include <chrono>
 #include <cstdlib>
+#include <ctime>
 
 #include "tests/faults/fault.hpp"
 
@@ -7,13 +7,18 @@
 // "slow-last-rank" holds only that rank back, by a millisecond. The others give wrong results.
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-// Well after the warm-up, and inside the first batch, whatever the size.
+// Every benchmark makes more calls than this.
 constexpr int kLateCall = 30;
 
-void wait_until(Clock::time_point end) {
-  while (Clock::now() < end) {
+// Layers are built without optimisation, where std::chrono alone would add 10% to a small call.
+[[gnu::always_inline]] inline long now_ns() {
+  timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+void wait_until(long end_ns) {
+  while (now_ns() < end_ns) {
   }
 }
 
@@ -24,13 +29,12 @@ double slowdown() {
 
 int slowed_allreduce(double share, const void* send, void* receive, int count, MPI_Datatype type,
                      MPI_Op op, MPI_Comm comm) {
-  const auto start = Clock::now();
+  const long start = now_ns();
   const int code = PMPI_Allreduce(send, receive, count, type, op, comm);
-  const auto end = Clock::now();
-  // Timing the call costs three readings of the clock, which count towards the delay.
-  const auto now = Clock::now();
-  const auto delay = std::chrono::duration_cast<Clock::duration>((end - start) * share);
-  const auto until = end + delay - 3 * (now - end);
+  const long end = now_ns();
+  // Reading the clock counts towards the delay.
+  const long now = now_ns();
+  const long until = end + static_cast<long>((end - start) * share) - 2 * (now - end);
   if (now < until) wait_until(until);
   return code;
 }
@@ -47,7 +51,7 @@ int MPI_Allreduce(const void* send, void* receive, int count, MPI_Datatype type,
   if (fault::active("stale") && late) return MPI_SUCCESS;
   const int code = PMPI_Allreduce(send, receive, count, type, op, comm);
   if (!fault::on_last_rank()) return code;
-  if (fault::active("slow-last-rank")) wait_until(Clock::now() + std::chrono::milliseconds(1));
+  if (fault::active("slow-last-rank")) wait_until(now_ns() + 1000000);
   if (fault::active("wrong-once") && calls == kLateCall && type == MPI_FLOAT) {
     static_cast<float*>(receive)[count - 1] += 1;
   }
