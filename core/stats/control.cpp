@@ -19,7 +19,7 @@ constexpr int kIterations = 100;
 
 // The model's own errors, which more launches do not reduce: the drift between two recordings that
 // the control misses, and the slope's error across a gap between the samples' controls.
-constexpr double kDrift = 0.005;
+constexpr double kDrift = 0.02;
 constexpr double kSlopeErrorInGap = 0.5;
 
 struct Side {

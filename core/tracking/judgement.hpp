@@ -15,7 +15,7 @@ constexpr double kComparisonAlpha = 0.025;
 // Relative changes: 0.03 is 3%.
 struct Criteria {
   double threshold = 0.03;   // a smaller change is never reported
-  double resolution = 0.15;  // `unchanged` needs a change of this size to be ruled out
+  double resolution = 0.20;  // `unchanged` needs a change of this size to be ruled out
 };
 
 enum class Change { regression, improvement, unchanged, inconclusive };

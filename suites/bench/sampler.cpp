@@ -22,12 +22,10 @@ constexpr int kFirstCalls = 3;
 constexpr double kWarmUpNs = 1e6;
 constexpr int kMostWarmUpCalls = 200;
 constexpr double kBlockNs = 5e5;
-constexpr double kSlowBlockNs = 2e7;
-constexpr int kShortestBlock = 16;  // shorter ones read 4% high at 1 MiB, as the caches refill
-constexpr int kShortestSlowBlock = 4;
+constexpr int kShortestBlock = 4;  // 16 made the control at 1 MiB noisier
 constexpr int kLongestBlock = 256;
 constexpr int kLongestControlBlock = 24;
-constexpr int kFewestRounds = 5;
+constexpr int kFewestRounds = 10;
 constexpr int kMostRounds = 20000;
 constexpr double kFirstBatchShare = 0.2;  // of the time budget
 
@@ -47,8 +45,7 @@ class Sampler {
 
   void run() {
     const double sample_ns = warm_up();
-    const int shortest = whole(kSlowBlockNs / sample_ns, kShortestSlowBlock, kShortestBlock);
-    block_ = whole(kBlockNs / sample_ns, shortest, kLongestBlock);
+    block_ = whole(kBlockNs / sample_ns, kShortestBlock, kLongestBlock);
     const double first_batch_ns = kFirstBatchShare * sampling_.max_seconds * 1e9;
     const Stopwatch watch;
     int rounds = whole(first_batch_ns / (sample_ns * block_), kFewestRounds, kMostRounds);
@@ -61,7 +58,7 @@ class Sampler {
 
  private:
   bool failed() const { return team_.any(!t_.outcome().problems.empty()); }
-  int control_block() const { return std::min(block_ / 4 + 1, kLongestControlBlock); }
+  int control_block() const { return std::min(block_ / 2, kLongestControlBlock); }
 
   double sample(bool first, bool last) const {
     workload_.prepare(first);

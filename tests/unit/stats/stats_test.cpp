@@ -157,8 +157,8 @@ TEST(Control, ConstantValuesGiveANarrowFiniteInterval) {
   const std::vector<Controlled> before(5, {1, 1});
   const std::vector<Controlled> after(5, {1.2, 1});
   const Interval interval = *adjusted_shift(before, after, 0.05).shift.interval;
-  EXPECT_NEAR(interval.low, 0.2, 0.02);
-  EXPECT_NEAR(interval.high, 0.2, 0.02);
+  EXPECT_NEAR(interval.low, 0.2, 0.05);
+  EXPECT_NEAR(interval.high, 0.2, 0.05);
 }
 
 TEST(Control, SerialSlopeIgnoresAStep) {
