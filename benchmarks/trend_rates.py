@@ -36,8 +36,8 @@ def single_launches(run: Json, keys: tuple[str, ...]) -> list[list[Json]]:
 
 def write_history(folder: Path, frame: Json, nights: list[list[Json]]) -> None:
     for index, benchmarks in enumerate(nights):
-        started = datetime.datetime(2024, 1, 1) + datetime.timedelta(days=index)
-        run = frame["run"] | {"started": f"{started.isoformat()}Z"}
+        started = datetime.date(2024, 1, 1) + datetime.timedelta(days=index)
+        run = frame["run"] | {"started": f"{started}T02:00:00Z"}
         report = frame | {"run": run, "benchmarks": benchmarks}
         (folder / f"{index:04}.json").write_text(json.dumps(report, indent=1))
 
