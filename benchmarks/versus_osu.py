@@ -43,8 +43,8 @@ def main() -> None:
     for _ in range(options.launches):
         for line in osu.launch().splitlines():
             if line[:1].isdigit():
-                size, mean = line.split()
-                osu.means_us[int(size)].append(float(mean))
+                label, mean = line.split()
+                osu.means_us[int(label)].append(float(mean))
         for benchmark in json.loads(ours.launch())["benchmarks"]:
             ours.means_us[benchmark["bytes"]].append(benchmark["mean_ns"] / 1000)
 
