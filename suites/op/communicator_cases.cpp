@@ -18,7 +18,11 @@ using harness::Context;
 // What every shape of communicator gets: each predefined operator, and both user operators.
 class Survey {
  public:
-  explicit Survey(Context& t) : user_(t) {}
+  using ModeFilter = std::function<bool(Mode)>;
+
+  explicit Survey(
+      Context& t, ModeFilter wanted = [](Mode) { return true; })
+      : user_(t), wanted_(std::move(wanted)) {}
 
   SweepOn sweep() const {
     return [this](Sweeper& sweeper) { run(sweeper); };
@@ -32,13 +36,18 @@ class Survey {
     Kernels each = {{&user_.commutative(), &type_named("MPI_INT")}};
     for (const Operator& op : reduction_operators()) each.push_back(common_kernels(op).back());
 
-    sweeper.sweep(main, sweeper.every_route(Forms::all), counts({0, 1, 37}));
-    sweeper.sweep(each, sweeper.one_route_each(Forms::plain), counts({5, 130}));
-    sweeper.sweep({main[0], ordered}, sweeper.one_route_each(Forms::all), {{1, 9 * kKiB}});
-    sweeper.sweep({main[0]}, sweeper.one_route_each(Forms::plain), {{1, 132 * kKiB}});
+    const auto sweep = [&](const Kernels& kernels, Routes routes, const Lengths& lengths) {
+      std::erase_if(routes, [&](const Route& route) { return !wanted_(route.function->mode); });
+      sweeper.sweep(kernels, routes, lengths);
+    };
+    sweep(main, sweeper.every_route(Forms::all), counts({0, 1, 37}));
+    sweep(each, sweeper.one_route_each(Forms::plain), counts({5, 130}));
+    sweep({main[0], ordered}, sweeper.one_route_each(Forms::all), {{1, 9 * kKiB}});
+    sweep({main[0]}, sweeper.one_route_each(Forms::plain), {{1, 132 * kKiB}});
   }
 
   UserOperators user_;
+  ModeFilter wanted_;
 };
 
 void on_self(Context& t) { sweep_on(t, MPI_COMM_SELF, "MPI_COMM_SELF", Survey(t).sweep()); }
@@ -57,8 +66,9 @@ void on_duplicate(Context& t) {
   sweep_on(t, mpi::duplicate(t, MPI_COMM_WORLD), "a duplicate of the world", Survey(t).sweep());
 }
 
-void on_intercommunicators(Context& t) {
-  const Survey survey(t);
+// The persistent forms have hung a library here, so they are a case of their own.
+void on_intercommunicators(Context& t, bool persistent) {
+  const Survey survey(t, [=](Mode mode) { return (mode == Mode::persistent) == persistent; });
   for (const int low : std::set{1, t.size() / 2}) {
     sweep_on(t, mpi::intercommunicator(t, low),
              fmt::format("an intercommunicator of {} and {} ranks", low, t.size() - low),
@@ -101,7 +111,12 @@ harness::Cases communicator_cases(const harness::Settings& settings) {
        .claim = "On an intercommunicator, each group gets the reduction of the other's data.",
        .source = "Applying Collective Operations to Intercommunicators",
        .needs = {.ranks = 2},
-       .run = on_intercommunicators},
+       .run = [](Context& t) { on_intercommunicators(t, false); }},
+      {.id = "op.comm.inter_persistent",
+       .claim = "Persistent reductions are right on an intercommunicator.",
+       .source = "Persistent Collective Operations",
+       .needs = {.ranks = 2, .symbols = {"MPI_Allreduce_init"}},
+       .run = [](Context& t) { on_intercommunicators(t, true); }},
   };
   if (settings.table) {
     cases.push_back({.id = "op.comm.table",
