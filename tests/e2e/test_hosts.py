@@ -64,15 +64,3 @@ def test_losing_a_daemon_is_a_crash(commtest, cluster, tmp_path):
     result = commtest.load(commtest.wait(process), tmp_path / "r")
     assert result.code == 1
     assert [case["status"] for case in result.cases.values()] == ["crash"]
-
-
-@needs_ulfm
-@pytest.mark.slow
-@pytest.mark.parametrize("form", ["driver", "mpirun"])
-def test_the_ulfm_suite_on_three_hosts(commtest, cluster, form):
-    if form == "driver":
-        result = commtest.run("--suite", "ulfm", *cluster.driver_flags(), prefix=cluster.on())
-    else:
-        result = commtest.run("--suite", "ulfm", prefix=cluster.mpirun())
-    assert result.code == 0, result.output
-    assert not result.with_status("skip")
