@@ -3,6 +3,7 @@
 
 #include "cmd/bench_choice.hpp"
 #include "cmd/command.hpp"
+#include "cmd/engine_options.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
 #include "core/accept/conclusion.hpp"
@@ -18,6 +19,7 @@ namespace {
 
 struct AcceptOptions {
   SessionOptions session;
+  EngineOptions engine;
   std::string policy;
   std::string baseline;
 };
@@ -62,6 +64,7 @@ int run_accept(AcceptOptions& options) {
   options.session.other_inputs = {options.policy, options.baseline};
   options.session.judge_table_size = true;
   Session session(options.session);
+  options.engine.apply(session);
   reject_refused_table(session.report());
   harness::Settings& settings = session.settings();
   suites::accept::configure(settings, policy.criteria, options.session.launch.timeout_seconds);
@@ -96,6 +99,7 @@ void add_accept(CLI::App& root, Commands& commands) {
                  "The --json report of an accepted run, to hold this one to")
       ->type_name("FILE");
   options->session.add_options(app);
+  options->engine.add_options(app);
   options->session.outputs.add_option(app, "--bad-hosts", "Write the bad hosts, one name a line",
                                       accept::render_bad_hosts);
   commands.push_back(

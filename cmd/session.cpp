@@ -79,7 +79,8 @@ void Session::State::start_driver() {
 }
 
 std::string Session::State::rerun(const std::string& case_id, bool fresh_job) const {
-  std::vector<std::string> words = fresh_job ? std::vector<std::string>() : driver->outer_command();
+  std::vector<std::string> words =
+      fresh_job ? std::vector<std::string>() : driver->outer_command(report.run);
   const bool own_launch = words.empty();
   // No filter selects a measurement of a command that has no --filter.
   if (options.command != nullptr && options.command->get_option_no_throw("--filter") == nullptr &&

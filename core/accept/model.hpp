@@ -88,7 +88,7 @@ struct Standard {
 
 struct Criteria {
   Standard links{.tolerance = {1.4, 3}};
-  Standard hosts{.tolerance = {1.7, 3}};
+  Standard hosts{.tolerance = {2, 3}};
 
   const Standard& of(bool is_link) const { return is_link ? links : hosts; }
   Standard& of(bool is_link) { return is_link ? links : hosts; }

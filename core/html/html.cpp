@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "core/html/sections.hpp"
+#include "core/report/console.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/text.hpp"
@@ -58,7 +59,7 @@ void add_entry(Element parent, std::string_view word, const char* css_class, std
 void add_cases(Element parent, const Report& report, std::initializer_list<Status> statuses) {
   for (const Status status : statuses) {
     for (const CaseResult& result : report.cases) {
-      if (result.status != status) continue;
+      if (result.status != status || restates_a_finding(result, report)) continue;
       std::string text = result.message.substr(0, result.message.rfind("\nrerun: "));
       for (const auto& defect : result.known)
         text += fmt::format("\n{}: {} {}", defect.id, defect.reason, defect.link);

@@ -27,7 +27,7 @@ std::string interval_of(const Json& timing) {
 std::string effect_of(const Json& benchmark, const char* key) {
   if (!benchmark.contains(key)) return "";
   const Json& effect = benchmark.at(key);
-  const std::string change = change_text(effect.at("change"));
+  std::string change = change_text(effect.at("change"));
   if (!effect.contains("low")) return change;
   return fmt::format("{} ({} to {})", change, change_text(effect.at("low")),
                      change_text(effect.at("high")));

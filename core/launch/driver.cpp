@@ -54,11 +54,18 @@ Driver::Driver(Options options, Platform platform)
   if (program_.empty()) program_ = {outer_ && outer_->slurm_step ? "srun" : "mpiexec"};
 }
 
-std::vector<std::string> Driver::outer_command() const {
+std::vector<std::string> Driver::outer_command(const report::Run& run) const {
   if (!outer_) return {};
   if (outer_->slurm_step) return {"srun", "-n", std::to_string(outer_->size)};
   if (!launcher_) return {program_.front(), "-n", std::to_string(outer_->size)};
-  return launcher_->prefix({.fault_tolerant = outer_->fault_tolerant});
+  std::vector<harness::Host> hosts;
+  hosts.reserve(run.hosts.size());
+  for (const auto& name : run.hosts) {
+    hosts.push_back({name, name, RankSet::all(run.ranks_per_host.at(hosts.size()))});
+  }
+  Launcher again = *launcher_;
+  if (!hosts.empty()) again.keep_placement(hosts);
+  return again.prefix({.fault_tolerant = outer_->fault_tolerant});
 }
 
 Environment Driver::description() const {

@@ -31,7 +31,7 @@ class Driver {
   bool is_under_launcher() const { return outer_.has_value(); }
 
   // The launcher's part of a command that gets the same ranks again; empty for the -n form.
-  std::vector<std::string> outer_command() const;
+  std::vector<std::string> outer_command(const report::Run& run) const;
   // The launcher and the user's MPI settings, for the report.
   Environment description() const;
 

@@ -31,7 +31,8 @@ std::optional<int> number(const Environment& environment, const std::string& nam
 
 // MCA parameters by which a launcher tells its own daemons and ranks about one job.
 bool is_job_parameter(const std::string& name) {
-  return matches(name, {"ess",
+  return matches(name, {"PREFIXES",
+                        "ess",
                         "ess_*",
                         "pmix",
                         "plm",
@@ -58,7 +59,7 @@ bool is_job_parameter(const std::string& name) {
 
 bool is_job_variable(const std::string& name) {
   if (matches(name, {"OMPI_MCA_*", "PRTE_MCA_*", "PMIX_MCA_*"})) {
-    return name == "OMPI_MCA_PREFIXES" || is_job_parameter(name.substr(std::size("OMPI_MCA")));
+    return is_job_parameter(name.substr(std::size("OMPI_MCA")));
   }
   if (matches(name, {"OMPI_ALLOW_RUN_AS_ROOT*", "*_PREFIX", "HYDRA_LAUNCHER*", "HYDRA_BOOTSTRAP*",
                      "HYDRA_IFACE"})) {

@@ -39,7 +39,7 @@ std::string grouped(const Report& report, Status status, bool colour, Describe d
   std::vector<std::string> order;
   std::map<std::string, std::vector<const CaseResult*>> groups;
   for (const auto& result : report.cases) {
-    if (result.status != status) continue;
+    if (result.status != status || restates_a_finding(result, report)) continue;
     const std::string text = describe(result);
     if (!groups.contains(text)) order.push_back(text);
     groups[text].push_back(&result);
@@ -103,6 +103,11 @@ std::string job_line(const Run& run) {
 }
 
 }  // namespace
+
+bool restates_a_finding(const CaseResult& result, const Report& report) {
+  return result.status == Status::fail &&
+         std::ranges::count(report.findings, result.message, &Finding::message) > 0;
+}
 
 std::string status_label(Status status, bool colour) {
   int code = kDim;

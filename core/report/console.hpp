@@ -9,6 +9,9 @@ namespace commtest::report {
 // The summary for a person: what needs attention first, the verdict last.
 std::string render_console(const Report& report, bool colour);
 
+// Whether a finding already tells what the case's message does, as for the hosts of `accept`.
+bool restates_a_finding(const CaseResult& result, const Report& report);
+
 // A status padded to one width, for the start of a line.
 std::string status_label(Status status, bool colour);
 

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,26 +84,34 @@ class Commtest:
     def __init__(self, folder):
         self.folder = folder
         self._numbers = itertools.count()
+        self._streams = {}
 
     def start(self, *args, prefix=(), env=None):
-        return subprocess.Popen(
+        # Files, not pipes: a daemon that outlives its mpirun would hold a pipe open for ever.
+        streams = [tempfile.TemporaryFile("a+", errors="replace") for _ in range(2)]
+        process = subprocess.Popen(
             [str(word) for word in (*prefix, BINARY, *args)],
             cwd=self.folder,
             env=os.environ | (env or {}),
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            errors="replace",
+            stdout=streams[0],
+            stderr=streams[1],
         )
+        self._streams[process] = streams
+        return process
 
     def wait(self, process, timeout=600):
         try:
-            stdout, stderr = process.communicate(timeout=timeout)
+            process.wait(timeout)
         except subprocess.TimeoutExpired:
             process.terminate()
             raise
-        return Result(process.returncode, stdout, stderr)
+        texts = []
+        for stream in self._streams.pop(process):
+            with stream:
+                stream.seek(0)
+                texts.append(stream.read())
+        return Result(process.returncode, *texts)
 
     def plain(self, *args, **how):
         """Runs with exactly these arguments."""

@@ -85,7 +85,7 @@ TEST(Verdict, OneBadRunOfSeveralStands) {
 }
 
 TEST(Verdict, AnEntryIsStaleOnlyIfAllItsCasesRan) {
-  const report::Report run{.run = {.ranks = 8}, .cases = {judged({})}};
+  const report::Report run{.run = {.ranks = 8, .hosts = {"n0"}}, .cases = {judged({})}};
   EXPECT_EQ(stale_entries(issues(), {"op.a"}, run).size(), 1U);
   EXPECT_TRUE(stale_entries(issues(), {"op.a", "op.b"}, run).empty());
 }
