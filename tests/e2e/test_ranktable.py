@@ -158,7 +158,7 @@ def test_convert_invents_nothing(commtest, name, layout, cause):
 
 def test_convert_moves_no_rank(commtest, tmp_path):
     table = example("two_servers_8")
-    for server, name in zip(table["server_list"], ("node9", "node10")):
+    for server, name in zip(table["server_list"], ("node9", "node10"), strict=True):
         server |= {"server_id": name, "pod_name": name}
     result = commtest.plain("ranktable", "convert", save(tmp_path, table), "--to", "cloud")
     assert (result.code, "would move" in result.stderr) == (2, True)
