@@ -17,7 +17,10 @@ struct TestOptions {
 };
 
 int run_tests(TestOptions& options) {
-  options.session.judge_table_size = std::ranges::count(options.selection.suites, "topology") > 0;
+  const auto names_topology = [](const std::string& name) { return name.starts_with("topology"); };
+  options.session.judge_table_size =
+      std::ranges::any_of(options.selection.suites, names_topology) ||
+      std::ranges::any_of(options.selection.filters, names_topology);
   Session session(options.session);
   options.engine.apply(session);
   session.run(options.selection.cases_to_run(session.settings()), options.repeat);

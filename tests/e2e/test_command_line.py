@@ -86,7 +86,7 @@ def test_json_on_standard_output_is_alone_there(commtest):
 
 
 def test_the_rerun_command_shows_the_same_failure(commtest, tmp_path):
-    first = commtest.run("-n", 2, "--suite", "op", env=WRONG_SUM)
+    first = commtest.run("-n", 2, "--filter", "op.sum.*signed", env=WRONG_SUM)
     name, case = next(iter(first.with_status("fail").items()))
     summary = first.stdout.split("\n\n")[1]
     assert summary.startswith("fail ")

@@ -47,7 +47,7 @@ def test_an_installed_binary_runs_without_the_checkout(tmp_path, kind):
     binary = prefix / "bin/commtest"
     assert str(ROOT).encode() + b"/" not in binary.read_bytes()
     # No MPI on PATH: the launcher is found beside the library.
-    environment = {"PATH": "/usr/bin:/bin", "OMPI_MCA_btl": "^ofi"}
+    environment = {"PATH": "/usr/bin:/bin", "HOME": str(tmp_path), "OMPI_MCA_btl": "^ofi"}
     table = prefix / "share/commtest/ranktables/one_server_4.json"
     run = ["--ranktable", table, "--suite", "topology", "--html", "r.html"]
     assert "PASS" in output_of(binary, *run, cwd=tmp_path, env=environment)
