@@ -59,7 +59,8 @@ harness::JobSpec Supervisor::spec_for(const Batch& batch) const {
   const double step = options_.timeout_seconds.value_or(kDefaultStepSeconds);
   const double extra = std::min(kMaxExtraSeconds, kExtraSecondsPerRank * ranks_.value_or(1));
   spec.start_seconds = std::max(step, kMinStartSeconds) + extra;
-  spec.finalize_seconds = std::max(step, kMinFinalizeSeconds) + extra;
+  const double last = batch.isolated ? std::min(step, spec.steps.front().timeout_seconds) : step;
+  spec.finalize_seconds = std::max(last, kMinFinalizeSeconds) + extra;
   return spec;
 }
 
