@@ -58,6 +58,16 @@ int launched_worker(const std::vector<std::string>& pieces) {
   return worker::run_launched(harness::decode_spec(spec), suites::all_cases);
 }
 
+// With a deadline of its own: MPICH's launcher does not end a job whose rank 0 left before
+// MPI_Init.
+int follow_rank_zero(const Command& command, int ranks) {
+  std::optional<double> timeout;
+  const CLI::Option* flag = command.app->get_option("--timeout");
+  if (flag->count() > 0) timeout = flag->as<double>();
+  return worker::follow_in_place(suites::all_cases, command.opening_case,
+                                 launch::start_seconds(timeout, ranks));
+}
+
 int run_on_rank_zero(const Command& command, bool others_wait) {
   int code = 1;
   try {
@@ -95,8 +105,7 @@ int run(int argc, char** argv) {
     root.parse(argc, argv);
     const Command& command = chosen(commands, root);
     if (speaks) return run_on_rank_zero(command, command.runs_ranks && outer && outer->size > 1);
-    return command.runs_ranks ? worker::follow_in_place(suites::all_cases, command.opening_case)
-                              : 0;
+    return command.runs_ranks ? follow_rank_zero(command, outer->size) : 0;
   } catch (const CLI::ParseError& error) {
     return speaks && root.exit(error) != 0 ? kUsageExit : 0;
   } catch (const UsageError& error) {

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <sstream>
+#include <utility>
 
 #include "core/support/files.hpp"
 
@@ -14,6 +17,8 @@ namespace {
 constexpr std::size_t kBodyBytesPerLine = 900;
 constexpr std::size_t kMaxLineBytes = 1 << 16;
 
+std::atomic<unsigned> serial = 0;
+
 }  // namespace
 
 void write_lines(int fd, std::string_view token, Record::Kind kind, int rank, int step,
@@ -21,11 +26,13 @@ void write_lines(int fd, std::string_view token, Record::Kind kind, int rank, in
   do {
     const std::string_view piece = body.substr(0, kBodyBytesPerLine);
     body.remove_prefix(piece.size());
-    std::array<char, kBodyBytesPerLine + 124> line{};
-    const auto written =
-        fmt::format_to_n(line.data(), line.size(), "{} {} {} {} {} {};\n", token,
-                         static_cast<char>(kind), rank, step, body.empty() ? '.' : '+', piece);
-    write_all(fd, {line.data(), written.out});
+    std::array<char, 2048> twins{};
+    char* const middle =
+        fmt::format_to_n(twins.data(), twins.size() / 2, "{} {} {} {} {} {} {} {};\n", token,
+                         static_cast<char>(kind), rank, step, serial++, piece.size(),
+                         body.empty() ? '.' : '+', piece)
+            .out;
+    write_all(fd, {twins.data(), std::copy(twins.data(), middle, middle)});
   } while (!body.empty());
 }
 
@@ -43,7 +50,7 @@ void JournalReader::feed(std::string_view bytes, const OnRecord& on_record,
     if (byte != '\n' && partial_line_.size() < kMaxLineBytes) continue;
     const std::string line = std::exchange(partial_line_, {});
     // A launcher may tag each line, and a library may leave its own line unfinished.
-    const auto mark = line.find(token_ + ' ');
+    const auto mark = line.rfind(token_ + ' ');
     const bool is_record =
         mark != std::string::npos && read_line(line.substr(mark + token_.size()), on_record);
     const std::string_view output =
@@ -57,10 +64,14 @@ bool JournalReader::read_line(const std::string& line, const OnRecord& on_record
   Record record;
   char kind = 0;
   char more = 0;
-  if (!(fields >> kind >> record.rank >> record.step >> more) || !line.ends_with(';')) return false;
+  unsigned number = 0;
+  std::size_t length = 0;
+  if (!(fields >> kind >> record.rank >> record.step >> number >> length >> more)) return false;
   record.kind = static_cast<Record::Kind>(kind);
   const std::size_t begin = static_cast<std::size_t>(fields.tellg()) + 1;
-  if (begin >= line.size()) return false;
+  if (begin + length + 1 != line.size() || !line.ends_with(';')) return false;
+  if (awaiting_twin_.erase(line) > 0) return true;
+  awaiting_twin_.insert(line);
 
   const std::pair key(record.rank, kind);
   partial_bodies_[key].append(line, begin, line.size() - 1 - begin);

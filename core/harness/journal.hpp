@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -12,9 +13,11 @@
 // Records travel as lines among whatever the library prints, since standard output is the one path
 // that every launcher carries from every host:
 //
-//     TOKEN KIND RANK STEP MORE BODY;
+//     TOKEN KIND RANK STEP SERIAL LENGTH MORE BODY;
 //
-// A long body is cut into lines short enough to be written, and forwarded, in one piece.
+// A launcher forwards each rank's output in blocks of a few KiB, and another rank's may come
+// between two blocks. So a long body is cut into short lines, and each line is written twice in a
+// row: the end of a block can tear only one of the two.
 namespace commtest::harness {
 
 // Allocates nothing, so a signal handler may call it. `body` holds no newline.
@@ -40,6 +43,7 @@ class JournalReader {
 
   std::string token_;
   std::string partial_line_;
+  std::set<std::string> awaiting_twin_;
   std::map<std::pair<int, char>, std::string> partial_bodies_;  // by rank and kind
 };
 

@@ -33,7 +33,14 @@ std::string interrupted() {
   return fmt::format("the run was ended by {}", signal_name(stop_signal()));
 }
 
+double extra_seconds(int ranks) { return std::min(kMaxExtraSeconds, kExtraSecondsPerRank * ranks); }
+
 }  // namespace
+
+double start_seconds(std::optional<double> timeout_seconds, int ranks) {
+  return std::max(timeout_seconds.value_or(kDefaultStepSeconds), kMinStartSeconds) +
+         extra_seconds(ranks);
+}
 
 double Supervisor::timeout_for(const harness::Case& test) const {
   double seconds = options_.timeout_seconds.value_or(
@@ -57,10 +64,9 @@ harness::JobSpec Supervisor::spec_for(const Batch& batch) const {
     spec.threads = spec.threads || test.needs.threads;
   }
   const double step = options_.timeout_seconds.value_or(kDefaultStepSeconds);
-  const double extra = std::min(kMaxExtraSeconds, kExtraSecondsPerRank * ranks_.value_or(1));
-  spec.start_seconds = std::max(step, kMinStartSeconds) + extra;
+  spec.start_seconds = start_seconds(options_.timeout_seconds, ranks_.value_or(1));
   const double last = batch.isolated ? std::min(step, spec.steps.front().timeout_seconds) : step;
-  spec.finalize_seconds = std::max(last, kMinFinalizeSeconds) + extra;
+  spec.finalize_seconds = std::max(last, kMinFinalizeSeconds) + extra_seconds(ranks_.value_or(1));
   return spec;
 }
 

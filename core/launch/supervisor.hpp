@@ -15,6 +15,9 @@
 
 namespace commtest::launch {
 
+// What the launch and MPI_Init may take.
+double start_seconds(std::optional<double> timeout_seconds, int ranks);
+
 struct Work {
   const harness::Cases& cases;
   const harness::Settings& settings;

@@ -23,8 +23,7 @@ namespace {
 using harness::JobSpec;
 using harness::Record;
 
-// A follower cannot know the real limit before MPI_Init. Rank 0 keeps that one and ends the job.
-constexpr double kFollowerStartSeconds = 3600;
+constexpr double kDismissalSeconds = 60;
 constexpr double kSecondsAfterOpening = 60;
 constexpr unsigned kSecondsToBeStopped = 10;
 
@@ -101,7 +100,8 @@ class Worker {
     if (test == cases.end() || test->effect != harness::Effect::opens) return;
     const bool is_root = channel().rank == 0;
     channel().step = 0;
-    if (!spec_.steps.empty()) watchdog_.allow(spec_.steps.front().timeout_seconds);
+    watchdog_.allow(spec_.steps.empty() ? spec_.start_seconds
+                                        : spec_.steps.front().timeout_seconds);
     if (is_root) channel().send(Record::Kind::start);
     const double started = monotonic_seconds();
     opened_ = run_case(*test, spec_.settings, size_);
@@ -207,13 +207,13 @@ int lead_in_place(const JobSpec& spec, harness::Catalogue catalogue) {
   return Worker(spec, Role::leader).run(catalogue);
 }
 
-int follow_in_place(harness::Catalogue catalogue, const std::string& opening) {
-  return Worker({.start_seconds = kFollowerStartSeconds}, Role::follower).run(catalogue, opening);
+int follow_in_place(harness::Catalogue catalogue, const std::string& opening,
+                    double start_seconds) {
+  return Worker({.start_seconds = start_seconds}, Role::follower).run(catalogue, opening);
 }
 
 int dismiss_followers(harness::Catalogue catalogue, const std::string& opening) {
-  const JobSpec nothing{.start_seconds = kFollowerStartSeconds,
-                        .finalize_seconds = kFollowerStartSeconds};
+  const JobSpec nothing{.start_seconds = kDismissalSeconds, .finalize_seconds = kDismissalSeconds};
   return Worker(nothing, Role::leader).run(catalogue, opening);
 }
 

@@ -14,7 +14,7 @@ int lead_in_place(const harness::JobSpec& spec, harness::Catalogue catalogue);
 
 // The other ranks of the user's own job. They read no file, and get the spec from rank 0.
 // `opening` is the id of the command's case with Effect::opens, or empty.
-int follow_in_place(harness::Catalogue catalogue, const std::string& opening);
+int follow_in_place(harness::Catalogue catalogue, const std::string& opening, double start_seconds);
 
 // Rank 0 of the user's own job, when there is nothing to run: lets the other ranks go.
 int dismiss_followers(harness::Catalogue catalogue, const std::string& opening);

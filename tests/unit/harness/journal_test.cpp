@@ -49,10 +49,21 @@ TEST(Journal, ALongRecordSurvivesTagsAndOutputBetweenItsLines) {
   EXPECT_EQ(heard.output.at(2), "unfinished");
 }
 
-TEST(Journal, ATornRecordIsNoRecord) {
+TEST(Journal, AnotherRankMayCutInAnywhere) {
   const std::string whole = on_the_wire(long_record());
-  EXPECT_TRUE(Heard(whole.substr(0, whole.size() - 9) + "\n").records.empty());
-  EXPECT_TRUE(Heard(whole.substr(whole.find('\n') + 1)).records.empty());
+  const std::string other = on_the_wire({.kind = Record::Kind::waiting, .rank = 1});
+  for (std::size_t at = 0; at < whole.size(); at += 97) {
+    const Heard heard(whole.substr(0, at) + other + whole.substr(at));
+    ASSERT_EQ(heard.records.size(), 2U) << "at byte " << at;
+    const auto end = std::ranges::find(heard.records, Record::Kind::end, &Record::kind);
+    EXPECT_EQ(encode_body(*end), encode_body(long_record()));
+  }
+}
+
+TEST(Journal, ARecordThatLacksAPieceIsNoRecord) {
+  const std::string whole = on_the_wire(long_record());
+  EXPECT_TRUE(Heard(whole.substr(0, whole.size() / 2) + "\n").records.empty());
+  EXPECT_TRUE(Heard(whole.substr(whole.size() / 2)).records.empty());
 }
 
 TEST(Outcome, EqualProblemsMergeAndOthersStayApart) {
