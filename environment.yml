@@ -27,6 +27,7 @@ dependencies:
   - lxml
   # Lint
   - clang-tools=22.1
+  - clang-22=22.1
   - shellcheck=0.11
   - ruff
   - mypy=1
