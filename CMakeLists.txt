@@ -16,14 +16,16 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_PCH_WARN_INVALID OFF)  # a folder with another -O level just reads the headers
+# Most of a file's cost is in the templates of fmt, nlohmann/json and the standard library, so each
+# folder is compiled as one unit. Names in its anonymous namespaces must then differ.
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
-# The same for every target, so that all can share one precompiled header.
 add_compile_options(-fPIC -pthread)
 if(COMMTEST_WERROR)
   add_compile_options(-Werror)
@@ -49,8 +51,6 @@ if(NOT COMMTEST_SANITIZE)
 endif()
 
 include(cmake/Targets.cmake)
-commtest_precompiled(common_headers <algorithm> <functional> <map> <optional> <string> <vector>
-                     <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
 
 add_subdirectory(core)
 if(NOT COMMTEST_SANITIZE)

@@ -4,15 +4,6 @@ function(commtest_library name)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})
-  target_precompile_headers(${name} REUSE_FROM common_headers)
-endfunction()
-
-# commtest_precompiled(NAME HEADER...): headers that are parsed once, for REUSE_FROM NAME.
-function(commtest_precompiled name)
-  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
-  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-  target_link_libraries(${name} PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-  target_precompile_headers(${name} PRIVATE ${ARGN})
 endfunction()
 
 # commtest_add_folders(): every subfolder that has a CMakeLists.txt.

@@ -78,11 +78,11 @@ int run_accept(AcceptOptions& options) {
   add_benchmarks(whole_job.benchmarks, published, session.report());
   selection.flag_unproven(session.report());
 
-  accept::Logbook logbook;
+  accept::MeasurementLog log;
   for (const Published& entry : published) {
-    if (entry.case_id.starts_with(suites::accept::kSuite)) logbook.add(entry.data);
+    if (entry.case_id.starts_with(suites::accept::kSuite)) log.add(entry.data);
   }
-  accept::conclude(logbook, policy, session.report());
+  accept::conclude(log, policy, session.report());
   return session.finish();
 }
 

@@ -71,10 +71,10 @@ void Recorder::published(launch::Slot slot, const std::string& json) {
   }
 }
 
-void Recorder::finished(launch::Slot slot, const launch::Attempt& attempt,
+void Recorder::finished(launch::Slot slot, const launch::CaseRun& run,
                         const std::vector<harness::Host>& hosts) {
   auto& runs = runs_[slot.index];
-  runs.push_back(launch::judge(work_.cases[slot.index].id, attempt, hosts, work_.issues));
+  runs.push_back(launch::judge(work_.cases[slot.index].id, run, hosts, work_.issues));
   progress_.finished(runs.back());
   const Status status = runs.back().status;
   if (status == Status::not_run || status >= Status::timeout) whole_ = false;

@@ -24,7 +24,7 @@ class Recorder : public launch::Observer {
   void job_started(const harness::Record& hello) override;
   void case_started(launch::Slot slot) override;
   void published(launch::Slot slot, const std::string& json) override;
-  void finished(launch::Slot slot, const launch::Attempt& attempt,
+  void finished(launch::Slot slot, const launch::CaseRun& run,
                 const std::vector<harness::Host>& hosts) override;
   void job_failed(const std::string& message) override;
   void about_to_stop_processes() override { checkpoint(); }

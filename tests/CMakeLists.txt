@@ -3,8 +3,6 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 # Tests spend their time in the compiler, not in themselves.
 add_compile_options(-O0)
-commtest_precompiled(test_headers <fmt/format.h> <nlohmann/json.hpp> <gtest/gtest.h> <rapidcheck.h>)
-target_link_libraries(test_headers PRIVATE GTest::gtest_main)
 
 # commtest_unit_test(NAME LIBRARY...): the sources in unit/NAME, as one GoogleTest program.
 function(commtest_unit_test name)
@@ -12,7 +10,6 @@ function(commtest_unit_test name)
   add_executable(unit_${name} ${sources})
   target_link_libraries(unit_${name} PRIVATE ${ARGN} GTest::gtest_main ${RAPIDCHECK_LIBRARY})
   target_compile_definitions(unit_${name} PRIVATE COMMTEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_precompile_headers(unit_${name} REUSE_FROM test_headers)
   add_test(NAME ${name} COMMAND unit_${name})
 endfunction()
 

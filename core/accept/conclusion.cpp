@@ -56,18 +56,18 @@ std::vector<report::CaseResult> host_cases(const Evidence& evidence,
 
 }  // namespace
 
-void conclude(const Logbook& logbook, const Policy& policy, report::Report& report) {
-  if (!logbook.evidence()) {
+void conclude(const MeasurementLog& log, const Policy& policy, report::Report& report) {
+  if (!log.evidence()) {
     report.findings.push_back({.kind = "not-measured", .message = "no host or link was measured"});
     return;
   }
-  const Evidence& evidence = *logbook.evidence();
+  const Evidence& evidence = *log.evidence();
   const Diagnosis diagnosis = diagnose(evidence, policy.criteria);
-  const Coverage coverage = coverage_of(evidence, logbook.link_rounds());
+  const Coverage coverage = coverage_of(evidence, log.link_rounds());
 
   std::vector<report::Finding> findings = check_expectations(policy, evidence.hosts());
   for (const auto& more :
-       {suspect_findings(evidence, diagnosis), interruption_findings(logbook),
+       {suspect_findings(evidence, diagnosis), interruption_findings(log),
         baseline_findings(evidence, diagnosis, policy.criteria), odd_host_findings(evidence),
         coverage_findings(evidence, diagnosis, coverage)}) {
     findings.insert(findings.end(), more.begin(), more.end());

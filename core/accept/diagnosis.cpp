@@ -17,8 +17,8 @@ Figures median(const std::vector<Figures>& samples) {
   return middle;
 }
 
-Yardstick yardstick(const PeerGroup& group, const Figures& typical, const Standard& standard) {
-  Yardstick result{.typical = typical, .at_best = typical, .standard = standard};
+Reference reference(const PeerGroup& group, const Figures& typical, const Standard& standard) {
+  Reference result{.typical = typical, .at_best = typical, .standard = standard};
   if (group.records.size() > 1) {
     const bool controlled = group.controls.size() >= kRetries;
     result.peers = controlled ? worse(typical, median(group.controls)) : typical;
@@ -30,19 +30,19 @@ Yardstick yardstick(const PeerGroup& group, const Figures& typical, const Standa
   return result;
 }
 
-Ailment ailment_of(const Record& record, const Yardstick& yardstick) {
-  if (!record.corruption.empty()) return Ailment::corrupt;
-  if (record.silences > 0) return Ailment::unreachable;
-  const auto slow = [&](int figure) { return yardstick.is_slow(figure, record.best[figure]); };
-  return std::ranges::any_of(kFigures, slow) ? Ailment::slow : Ailment::none;
+Fault fault_of(const Record& record, const Reference& reference) {
+  if (!record.corruption.empty()) return Fault::corrupt;
+  if (record.silences > 0) return Fault::unreachable;
+  const auto slow = [&](int figure) { return reference.is_slow(figure, record.best[figure]); };
+  return std::ranges::any_of(kFigures, slow) ? Fault::slow : Fault::none;
 }
 
-// Finds the hosts that explain links with one ailment, among the links of one group or of all.
+// Finds the hosts that explain links with one fault, among the links of one group or of all.
 class HostSearch {
  public:
-  HostSearch(const Evidence& evidence, const std::vector<Ailment>& ailments, Ailment ailment,
+  HostSearch(const Evidence& evidence, const std::vector<Fault>& faults, Fault fault,
              std::optional<int> group)
-      : evidence_(evidence), ailments_(ailments), ailment_(ailment), group_(group) {}
+      : evidence_(evidence), faults_(faults), fault_(fault), group_(group) {}
 
   std::vector<Suspect> run() const {
     std::map<int, Suspect> candidates;
@@ -65,17 +65,17 @@ class HostSearch {
 
  private:
   std::optional<Suspect> candidate(int host) const {
-    Suspect suspect{{host, host}, ailment_};
+    Suspect suspect{{host, host}, fault_};
     int clean_retries = 0;
     for (const int link : evidence_.links_of(host)) {
       const Record& record = evidence_.records()[link];
       if (group_ && record.group != *group_) continue;
-      if (ailments_[link] == ailment_) {
+      if (faults_[link] == fault_) {
         suspect.records.push_back(link);
         suspect.retries += record.retries;
-      } else if (ailments_[link] == Ailment::none) {
+      } else if (faults_[link] == Fault::none) {
         clean_retries += record.retries;
-      } else if (ailment_ == Ailment::slow) {
+      } else if (fault_ == Fault::slow) {
         continue;  // a broken link says nothing of speed
       }
       ++suspect.links;
@@ -83,57 +83,56 @@ class HostSearch {
     const auto bad = std::ssize(suspect.records);
     if (bad < 2) return std::nullopt;
     // Corruption may be rare, so two links that share a host are enough.
-    if (ailment_ != Ailment::corrupt && 4 * bad < 3 * suspect.links) return std::nullopt;
-    if (ailment_ == Ailment::slow && clean_retries > suspect.retries) return std::nullopt;
-    suspect.confirmed = ailment_ != Ailment::slow || suspect.retries >= kRetries;
+    if (fault_ != Fault::corrupt && 4 * bad < 3 * suspect.links) return std::nullopt;
+    if (fault_ == Fault::slow && clean_retries > suspect.retries) return std::nullopt;
+    suspect.confirmed = fault_ != Fault::slow || suspect.retries >= kRetries;
     return suspect;
   }
 
   const Evidence& evidence_;
-  const std::vector<Ailment>& ailments_;
-  Ailment ailment_;
+  const std::vector<Fault>& faults_;
+  Fault fault_;
   std::optional<int> group_;
 };
 
-// A host and its ailment.
-using Explanations = std::set<std::pair<int, Ailment>>;
+// A host and its fault.
+using Explanations = std::set<std::pair<int, Fault>>;
 
-std::vector<Suspect> hosts_behind_links(const Evidence& evidence,
-                                        const std::vector<Ailment>& ailments,
+std::vector<Suspect> hosts_behind_links(const Evidence& evidence, const std::vector<Fault>& faults,
                                         Explanations& explained) {
   std::vector<Suspect> suspects;
-  const auto search = [&](Ailment ailment, std::optional<int> group) {
-    for (Suspect& suspect : HostSearch(evidence, ailments, ailment, group).run()) {
-      if (explained.emplace(suspect.subject.low, ailment).second) {
+  const auto search = [&](Fault fault, std::optional<int> group) {
+    for (Suspect& suspect : HostSearch(evidence, faults, fault, group).run()) {
+      if (explained.emplace(suspect.subject.low, fault).second) {
         suspects.push_back(std::move(suspect));
       }
     }
   };
-  search(Ailment::corrupt, std::nullopt);
-  search(Ailment::unreachable, std::nullopt);
+  search(Fault::corrupt, std::nullopt);
+  search(Fault::unreachable, std::nullopt);
   for (int group = 0; group < std::ssize(evidence.groups()); ++group) {
-    if (evidence.groups()[group].is_link) search(Ailment::slow, group);
+    if (evidence.groups()[group].is_link) search(Fault::slow, group);
   }
   return suspects;
 }
 
-bool is_confirmed(const Record& record, Ailment ailment) {
-  if (ailment == Ailment::corrupt) return true;
-  return ailment == Ailment::unreachable ? record.silences > 1 : record.retries >= kRetries;
+bool is_confirmed(const Record& record, Fault fault) {
+  if (fault == Fault::corrupt) return true;
+  return fault == Fault::unreachable ? record.silences > 1 : record.retries >= kRetries;
 }
 
 }  // namespace
 
-bool Yardstick::breaks_limit(int figure, double value) const {
+bool Reference::breaks_limit(int figure, double value) const {
   return slowdown(figure, value, standard.limit[figure]) > 1;
 }
 
-bool Yardstick::is_slow(int figure, double value) const {
+bool Reference::is_slow(int figure, double value) const {
   return breaks_limit(figure, value) ||
          slowdown(figure, value, peers[figure]) > standard.tolerance[figure];
 }
 
-bool Yardstick::has_regressed(int figure) const {
+bool Reference::has_regressed(int figure) const {
   return slowdown(figure, at_best[figure], baseline[figure]) > standard.tolerance[figure];
 }
 
@@ -141,27 +140,27 @@ Diagnosis diagnose(const Evidence& evidence, const Criteria& criteria) {
   Diagnosis result;
   const std::vector<Figures> typical = evidence.typical();
   for (const PeerGroup& group : evidence.groups()) {
-    result.yardsticks.push_back(
-        yardstick(group, typical[result.yardsticks.size()], criteria.of(group.is_link)));
+    result.references.push_back(
+        reference(group, typical[result.references.size()], criteria.of(group.is_link)));
   }
   for (const Record& record : evidence.records()) {
-    result.ailments.push_back(ailment_of(record, result.yardsticks[record.group]));
+    result.faults.push_back(fault_of(record, result.references[record.group]));
   }
   Explanations explained;
-  result.suspects = hosts_behind_links(evidence, result.ailments, explained);
+  result.suspects = hosts_behind_links(evidence, result.faults, explained);
   for (const bool links : {false, true}) {
     for (int index = 0; index < std::ssize(evidence.records()); ++index) {
       const Record& record = evidence.records()[index];
-      const Ailment ailment = result.ailments[index];
-      if (ailment == Ailment::none || record.pair.is_link() != links) continue;
-      if (explained.contains({record.pair.low, ailment}) ||
-          explained.contains({record.pair.high, ailment})) {
+      const Fault fault = result.faults[index];
+      if (fault == Fault::none || record.pair.is_link() != links) continue;
+      if (explained.contains({record.pair.low, fault}) ||
+          explained.contains({record.pair.high, fault})) {
         continue;
       }
       // Wrong sums on a host explain its corrupt links, but slow memory explains no slow link.
-      if (!links && ailment != Ailment::slow) explained.emplace(record.pair.low, ailment);
+      if (!links && fault != Fault::slow) explained.emplace(record.pair.low, fault);
       result.suspects.push_back(
-          {record.pair, ailment, {index}, 0, record.retries, is_confirmed(record, ailment)});
+          {record.pair, fault, {index}, 0, record.retries, is_confirmed(record, fault)});
     }
   }
   return result;

@@ -9,10 +9,10 @@ namespace commtest::accept {
 // Slowness is blamed only after this many retries, with as many controls beside them.
 constexpr int kRetries = 3;
 
-enum class Ailment { none, slow, unreachable, corrupt };
+enum class Fault { none, slow, unreachable, corrupt };
 
 // What the members of one peer group are held to.
-struct Yardstick {
+struct Reference {
   Figures typical{};
   Figures peers{};     // `typical`, or the controls where they were slower; none for a lone member
   Figures baseline{};  // none if the baseline lacks this group
@@ -26,7 +26,7 @@ struct Yardstick {
 
 struct Suspect {
   Pair subject;
-  Ailment ailment = Ailment::none;
+  Fault fault = Fault::none;
   // The records that show it. A host is suspected for its own record, or for several links.
   std::vector<int> records;
   int links = 0;  // for a host suspected for links: how many it has that could have shown it
@@ -35,8 +35,8 @@ struct Suspect {
 };
 
 struct Diagnosis {
-  std::vector<Yardstick> yardsticks;  // parallel to Evidence::groups()
-  std::vector<Ailment> ailments;      // parallel to Evidence::records()
+  std::vector<Reference> references;  // parallel to Evidence::groups()
+  std::vector<Fault> faults;          // parallel to Evidence::records()
   std::vector<Suspect> suspects;      // no link among them is explained by a host among them
 };
 

@@ -22,9 +22,10 @@ double typical_figure(const Evidence& evidence, const PeerGroup& group, int figu
 
 }  // namespace
 
-Evidence::Evidence(std::vector<Host> hosts)
+Evidence::Evidence(std::vector<HostProfile> hosts)
     : hosts_(std::move(hosts)),
-      has_pods_(std::ranges::any_of(hosts_, [&](const Host& h) { return h.pod != hosts_[0].pod; })),
+      has_pods_(std::ranges::any_of(hosts_,
+                                    [&](const HostProfile& h) { return h.pod != hosts_[0].pod; })),
       links_of_(hosts_.size()) {}
 
 void Evidence::add(const Measurement& measurement) {

@@ -30,11 +30,11 @@ struct PeerGroup {
 
 class Evidence {
  public:
-  explicit Evidence(std::vector<Host> hosts);
+  explicit Evidence(std::vector<HostProfile> hosts);
 
   void add(const Measurement& measurement);
 
-  const std::vector<Host>& hosts() const { return hosts_; }
+  const std::vector<HostProfile>& hosts() const { return hosts_; }
   int host_count() const { return static_cast<int>(hosts_.size()); }
   const std::vector<Record>& records() const { return records_; }
   const std::vector<PeerGroup>& groups() const { return groups_; }
@@ -48,7 +48,7 @@ class Evidence {
   Record& record_of(Pair pair);
   std::string group_name(Pair pair) const;
 
-  std::vector<Host> hosts_;
+  std::vector<HostProfile> hosts_;
   bool has_pods_;
   std::vector<Record> records_;
   std::vector<PeerGroup> groups_;

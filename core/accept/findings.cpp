@@ -43,14 +43,14 @@ void append_abridged(Findings& findings, Findings more) {
 Finding finding_for(const Suspect& suspect, const Evidence& evidence, const Diagnosis& diagnosis) {
   const auto hosts = names_of(evidence.hosts(), suspect.subject);
   std::string message = describe(suspect, evidence, diagnosis);
-  if (!suspect.confirmed && suspect.ailment == Ailment::slow) {
+  if (!suspect.confirmed && suspect.fault == Fault::slow) {
     return inconclusive(hosts, "not confirmed: " + message);
   }
   const bool link = suspect.subject.is_link();
   if (link && evidence.host_count() == 2) {
     message += "; 2 hosts are too few to tell a bad link from a bad host";
   }
-  const std::string kind = fmt::format("{}-{}", name(suspect.ailment), link ? "link" : "host");
+  const std::string kind = fmt::format("{}-{}", name(suspect.fault), link ? "link" : "host");
   return {Severity::error, kind, hosts, message};
 }
 
@@ -64,10 +64,10 @@ std::string figures_text(const PeerGroup& group, const Figures& figures) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-void add_odd_hosts(const std::vector<Host>& hosts, std::string Host::* field, std::string_view what,
-                   Findings& findings) {
+void add_odd_hosts(const std::vector<HostProfile>& hosts, std::string HostProfile::* field,
+                   std::string_view what, Findings& findings) {
   std::map<std::string, std::vector<std::string>> by_value;
-  for (const Host& host : hosts) by_value[host.*field].push_back(host.name);
+  for (const HostProfile& host : hosts) by_value[host.*field].push_back(host.name);
   const auto size = [](const auto& entry) { return entry.second.size(); };
   const auto usual = std::ranges::max_element(by_value, {}, size);
   for (const auto& [value, names] : by_value) {
@@ -83,8 +83,8 @@ void add_odd_hosts(const std::vector<Host>& hosts, std::string Host::* field, st
   }
 }
 
-bool has_own_standard(const Yardstick& yardstick) {
-  return yardstick.baseline != Figures{} || yardstick.standard.limit != Figures{};
+bool has_own_standard(const Reference& reference) {
+  return reference.baseline != Figures{} || reference.standard.limit != Figures{};
 }
 
 }  // namespace
@@ -108,19 +108,19 @@ Findings suspect_findings(const Evidence& evidence, const Diagnosis& diagnosis) 
   return findings;
 }
 
-Findings interruption_findings(const Logbook& logbook) {
-  const std::vector<Host>& all = logbook.evidence()->hosts();
+Findings interruption_findings(const MeasurementLog& log) {
+  const std::vector<HostProfile>& all = log.evidence()->hosts();
   Findings findings;
-  if (!logbook.lost_ranks().empty()) {
+  if (!log.lost_ranks().empty()) {
     findings.push_back(
         {.kind = "unreachable-ranks",
          .message = fmt::format("no answer from {} to rank 0 on {}, directly or through other "
                                 "hosts; with -n, commtest can also tell which hosts these are",
-                                logbook.lost_ranks().phrase(), all.front().name)});
+                                log.lost_ranks().phrase(), all.front().name)});
   }
   std::vector<std::string> hosts;
   std::vector<std::string> titles;
-  for (const Pair pair : logbook.interrupted()) {
+  for (const Pair pair : log.interrupted()) {
     std::ranges::move(names_of(all, pair), std::back_inserter(hosts));
     titles.push_back(title_of(all, pair));
   }
@@ -137,20 +137,20 @@ Findings baseline_findings(const Evidence& evidence, const Diagnosis& diagnosis,
   Findings findings;
   for (std::size_t index = 0; index < evidence.groups().size(); ++index) {
     const PeerGroup& group = evidence.groups()[index];
-    const Yardstick& yardstick = diagnosis.yardsticks[index];
-    if (has_baseline && yardstick.baseline == Figures{} && yardstick.typical != Figures{}) {
+    const Reference& reference = diagnosis.references[index];
+    if (has_baseline && reference.baseline == Figures{} && reference.typical != Figures{}) {
       findings.push_back(inconclusive(
           {}, fmt::format("the baseline has no {}; take one with the same pods and ranks per host",
                           group.name)));
     }
     for (const int figure : kFigures) {
-      if (!yardstick.has_regressed(figure)) continue;
+      if (!reference.has_regressed(figure)) continue;
       findings.push_back(
           {.kind = "regression",
            .message = fmt::format("{} are slow as a whole: {} {}, against {} in the baseline",
                                   group.name, metric(group.is_link, figure).label,
-                                  amount(figure, yardstick.at_best[figure]),
-                                  amount(figure, yardstick.baseline[figure]))});
+                                  amount(figure, reference.at_best[figure]),
+                                  amount(figure, reference.baseline[figure]))});
     }
   }
   return findings;
@@ -158,9 +158,9 @@ Findings baseline_findings(const Evidence& evidence, const Diagnosis& diagnosis,
 
 Findings odd_host_findings(const Evidence& evidence) {
   Findings findings;
-  add_odd_hosts(evidence.hosts(), &Host::library, "MPI library", findings);
-  add_odd_hosts(evidence.hosts(), &Host::cpu, "CPU", findings);
-  add_odd_hosts(evidence.hosts(), &Host::kernel, "kernel", findings);
+  add_odd_hosts(evidence.hosts(), &HostProfile::library, "MPI library", findings);
+  add_odd_hosts(evidence.hosts(), &HostProfile::cpu, "CPU", findings);
+  add_odd_hosts(evidence.hosts(), &HostProfile::kernel, "kernel", findings);
   return findings;
 }
 
@@ -175,11 +175,11 @@ Findings coverage_findings(const Evidence& evidence, const Diagnosis& diagnosis,
   bool links_judged = false;
   for (std::size_t index = 0; index < evidence.groups().size(); ++index) {
     const PeerGroup& group = evidence.groups()[index];
-    const Yardstick& yardstick = diagnosis.yardsticks[index];
-    if (yardstick.typical == Figures{}) continue;
-    const bool judged = group.records.size() > 1 || has_own_standard(yardstick);
+    const Reference& reference = diagnosis.references[index];
+    if (reference.typical == Figures{}) continue;
+    const bool judged = group.records.size() > 1 || has_own_standard(reference);
     links_judged = links_judged || (judged && group.is_link);
-    text += fmt::format("\n{}: {}{}", group.name, figures_text(group, yardstick.typical),
+    text += fmt::format("\n{}: {}{}", group.name, figures_text(group, reference.typical),
                         judged ? "" : " (speed not judged: no peer, limit or baseline)");
   }
   Findings findings = {{Severity::info, "coverage", {}, text}};

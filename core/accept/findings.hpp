@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/accept/diagnosis.hpp"
-#include "core/accept/logbook.hpp"
+#include "core/accept/measurement_log.hpp"
 #include "core/accept/summary.hpp"
 #include "core/report/model.hpp"
 
@@ -15,7 +15,7 @@ using Findings = std::vector<report::Finding>;
 Findings suspect_findings(const Evidence& evidence, const Diagnosis& diagnosis);
 
 // Ranks that never answered, and what was being measured when the job crashed or ran out of time.
-Findings interruption_findings(const Logbook& logbook);
+Findings interruption_findings(const MeasurementLog& log);
 
 // Peer groups that are slower as a whole than in the baseline, or that it lacks.
 Findings baseline_findings(const Evidence& evidence, const Diagnosis& diagnosis,

@@ -11,7 +11,7 @@
 namespace commtest::accept {
 
 // Hosts are known by their index in a list of these.
-struct Host {
+struct HostProfile {
   std::string name;
   std::string pod;  // empty if no rank table gives one
   int ranks = 1;

@@ -77,11 +77,11 @@ void read_criteria(JsonFields& fields, Criteria& criteria) {
   }
 }
 
-void check_names(const std::vector<std::string>& expected, const std::vector<Host>& hosts,
+void check_names(const std::vector<std::string>& expected, const std::vector<HostProfile>& hosts,
                  std::vector<report::Finding>& findings) {
   std::set<std::string> absent(expected.begin(), expected.end());
   std::vector<std::string> strangers;
-  for (const Host& host : hosts) {
+  for (const HostProfile& host : hosts) {
     if (absent.erase(host.name) == 0) strangers.push_back(host.name);
   }
   if (!absent.empty()) {
@@ -119,7 +119,7 @@ Policy read_policy(const std::string& path, const std::vector<std::string>& suit
 }
 
 std::vector<report::Finding> check_expectations(const Policy& policy,
-                                                const std::vector<Host>& hosts) {
+                                                const std::vector<HostProfile>& hosts) {
   std::vector<report::Finding> findings;
   const auto compare = [&](std::optional<int> expected, long long actual, std::string_view noun) {
     if (!expected || *expected == actual) return;
@@ -129,7 +129,7 @@ std::vector<report::Finding> check_expectations(const Policy& policy,
   };
   long long ranks = 0;
   std::vector<std::string> uneven;
-  for (const Host& host : hosts) {
+  for (const HostProfile& host : hosts) {
     ranks += host.ranks;
     if (host.ranks != policy.ranks_per_host.value_or(host.ranks)) uneven.push_back(host.name);
   }

@@ -25,6 +25,6 @@ Policy read_policy(const std::string& path, const std::vector<std::string>& suit
 
 // How a job differs from the hosts and ranks that the policy expects.
 std::vector<report::Finding> check_expectations(const Policy& policy,
-                                                const std::vector<Host>& hosts);
+                                                const std::vector<HostProfile>& hosts);
 
 }  // namespace commtest::accept

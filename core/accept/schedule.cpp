@@ -41,7 +41,8 @@ class Tournament {
   std::vector<int> turns_;
 };
 
-std::vector<Tournament> pod_tournaments(const std::vector<Host>& hosts, std::mt19937_64& random) {
+std::vector<Tournament> pod_tournaments(const std::vector<HostProfile>& hosts,
+                                        std::mt19937_64& random) {
   std::map<std::string, std::vector<int>> pods;
   for (const int host : first_numbers(hosts.size())) pods[hosts[host].pod].push_back(host);
   std::vector<Tournament> tournaments;
@@ -54,7 +55,7 @@ std::vector<Tournament> pod_tournaments(const std::vector<Host>& hosts, std::mt1
 
 }  // namespace
 
-void sweep(const std::vector<Host>& hosts, bool thorough, std::uint64_t seed,
+void sweep(const std::vector<HostProfile>& hosts, bool thorough, std::uint64_t seed,
            const std::function<void(const Round&)>& visit) {
   if (hosts.size() < 2) return;
   std::mt19937_64 random(seed);

@@ -13,7 +13,7 @@ constexpr int kAllPairsUpTo = 32;  // hosts
 // Calls `visit` for each round of first looks at links. All pairs take as many rounds as there are
 // hosts. A larger cluster, unless `thorough`, gets log2(hosts) + 2 rounds of pairs drawn by the
 // seed; with pods, half of those rounds stay inside the pods.
-void sweep(const std::vector<Host>& hosts, bool thorough, std::uint64_t seed,
+void sweep(const std::vector<HostProfile>& hosts, bool thorough, std::uint64_t seed,
            const std::function<void(const Round&)>& visit);
 
 // Puts the probes into rounds of at most `width`, each in the first round that has room for it.

@@ -22,9 +22,9 @@ void add_figures(Json& object, bool is_link, const Figures& figures) {
 
 // The bandwidth as a share of what is typical of the tier; 0 for a broken link.
 std::optional<double> share_of(const Evidence& evidence, const Diagnosis& diagnosis, int link) {
-  if (diagnosis.ailments[link] > Ailment::slow) return 0;
+  if (diagnosis.faults[link] > Fault::slow) return 0;
   const Record& record = evidence.records()[link];
-  const double typical = diagnosis.yardsticks[record.group].typical[kRate];
+  const double typical = diagnosis.references[record.group].typical[kRate];
   if (record.best[kRate] <= 0 || typical <= 0) return std::nullopt;
   return rounded(record.best[kRate] / typical);
 }
@@ -33,7 +33,7 @@ Json group_list(const Evidence& evidence, const Diagnosis& diagnosis) {
   Json list = Json::array();
   for (const PeerGroup& group : evidence.groups()) {
     Json entry{{"name", group.name}, {"members", group.records.size()}};
-    add_figures(entry, group.is_link, diagnosis.yardsticks[list.size()].typical);
+    add_figures(entry, group.is_link, diagnosis.references[list.size()].typical);
     list.push_back(std::move(entry));
   }
   return list;
@@ -52,14 +52,14 @@ Figures median_link(const Evidence& evidence, int host) {
 }
 
 Json host_list(const Evidence& evidence, const Diagnosis& diagnosis) {
-  std::vector<Ailment> states(evidence.host_count());
+  std::vector<Fault> states(evidence.host_count());
   for (const Suspect& suspect : diagnosis.suspects) {
-    Ailment& state = states[suspect.subject.low];
-    if (suspect.confirmed && !suspect.subject.is_link()) state = std::max(state, suspect.ailment);
+    Fault& state = states[suspect.subject.low];
+    if (suspect.confirmed && !suspect.subject.is_link()) state = std::max(state, suspect.fault);
   }
   Json list = Json::array();
   for (int index = 0; index < evidence.host_count(); ++index) {
-    const Host& host = evidence.hosts()[index];
+    const HostProfile& host = evidence.hosts()[index];
     Json entry{{"name", host.name}, {"ranks", host.ranks}, {"state", name(states[index])}};
     if (!host.pod.empty()) entry["pod"] = host.pod;
     if (const Record* own = evidence.find({index, index})) add_figures(entry, false, own->best);
@@ -75,7 +75,7 @@ Json link_list(const Evidence& evidence, const Diagnosis& diagnosis) {
     if (group.is_link) links.insert(links.end(), group.records.begin(), group.records.end());
   }
   std::ranges::stable_sort(links, {}, [&](int link) {
-    return std::tuple(diagnosis.ailments[link] == Ailment::none,
+    return std::tuple(diagnosis.faults[link] == Fault::none,
                       share_of(evidence, diagnosis, link).value_or(1));
   });
   links.resize(std::min(links.size(), kLinksListed));
@@ -85,7 +85,7 @@ Json link_list(const Evidence& evidence, const Diagnosis& diagnosis) {
     const Record& record = evidence.records()[link];
     Json entry{{"hosts", names_of(evidence.hosts(), record.pair)},
                {"group", evidence.groups()[record.group].name},
-               {"state", name(diagnosis.ailments[link])}};
+               {"state", name(diagnosis.faults[link])}};
     add_figures(entry, true, record.best);
     list.push_back(std::move(entry));
   }

@@ -33,7 +33,7 @@ class Pass {
       if (!suspect.confirmed) add_retry(suspect);
     }
     for (int group = 0; group < std::ssize(evidence.groups()); ++group) {
-      const auto regressed = [&](int f) { return diagnosis_.yardsticks[group].has_regressed(f); };
+      const auto regressed = [&](int f) { return diagnosis_.references[group].has_regressed(f); };
       if (std::ranges::any_of(kFigures, regressed) &&
           evidence.groups()[group].controls.size() < kRetries) {
         lone_.groups.insert(group);
@@ -66,7 +66,7 @@ class Pass {
       return std::tuple(suspected_.contains(partner), record(index).retries);
     };
     const Record& chosen = record(*std::ranges::min_element(suspect.records, {}, objection));
-    const bool slow = suspect.ailment == Ailment::slow;
+    const bool slow = suspect.fault == Fault::slow;
     const bool alone =
         slow && (evidence_.host_count() <= kManyHosts || suspect.retries == kRetries - 1);
     Batch& batch = alone ? lone_ : shared_;
@@ -76,17 +76,17 @@ class Pass {
 
   // The control is the healthy member that was nearest to typical.
   void add_control(int group, Batch& batch) const {
-    const Figures& typical = diagnosis_.yardsticks[group].typical;
+    const Figures& typical = diagnosis_.references[group].typical;
     const auto objection = [&](int index) {
       double distance = 0;
       for (const int figure : kFigures) {
         const double ratio = slowdown(figure, record(index).screened[figure], typical[figure]);
         if (ratio > 0) distance += std::abs(std::log(ratio));
       }
-      return std::tuple(diagnosis_.ailments[index], distance);
+      return std::tuple(diagnosis_.faults[index], distance);
     };
     const int best = *std::ranges::min_element(evidence_.groups()[group].records, {}, objection);
-    if (diagnosis_.ailments[best] == Ailment::none) {
+    if (diagnosis_.faults[best] == Fault::none) {
       batch.probes.push_back({record(best).pair, Purpose::control});
     }
   }
@@ -101,7 +101,7 @@ class Pass {
 }  // namespace
 
 void conduct(const Survey& survey, Evidence& evidence, const Measure& measure) {
-  const std::vector<Host>& hosts = evidence.hosts();
+  const std::vector<HostProfile>& hosts = evidence.hosts();
   const auto run = [&](const Round& round) {
     for (const Measurement& measurement : measure(round)) evidence.add(measurement);
   };

@@ -10,24 +10,24 @@ namespace {
 
 constexpr std::ptrdiff_t kNamesShown = 8;
 
-std::string slow_figures(const Record& record, const PeerGroup& group, const Yardstick& yardstick) {
+std::string slow_figures(const Record& record, const PeerGroup& group, const Reference& reference) {
   std::vector<std::string> parts;
   for (const int figure : kFigures) {
     const double value = record.best[figure];
-    if (!yardstick.is_slow(figure, value)) continue;
+    if (!reference.is_slow(figure, value)) continue;
     const std::string against =
-        yardstick.breaks_limit(figure, value)
-            ? "the policy's limit of " + amount(figure, yardstick.standard.limit[figure])
-            : fmt::format("{} for other {}", amount(figure, yardstick.peers[figure]), group.name);
+        reference.breaks_limit(figure, value)
+            ? "the policy's limit of " + amount(figure, reference.standard.limit[figure])
+            : fmt::format("{} for other {}", amount(figure, reference.peers[figure]), group.name);
     parts.push_back(fmt::format("{} {} at best, against {}", metric(group.is_link, figure).label,
                                 amount(figure, value), against));
   }
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-std::string_view predicate(Ailment ailment) {
-  if (ailment == Ailment::corrupt) return "corrupts data";
-  return ailment == Ailment::slow ? "is slow" : "does not answer";
+std::string_view predicate(Fault fault) {
+  if (fault == Fault::corrupt) return "corrupts data";
+  return fault == Fault::slow ? "is slow" : "does not answer";
 }
 
 }  // namespace
@@ -45,17 +45,17 @@ std::string amount(int figure, double value) {
                       : fmt::format("{:.3g} {}", value, unit);
 }
 
-std::string_view name(Ailment ailment) {
+std::string_view name(Fault fault) {
   constexpr std::array<std::string_view, 4> kNames = {"ok", "slow", "unreachable", "corrupt"};
-  return kNames.at(static_cast<int>(ailment));
+  return kNames.at(static_cast<int>(fault));
 }
 
-std::vector<std::string> names_of(const std::vector<Host>& hosts, Pair pair) {
+std::vector<std::string> names_of(const std::vector<HostProfile>& hosts, Pair pair) {
   if (!pair.is_link()) return {hosts[pair.low].name};
   return {hosts[pair.low].name, hosts[pair.high].name};
 }
 
-std::string title_of(const std::vector<Host>& hosts, Pair pair) {
+std::string title_of(const std::vector<HostProfile>& hosts, Pair pair) {
   if (!pair.is_link()) return hosts[pair.low].name;
   return fmt::format("the link between {} and {}", hosts[pair.low].name, hosts[pair.high].name);
 }
@@ -65,10 +65,10 @@ std::string describe(const Suspect& suspect, const Evidence& evidence, const Dia
   const Record& example =
       evidence.records()[*std::ranges::max_element(suspect.records, {}, retries)];
   const PeerGroup& group = evidence.groups()[example.group];
-  const bool slow = suspect.ailment == Ailment::slow;
+  const bool slow = suspect.fault == Fault::slow;
 
   std::string text =
-      fmt::format("{} {}", title_of(evidence.hosts(), suspect.subject), predicate(suspect.ailment));
+      fmt::format("{} {}", title_of(evidence.hosts(), suspect.subject), predicate(suspect.fault));
   if (example.pair != suspect.subject) {
     text += fmt::format(" on {} of its {} measured {}; with {}", suspect.records.size(),
                         suspect.links, slow ? group.name : "links",
@@ -76,10 +76,10 @@ std::string describe(const Suspect& suspect, const Evidence& evidence, const Dia
   }
   if (slow) {
     return fmt::format("{}: {} (measured again {})", text,
-                       slow_figures(example, group, diagnosis.yardsticks[example.group]),
+                       slow_figures(example, group, diagnosis.references[example.group]),
                        counted(suspect.retries, "time"));
   }
-  return text + ": " + (suspect.ailment == Ailment::corrupt ? example.corruption : example.silence);
+  return text + ": " + (suspect.fault == Fault::corrupt ? example.corruption : example.silence);
 }
 
 }  // namespace commtest::accept

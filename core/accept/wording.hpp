@@ -14,13 +14,13 @@ std::string some_names(const std::vector<std::string>& names);
 std::string amount(int figure, double value);
 
 // "ok", "slow", "unreachable" or "corrupt".
-std::string_view name(Ailment ailment);
+std::string_view name(Fault fault);
 
 // One name for a host, two for a link.
-std::vector<std::string> names_of(const std::vector<Host>& hosts, Pair pair);
+std::vector<std::string> names_of(const std::vector<HostProfile>& hosts, Pair pair);
 
 // "n1", "the link between n1 and n3".
-std::string title_of(const std::vector<Host>& hosts, Pair pair);
+std::string title_of(const std::vector<HostProfile>& hosts, Pair pair);
 
 // What is wrong with a suspect, and what shows it.
 std::string describe(const Suspect& suspect, const Evidence& evidence, const Diagnosis& diagnosis);

@@ -33,8 +33,7 @@ class Observer {
   virtual void job_started(const harness::Record& hello) = 0;
   virtual void case_started(Slot slot) = 0;
   virtual void published(Slot slot, const std::string& json) = 0;
-  virtual void finished(Slot slot, const Attempt& attempt,
-                        const std::vector<harness::Host>& hosts) = 0;
+  virtual void finished(Slot slot, const CaseRun& run, const std::vector<harness::Host>& hosts) = 0;
   virtual void job_failed(const std::string& message) = 0;  // and no case is to blame
   virtual void about_to_stop_processes() = 0;               // which may take this one too
 };

@@ -93,23 +93,23 @@ class Tally {
 
 }  // namespace
 
-CaseResult judge(const std::string& case_id, const Attempt& attempt,
+CaseResult judge(const std::string& case_id, const CaseRun& run,
                  const std::vector<harness::Host>& hosts, const known::Issues& issues) {
-  const harness::Outcome& outcome = attempt.outcome;
+  const harness::Outcome& outcome = run.outcome;
   CaseResult result{.id = case_id,
                     .suite = case_id.substr(0, case_id.find('.')),
                     .checks = outcome.checks,
-                    .seconds = attempt.seconds,
+                    .seconds = run.seconds,
                     .notes = outcome.notes};
-  if (attempt.trouble && attempt.trouble->status == Status::not_run) {
-    result.message = attempt.trouble->message;
+  if (run.trouble && run.trouble->status == Status::not_run) {
+    result.message = run.trouble->message;
     return result;
   }
   int ranks = 0;
   for (const auto& host : hosts) ranks += host.ranks.size();
 
   Tally tally(result, issues, ranks, hosts.size());
-  if (const auto& trouble = attempt.trouble)
+  if (const auto& trouble = run.trouble)
     tally.add(trouble->status, trouble->message, trouble->message);
   for (const Problem& problem : problems_of(outcome)) {
     const bool repeats = problem.count > problem.ranks.size();

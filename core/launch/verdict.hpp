@@ -13,14 +13,14 @@
 namespace commtest::launch {
 
 // One run of a case.
-struct Attempt {
+struct CaseRun {
   harness::Outcome outcome;
   double seconds = 0;
   std::optional<Trouble> trouble;  // if the case never finished
 };
 
 // `issues` are those that concern the library. The result has no rerun command yet.
-report::CaseResult judge(const std::string& case_id, const Attempt& attempt,
+report::CaseResult judge(const std::string& case_id, const CaseRun& run,
                          const std::vector<harness::Host>& hosts, const known::Issues& issues);
 
 // The gravest of several runs, with how often the case went wrong.

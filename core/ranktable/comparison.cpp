@@ -17,7 +17,7 @@ using Result = Judgement::Result;
 
 }  // namespace
 
-Comparison::Comparison(harness::TableLayout table, std::vector<Host> hosts)
+Comparison::Comparison(harness::TableLayout table, std::vector<HostIdentity> hosts)
     : table_(std::move(table)),
       hosts_(std::move(hosts)),
       server_index_(table_.rank_count()),
@@ -31,7 +31,7 @@ Comparison::Comparison(harness::TableLayout table, std::vector<Host> hosts)
   find_homes();
 }
 
-bool Comparison::claims(std::size_t server, const Host& host) const {
+bool Comparison::claims(std::size_t server, const HostIdentity& host) const {
   const auto& entry = table_.servers[server];
   return std::ranges::any_of(
       std::array{&entry.id, &entry.host_address, &entry.container_address},
@@ -72,9 +72,9 @@ const harness::TableLayout::Server& Comparison::server_of(int rank) const {
   return table_.servers[server_index_[rank]];
 }
 
-const Host* Comparison::host_called(const std::string& name_or_address) const {
+const HostIdentity* Comparison::host_called(const std::string& name_or_address) const {
   const auto found = std::ranges::find_if(
-      hosts_, [&](const Host& host) { return host.answers_to(name_or_address); });
+      hosts_, [&](const HostIdentity& host) { return host.answers_to(name_or_address); });
   return found == hosts_.end() ? nullptr : &*found;
 }
 
@@ -106,10 +106,10 @@ Judgement Comparison::judge_loopback(const std::string& name_or_address) const {
 
 Judgement Comparison::server_id_names_its_host(int rank) const {
   const std::string& id = server_of(rank).id;
-  const Host& host = host_of(rank);
+  const HostIdentity& host = host_of(rank);
   if (is_loopback(id)) return judge_loopback(id);
   if (host.answers_to(id)) return {};
-  if (const Host* named = host_called(id)) {
+  if (const HostIdentity* named = host_called(id)) {
     return {Result::wrong,
             fmt::format("expected on host {}, which the id names, observed on host {}", named->name,
                         host.name)};
@@ -131,13 +131,13 @@ Judgement Comparison::server_id_names_its_host(int rank) const {
 
 Judgement Comparison::host_ip_is_on_its_host(int rank) const {
   const auto& server = server_of(rank);
-  const Host& host = host_of(rank);
+  const HostIdentity& host = host_of(rank);
   if (server.host_address.empty()) return {Result::no_claim};
   if (is_loopback(server.host_address)) return judge_loopback(server.host_address);
   if (host.answers_to(server.host_address)) return {};
   if (!is_loopback(server.container_address) && host.answers_to(server.container_address))
     return {};
-  const Host* holder = host_called(server.host_address);
+  const HostIdentity* holder = host_called(server.host_address);
   return {Result::wrong,
           fmt::format("expected on the host with address {}, observed on host {}; {} has it",
                       server.host_address, host.name,

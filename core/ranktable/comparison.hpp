@@ -20,7 +20,7 @@ struct Judgement {
 // and blames it only if it is the one out of place.
 class Comparison {
  public:
-  Comparison(harness::TableLayout table, std::vector<Host> hosts);
+  Comparison(harness::TableLayout table, std::vector<HostIdentity> hosts);
 
   const harness::TableLayout::Server& server_of(int rank) const;
 
@@ -31,13 +31,13 @@ class Comparison {
 
  private:
   void find_homes();
-  bool claims(std::size_t server, const Host& host) const;
-  const Host& host_of(int rank) const { return hosts_[host_index_[rank]]; }
-  const Host* host_called(const std::string& name_or_address) const;
+  bool claims(std::size_t server, const HostIdentity& host) const;
+  const HostIdentity& host_of(int rank) const { return hosts_[host_index_[rank]]; }
+  const HostIdentity* host_called(const std::string& name_or_address) const;
   Judgement judge_loopback(const std::string& name_or_address) const;
 
   harness::TableLayout table_;
-  std::vector<Host> hosts_;
+  std::vector<HostIdentity> hosts_;
   std::vector<std::size_t> server_index_;          // by rank
   std::vector<std::size_t> host_index_;            // by rank
   std::vector<std::size_t> home_;                  // by server: the host that it is taken to be

@@ -35,17 +35,17 @@ struct Flat {
     const Device* device;
     Json keys = Json::object();
   };
-  struct Host {
+  struct ServerKeys {
     const Server* server;
     Json keys = Json::object();
     std::vector<Rank> ranks;
   };
   Json keys = Json::object();
-  std::vector<Host> hosts;
+  std::vector<ServerKeys> hosts;
 };
 
-Flat::Host flatten(const Server& server, Layout layout, bool one_group) {
-  Flat::Host host{&server};
+Flat::ServerKeys flatten(const Server& server, Layout layout, bool one_group) {
+  Flat::ServerKeys host{&server};
   const Json* instance = server.devices.front().instance.json;
   const bool one_instance =
       layout == Layout::cloud && std::ranges::all_of(server.devices, [&](const Device& device) {
@@ -93,7 +93,7 @@ Json write_server_list(const Flat& flat, Layout layout) {
   Json root = {{"version", name(layout)}, {"server_count", std::to_string(flat.hosts.size())}};
   carry(flat.keys, root, {});
   Json& servers = root["server_list"];
-  for (const Flat::Host& host : flat.hosts) {
+  for (const Flat::ServerKeys& host : flat.hosts) {
     // A node of a 1.1 table has this key if it was converted from a server.
     Json server = {{"server_id", host.keys.value("server_id", Json(host.server->id))}};
     carry(host.keys, server, {});
@@ -107,7 +107,7 @@ Json write_node_list(const Flat& flat) {
   Json root = {{"version", "1.1"}};
   carry(flat.keys, root, {});
   Json& nodes = root["node_list"];
-  for (const Flat::Host& host : flat.hosts) {
+  for (const Flat::ServerKeys& host : flat.hosts) {
     const Server& server = *host.server;
     const std::string& address = server.host_address.empty() ? server.id : server.host_address;
     Json node = {{"node_addr", address}};
@@ -126,7 +126,7 @@ Json write_node_list(const Flat& flat) {
 
 Json group_instances(const Flat& flat, bool lab) {
   Json instances = Json::array();
-  for (const Flat::Host& host : flat.hosts) {
+  for (const Flat::ServerKeys& host : flat.hosts) {
     for (const Flat::Rank& rank : host.ranks) {
       if (lab || &rank == &host.ranks.front()) {
         instances.push_back({{"server_id", host.server->id}});

@@ -39,13 +39,13 @@ std::vector<std::string> interface_addresses() {
 
 // Each host's first IPv4 address that no other has, which rules out bridges such as Docker's.
 // None at all unless every host has one, since HCCL may want all or none.
-std::vector<std::string> own_addresses(const std::vector<Host>& hosts) {
+std::vector<std::string> own_addresses(const std::vector<HostIdentity>& hosts) {
   std::map<std::string, int> users;
-  for (const Host& host : hosts) {
+  for (const HostIdentity& host : hosts) {
     for (const std::string& address : host.addresses) ++users[address];
   }
   std::vector<std::string> chosen;
-  for (const Host& host : hosts) {
+  for (const HostIdentity& host : hosts) {
     const auto own = std::ranges::find_if(host.addresses, [&](const std::string& text) {
       return users[text] == 1 && text.find(':') == std::string::npos && !is_loopback(text);
     });
@@ -57,7 +57,7 @@ std::vector<std::string> own_addresses(const std::vector<Host>& hosts) {
 
 }  // namespace
 
-bool Host::answers_to(std::string_view name_or_address) const {
+bool HostIdentity::answers_to(std::string_view name_or_address) const {
   if (const auto address = parse_address(name_or_address)) {
     return name_or_address == name || std::ranges::any_of(addresses, [&](const std::string& own) {
              return parse_address(own) == address;
@@ -69,33 +69,33 @@ bool Host::answers_to(std::string_view name_or_address) const {
          (other == own.substr(0, own.find('.')) && !parse_address(own));
 }
 
-void to_json(Json& json, const Host& host) {
+void to_json(Json& json, const HostIdentity& host) {
   json = {{"name", host.name},
           {"boot_id", host.boot_id},
           {"addresses", host.addresses},
           {"ranks", host.ranks}};
 }
 
-void from_json(const Json& json, Host& host) {
+void from_json(const Json& json, HostIdentity& host) {
   json.at("name").get_to(host.name);
   json.at("boot_id").get_to(host.boot_id);
   json.at("addresses").get_to(host.addresses);
   json.at("ranks").get_to(host.ranks);
 }
 
-Host this_host() {
+HostIdentity this_host() {
   utsname system{};
   uname(&system);
-  Host host{.name = system.nodename, .addresses = interface_addresses()};
+  HostIdentity host{.name = system.nodename, .addresses = interface_addresses()};
   std::ifstream("/proc/sys/kernel/random/boot_id") >> host.boot_id;
   return host;
 }
 
-std::vector<Host> distinct_hosts(const std::vector<Host>& by_rank) {
-  std::vector<Host> hosts;
+std::vector<HostIdentity> distinct_hosts(const std::vector<HostIdentity>& by_rank) {
+  std::vector<HostIdentity> hosts;
   std::map<std::pair<std::string, std::string>, std::size_t> index;
   for (std::size_t rank = 0; rank < by_rank.size(); ++rank) {
-    const Host& host = by_rank[rank];
+    const HostIdentity& host = by_rank[rank];
     const auto [slot, is_new] = index.try_emplace({host.name, host.boot_id}, hosts.size());
     if (is_new) hosts.push_back(host);
     hosts[slot->second].ranks.push_back(static_cast<int>(rank));
@@ -103,13 +103,13 @@ std::vector<Host> distinct_hosts(const std::vector<Host>& by_rank) {
   return hosts;
 }
 
-std::string generate_table(const std::vector<Host>& hosts) {
+std::string generate_table(const std::vector<HostIdentity>& hosts) {
   const std::vector<std::string> addresses = own_addresses(hosts);
   std::map<std::string, int> bearers;
-  for (const Host& host : hosts) ++bearers[host.name];
+  for (const HostIdentity& host : hosts) ++bearers[host.name];
   Json servers = Json::array();
   for (std::size_t i = 0; i < hosts.size(); ++i) {
-    const Host& host = hosts[i];
+    const HostIdentity& host = hosts[i];
     Json server = {{"server_id", host.name}};
     if (bearers[host.name] > 1) {
       server["server_id"] = addresses.empty() ? fmt::format("{}#{}", host.name, i) : addresses[i];

@@ -9,7 +9,7 @@
 // The hosts of a running job.
 namespace commtest::ranktable {
 
-struct Host {
+struct HostIdentity {
   std::string name;
   std::string boot_id;                 // tells apart machines that share a name
   std::vector<std::string> addresses;  // of its interfaces
@@ -19,16 +19,16 @@ struct Host {
   bool answers_to(std::string_view name_or_address) const;
 };
 
-void to_json(Json& json, const Host& host);
-void from_json(const Json& json, Host& host);
+void to_json(Json& json, const HostIdentity& host);
+void from_json(const Json& json, HostIdentity& host);
 
 // Asks only the kernel. Its ranks are left empty.
-Host this_host();
+HostIdentity this_host();
 
 // From what each rank found, in the order of their lowest ranks.
-std::vector<Host> distinct_hosts(const std::vector<Host>& by_rank);
+std::vector<HostIdentity> distinct_hosts(const std::vector<HostIdentity>& by_rank);
 
 // A 1.0 table in which each host is a server, and its ranks have devices 0, 1, 2 and so on.
-std::string generate_table(const std::vector<Host>& hosts);
+std::string generate_table(const std::vector<HostIdentity>& hosts);
 
 }  // namespace commtest::ranktable

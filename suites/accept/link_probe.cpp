@@ -31,7 +31,7 @@ constexpr double kSampleSeconds = 0.015;
 constexpr std::size_t kFewestSamples = 5;
 constexpr double kBulkSeconds = 0.05;
 
-// Below 32767, the least MPI_TAG_UB, and clear of the tags of the Post and of other cases.
+// Below 32767, the least MPI_TAG_UB, and clear of the tags of the Router and of other cases.
 int tag_for(const Exchange& exchange) {
   return (exchange.timed ? 22000 : 12000) + 2 * (exchange.serial % 5000);
 }

@@ -2,7 +2,7 @@
 
 #include "core/accept/wording.hpp"
 #include "core/support/json_file.hpp"
-#include "suites/accept/crew.hpp"
+#include "suites/accept/coordinator.hpp"
 
 namespace commtest::suites::accept {
 namespace {
@@ -35,21 +35,21 @@ void check_records(harness::Context& t, const Evidence& evidence) {
 
 void survey(harness::Context& t, Stage stage) {
   const harness::Settings& settings = t.settings();
-  Crew crew(t, stage, option(settings, kPatienceOption, kPatienceSeconds));
-  if (t.rank() != 0) return crew.serve();
+  Coordinator coordinator(t, stage, option(settings, kPatienceOption, kPatienceSeconds));
+  if (t.rank() != 0) return coordinator.serve();
 
-  const auto roll = crew.call_roll();
-  t.equal("the ranks that do not answer", roll.absent, {});
-  Evidence evidence(roll.hosts);
-  const std::vector<Measurement> detours = crew.detours();
+  const auto discovery = coordinator.discover_hosts();
+  t.equal("the ranks that do not answer", discovery.absent, {});
+  Evidence evidence(discovery.hosts);
+  const std::vector<Measurement> detours = coordinator.detours();
   for (const Measurement& detour : detours) evidence.add(detour);
   t.publish(measurements_entry(detours));
 
   const auto criteria = option(settings, kCriteriaOption, commtest::accept::Criteria());
   conduct({stage, criteria, settings.thorough, settings.seed}, evidence,
-          [&](const Round& round) { return crew.measure(round); });
+          [&](const Round& round) { return coordinator.measure(round); });
   check_records(t, evidence);
-  crew.dismiss();
+  coordinator.dismiss();
 }
 
 }  // namespace

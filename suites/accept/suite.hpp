@@ -10,7 +10,7 @@ namespace commtest::suites::accept {
 constexpr const char* kSuite = "accept";
 constexpr const char* kOpeningCase = "accept.links.reach";
 
-// The opening case first. They publish the entries of a commtest::accept::Logbook.
+// The opening case first. They publish the entries of a commtest::accept::MeasurementLog.
 harness::Cases cases(const harness::Settings& settings);
 
 // Tells the cases what to hold suspects to, and the user's --timeout.

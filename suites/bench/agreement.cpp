@@ -105,8 +105,8 @@ int flag_of(int rank) { return ~(1 << rank % kFlagBits); }
 int agreed_flag(int ranks) { return ~((1 << std::min(ranks, kFlagBits)) - 1); }
 
 void time_agreement(Context& t, const std::string& name, const Agreement& agreement, MPI_Comm comm,
-                    MPI_Comm team, Sampling sampling) {
-  const int expected = agreed_flag(mpi::size_of(team));
+                    MPI_Comm group, Sampling sampling) {
+  const int expected = agreed_flag(mpi::size_of(group));
   int flag = 0;
   const auto verify = [&](int code, bool) {
     if (!mpi::check_class(t, agreement.call_name, code, MPI_SUCCESS)) return;
@@ -115,7 +115,7 @@ void time_agreement(Context& t, const std::string& name, const Agreement& agreem
   measure(t,
           {.name = name,
            .call_name = agreement.call_name,
-           .team = team,
+           .group = group,
            .prepare = [&](bool) { flag = flag_of(t.rank()); },
            .call = [&] { return agreement.call(comm, &flag); },
            .verify = verify},

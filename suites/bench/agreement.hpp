@@ -21,8 +21,8 @@ extern const Agreement kAgree;
 int flag_of(int rank);
 int agreed_flag(int ranks);
 
-// Collective over `team`, which has the living ranks of `comm`: its first ones.
+// Collective over `group`, which has the living ranks of `comm`: its first ones.
 void time_agreement(harness::Context& t, const std::string& name, const Agreement& agreement,
-                    MPI_Comm comm, MPI_Comm team, Sampling sampling);
+                    MPI_Comm comm, MPI_Comm group, Sampling sampling);
 
 }  // namespace commtest::suites::bench

@@ -9,7 +9,7 @@
 #include "suites/bench/agreement.hpp"
 #include "suites/bench/sampler.hpp"
 #include "suites/bench/stopwatch.hpp"
-#include "suites/bench/team.hpp"
+#include "suites/bench/timing_group.hpp"
 #include "suites/bench/topics.hpp"
 
 // The last rank really dies, once in each launch. So each phase has one sample.
@@ -21,7 +21,7 @@ using harness::Context;
 constexpr std::array kPhases = {"recovery/detect", "recovery/first-agree", "recovery/settle",
                                 "recovery/shrink", "recovery/total"};
 constexpr const char* kSteady = "recovery/steady-agree";
-constexpr const char* kMethod = "slowest-rank-one-death/1";
+constexpr const char* kOneDeathMethod = "slowest-rank-one-death/1";
 
 // The victim dies this long after a barrier. That gives all ranks one starting time without a
 // shared clock, and lets them leave the barrier first.
@@ -77,22 +77,22 @@ std::array<double, kPhases.size()> recover(Context& t, MPI_Comm comm, mpi::Comm&
 }
 
 void time_recovery(Context& t, Sampling sampling) {
-  const bool oversubscribed = Team(MPI_COMM_WORLD).oversubscribed();
+  const bool oversubscribed = TimingGroup(MPI_COMM_WORLD).oversubscribed();
   const mpi::Comm comm = mpi::duplicate(t, MPI_COMM_WORLD);
   mpi::Comm survivors;
   const auto times = recover(t, comm, survivors);
-  const Team team(survivors);
-  if (team.any(!t.outcome().problems.empty())) return;
+  const TimingGroup group(survivors);
+  if (group.any(!t.outcome().problems.empty())) return;
   for (std::size_t phase = 0; phase < kPhases.size(); ++phase) {
     report::Benchmark result;
     result.name = kPhases.at(phase);
-    result.method = kMethod;
+    result.method = kOneDeathMethod;
     result.oversubscribed = oversubscribed;
     result.calls = 1;
-    result.mean_ns = team.mean(times.at(phase));
-    result.slowest = team.slowest(times.at(phase));
+    result.mean_ns = group.mean(times.at(phase));
+    result.slowest = group.slowest(times.at(phase));
     result.median_ns = result.slowest->median_ns;
-    if (team.leads()) publish(t, std::move(result));
+    if (group.leads()) publish(t, std::move(result));
   }
   time_agreement(t, kSteady, kAgree, comm, survivors, sampling);
 }

@@ -8,7 +8,7 @@
 #include "suites/bench/gbench.hpp"
 #include "suites/bench/pin.hpp"
 #include "suites/bench/stopwatch.hpp"
-#include "suites/bench/team.hpp"
+#include "suites/bench/timing_group.hpp"
 
 // Samples come in rounds: a block of calls, then a shorter block of the control. A round is brief,
 // because a core's speed changes within milliseconds when its other hardware thread gets work.
@@ -36,11 +36,15 @@ int whole(double count, int least, int most) {
 class Sampler {
  public:
   Sampler(harness::Context& t, const Workload& workload, Sampling sampling)
-      : t_(t), workload_(workload), sampling_(sampling), team_(workload.team), pin_(team_.host()) {
-    if (!team_.oversubscribed() && (workload.local || team_.shares_a_host())) {
-      control_ = Control::create(workload.local ? MPI_COMM_SELF : team_.host(), workload.bytes);
+      : t_(t),
+        workload_(workload),
+        sampling_(sampling),
+        group_(workload.group),
+        pin_(group_.host()) {
+    if (!group_.oversubscribed() && (workload.local || group_.shares_a_host())) {
+      control_ = Control::create(workload.local ? MPI_COMM_SELF : group_.host(), workload.bytes);
     }
-    if (team_.any(!control_)) control_.reset();
+    if (group_.any(!control_)) control_.reset();
   }
 
   void run() {
@@ -51,18 +55,18 @@ class Sampler {
     int rounds = whole(first_batch_ns / (sample_ns * block_), kFewestRounds, kMostRounds);
     while (rounds > 0 && !failed()) {
       run_batch(rounds);
-      rounds = team_.leaders(team_.leads() ? next_batch(watch.nanoseconds() / 1e9) : 0);
+      rounds = group_.leaders(group_.leads() ? next_batch(watch.nanoseconds() / 1e9) : 0);
     }
     if (!failed()) conclude();
   }
 
  private:
-  bool failed() const { return team_.any(!t_.outcome().problems.empty()); }
+  bool failed() const { return group_.any(!t_.outcome().problems.empty()); }
   int control_block() const { return std::min(block_ / 2, kLongestControlBlock); }
 
   double sample(bool first, bool last) const {
     workload_.prepare(first);
-    PMPI_Barrier(team_.comm());
+    PMPI_Barrier(group_.comm());
     const Stopwatch watch;
     const int code = workload_.call();
     const double nanoseconds = watch.nanoseconds();
@@ -79,7 +83,7 @@ class Sampler {
         sample(i == 0, i == calls - 1);
         costs.push_back(watch.nanoseconds());
       }
-      return std::max(team_.largest(stats::median(costs)), 1.0);
+      return std::max(group_.largest(stats::median(costs)), 1.0);
     };
     return cost_of(whole(kWarmUpNs / cost_of(kFirstCalls), kFirstCalls, kMostWarmUpCalls));
   }
@@ -108,8 +112,8 @@ class Sampler {
       if (control_ && last) run_control(controls);
       return nanoseconds / 1e9;
     });
-    team_.append_largest(std::span(own_).subspan(first), slowest_);
-    if (control_) team_.append_largest(controls, controls_);
+    group_.append_largest(std::span(own_).subspan(first), slowest_);
+    if (control_) group_.append_largest(controls, controls_);
   }
 
   bool precise() const {
@@ -139,14 +143,14 @@ class Sampler {
 
   void conclude() const {
     report::Benchmark result;
-    result.mean_ns = team_.mean(own_seconds_ * 1e9 / static_cast<double>(own_.size()));
-    result.slowest = team_.slowest(stats::median(own_));
-    if (!team_.leads()) return;
+    result.mean_ns = group_.mean(own_seconds_ * 1e9 / static_cast<double>(own_.size()));
+    result.slowest = group_.slowest(stats::median(own_));
+    if (!group_.leads()) return;
 
     result.name = workload_.name;
     result.bytes = workload_.bytes;
     result.method = kMethod;
-    result.oversubscribed = team_.oversubscribed();
+    result.oversubscribed = group_.oversubscribed();
     result.stopped_by = precise() ? "precision" : "time";
     result.calls = static_cast<std::int64_t>(slowest_.size()) * workload_.calls_per_sample;
     result.median_ns = stats::median(slowest_);
@@ -167,7 +171,7 @@ class Sampler {
   harness::Context& t_;
   const Workload& workload_;
   Sampling sampling_;
-  Team team_;
+  TimingGroup group_;
   Pin pin_;
   std::unique_ptr<Control> control_;
   int block_ = 0;

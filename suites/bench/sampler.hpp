@@ -19,7 +19,7 @@ struct Workload {
   const char* call_name = "";
   int calls_per_sample = 1;  // how many calls `call` makes
   bool local = false;        // its ranks do not communicate, so neither does its control
-  MPI_Comm team = MPI_COMM_WORLD;
+  MPI_Comm group = MPI_COMM_WORLD;
 
   // These three run in turn for every sample, with a barrier before `call`, which alone is timed.
   // `verify` records its checks in the Context. With `thorough` they may disturb the caches, since
@@ -29,7 +29,7 @@ struct Workload {
   std::function<void(int code, bool thorough)> verify;
 };
 
-// Collective over the workload's team. Its first rank publishes the benchmark, unless a check has
+// Collective over the workload's group. Its first rank publishes the benchmark, unless a check has
 // failed on any rank.
 void measure(harness::Context& t, const Workload& workload, Sampling sampling);
 

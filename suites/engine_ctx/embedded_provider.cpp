@@ -1,5 +1,5 @@
-// Engine contexts on MPI alone: each communicator caches its blocks in an attribute, and the blocks
-// come from MPI_Alloc_mem. It follows the newest HCCL where versions differ.
+// Engine contexts on MPI alone: each communicator caches its allocations in an attribute, and the
+// allocations come from MPI_Alloc_mem. It follows the newest HCCL where versions differ.
 #include <algorithm>
 #include <cstring>
 #include <limits>
@@ -17,22 +17,22 @@ struct FreeMem {
   void operator()(std::uint8_t* memory) const { MPI_Free_mem(memory); }
 };
 
-struct Block {
+struct Allocation {
   std::unique_ptr<std::uint8_t, FreeMem> memory;
   std::uint64_t size;
 };
 
-using Key = std::pair<std::string, Engine>;
-using Blocks = std::map<Key, Block>;
+using TagAndEngine = std::pair<std::string, Engine>;
+using Allocations = std::map<TagAndEngine, Allocation>;
 
-Key key_of(const char* tag, Engine engine) { return {tag == nullptr ? "" : tag, engine}; }
+TagAndEngine key_of(const char* tag, Engine engine) { return {tag == nullptr ? "" : tag, engine}; }
 
 bool is_too_long(const char* tag) {
   return tag != nullptr && strnlen(tag, kMaxTagLength + 1) > kMaxTagLength;
 }
 
-int delete_blocks(MPI_Comm /*comm*/, int /*keyval*/, void* blocks, void* /*state*/) {
-  delete static_cast<Blocks*>(blocks);
+int delete_allocations(MPI_Comm /*comm*/, int /*keyval*/, void* allocations, void* /*state*/) {
+  delete static_cast<Allocations*>(allocations);
   return MPI_SUCCESS;
 }
 
@@ -49,7 +49,7 @@ mpi::Comm from_table(harness::Context& t, const harness::TableLayout& table) {
 class EmbeddedProvider final : public Provider {
  public:
   explicit EmbeddedProvider(harness::Context& t) : has_table_(t.settings().table.has_value()) {
-    SETUP_MPI(t, MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, delete_blocks, keyval_.address(),
+    SETUP_MPI(t, MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, delete_allocations, keyval_.address(),
                                         nullptr));
     first_ = has_table_ ? from_table(t, *t.settings().table) : mpi::duplicate(t, MPI_COMM_WORLD);
     attach_blocks(t, first_);
@@ -73,16 +73,16 @@ class EmbeddedProvider final : public Provider {
   Result create(EngineComm comm, const char* tag, Engine engine, std::uint64_t size,
                 void** ctx) override {
     if (ctx == nullptr) return Result::ptr;
-    return with_blocks(comm, tag, [&](Blocks& blocks) {
-      const Key key = key_of(tag, engine);
-      if (size == 0 || blocks.contains(key) || !is_valid(engine)) return Result::para;
+    return with_allocations(comm, tag, [&](Allocations& allocations) {
+      const TagAndEngine key = key_of(tag, engine);
+      if (size == 0 || allocations.contains(key) || !is_valid(engine)) return Result::para;
       std::uint8_t* memory = nullptr;
       if (size > std::numeric_limits<MPI_Aint>::max() ||
           MPI_Alloc_mem(static_cast<MPI_Aint>(size), MPI_INFO_NULL, &memory) != MPI_SUCCESS) {
         return Result::memory;
       }
       if (on_host(engine)) std::memset(memory, 0, size);
-      blocks.emplace(key, Block{{memory, {}}, size});
+      allocations.emplace(key, Allocation{{memory, {}}, size});
       *ctx = memory;
       return Result::success;
     });
@@ -91,9 +91,9 @@ class EmbeddedProvider final : public Provider {
   Result get(EngineComm comm, const char* tag, Engine engine, void** ctx,
              std::uint64_t* size) override {
     if (ctx == nullptr || size == nullptr) return Result::ptr;
-    return with_blocks(comm, tag, [&](Blocks& blocks) {
-      const auto found = blocks.find(key_of(tag, engine));
-      if (found == blocks.end()) return Result::not_found;
+    return with_allocations(comm, tag, [&](Allocations& allocations) {
+      const auto found = allocations.find(key_of(tag, engine));
+      if (found == allocations.end()) return Result::not_found;
       *ctx = found->second.memory.get();
       *size = found->second.size;
       return Result::success;
@@ -103,20 +103,20 @@ class EmbeddedProvider final : public Provider {
   Result copy(EngineComm comm, Engine engine, const char* tag, const void* source,
               std::uint64_t size, std::uint64_t offset) override {
     if (source == nullptr) return Result::ptr;
-    return with_blocks(comm, tag, [&](Blocks& blocks) {
+    return with_allocations(comm, tag, [&](Allocations& allocations) {
       if (size == 0) return Result::para;
-      const auto found = blocks.find(key_of(tag, engine));
-      if (found == blocks.end()) return Result::not_found;
-      const Block& block = found->second;
-      if (offset > block.size || size > block.size - offset) return Result::para;
-      std::memmove(block.memory.get() + offset, source, size);
+      const auto found = allocations.find(key_of(tag, engine));
+      if (found == allocations.end()) return Result::not_found;
+      const Allocation& allocation = found->second;
+      if (offset > allocation.size || size > allocation.size - offset) return Result::para;
+      std::memmove(allocation.memory.get() + offset, source, size);
       return Result::success;
     });
   }
 
   Result destroy(EngineComm comm, const char* tag, Engine engine) override {
-    return with_blocks(comm, tag, [&](Blocks& blocks) {
-      return blocks.erase(key_of(tag, engine)) == 1 ? Result::success : Result::para;
+    return with_allocations(comm, tag, [&](Allocations& allocations) {
+      return allocations.erase(key_of(tag, engine)) == 1 ? Result::success : Result::para;
     });
   }
 
@@ -136,19 +136,19 @@ class EmbeddedProvider final : public Provider {
   static MPI_Comm handle(EngineComm comm) { return *static_cast<mpi::Comm*>(comm); }
 
   void attach_blocks(harness::Context& t, MPI_Comm comm) {
-    SETUP_MPI(t, MPI_Comm_set_attr(comm, keyval_, new Blocks));
+    SETUP_MPI(t, MPI_Comm_set_attr(comm, keyval_, new Allocations));
   }
 
   // The checks that all four calls start with, and then `action` under the lock.
   template <class Action>
-  Result with_blocks(EngineComm comm, const char* tag, const Action& action) {
+  Result with_allocations(EngineComm comm, const char* tag, const Action& action) {
     if (comm == nullptr) return Result::ptr;
     if (is_too_long(tag)) return Result::para;
     const std::scoped_lock lock(mutex_);
-    Blocks* blocks = nullptr;
+    Allocations* allocations = nullptr;
     int found = 0;
-    const int code = MPI_Comm_get_attr(handle(comm), keyval_, &blocks, &found);
-    return code == MPI_SUCCESS && found != 0 ? action(*blocks) : Result::internal;
+    const int code = MPI_Comm_get_attr(handle(comm), keyval_, &allocations, &found);
+    return code == MPI_SUCCESS && found != 0 ? action(*allocations) : Result::internal;
   }
 
   bool has_table_;

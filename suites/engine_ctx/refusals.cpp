@@ -1,5 +1,5 @@
 // Bad arguments are refused with the right code, and change nothing.
-#include "suites/engine_ctx/trial.hpp"
+#include "suites/engine_ctx/fixture.hpp"
 
 namespace commtest::suites::engine_ctx {
 namespace {
@@ -19,156 +19,158 @@ Key overlong(const Block& longest) {
   return key;
 }
 
-void create_null_comm(Trial& trial, Engine engine) {
+void create_null_comm(Fixture& fixture, Engine engine) {
   void* ctx = nullptr;
   const char* subject = "HcclEngineCtxCreate with a null communicator";
-  trial.expect(subject, trial.create(without_comm(trial.new_key(engine)), kSize, &ctx),
-               {Result::ptr});
-  const auto scope = trial.t.scope("and size 0, which is checked later");
-  trial.expect(subject, trial.create(without_comm(trial.new_key(engine)), 0, &ctx), {Result::ptr});
+  fixture.expect(subject, fixture.create(without_comm(fixture.new_key(engine)), kSize, &ctx),
+                 {Result::ptr});
+  const auto scope = fixture.t.scope("and size 0, which is checked later");
+  fixture.expect(subject, fixture.create(without_comm(fixture.new_key(engine)), 0, &ctx),
+                 {Result::ptr});
 }
 
-void create_null_output(Trial& trial, Engine engine) {
-  const Key key = trial.new_key(engine);
-  trial.expect("HcclEngineCtxCreate with a null output", trial.create(key, kSize, nullptr),
-               {Result::ptr});
-  trial.expect_missing(key, "after a refused Create");
+void create_null_output(Fixture& fixture, Engine engine) {
+  const Key key = fixture.new_key(engine);
+  fixture.expect("HcclEngineCtxCreate with a null output", fixture.create(key, kSize, nullptr),
+                 {Result::ptr});
+  fixture.expect_missing(key, "after a refused Create");
 }
 
-void create_size_zero(Trial& trial, Engine engine) {
-  const Key key = trial.new_key(engine);
+void create_size_zero(Fixture& fixture, Engine engine) {
+  const Key key = fixture.new_key(engine);
   void* ctx = nullptr;
-  trial.expect("HcclEngineCtxCreate with size 0", trial.create(key, 0, &ctx), {Result::para});
-  trial.expect_missing(key, "after a refused Create");
+  fixture.expect("HcclEngineCtxCreate with size 0", fixture.create(key, 0, &ctx), {Result::para});
+  fixture.expect_missing(key, "after a refused Create");
 }
 
-void create_long_tag(Trial& trial, Engine engine) {
+void create_long_tag(Fixture& fixture, Engine engine) {
   for (const std::size_t length : {kMaxTagLength + 1, 4 * kMaxTagLength}) {
     void* ctx = nullptr;
-    trial.expect(fmt::format("HcclEngineCtxCreate with a tag of {} characters", length),
-                 trial.create(trial.new_key(engine, length), kSize, &ctx), {Result::para});
+    fixture.expect(fmt::format("HcclEngineCtxCreate with a tag of {} characters", length),
+                   fixture.create(fixture.new_key(engine, length), kSize, &ctx), {Result::para});
   }
 }
 
-void create_duplicate(Trial& trial, Engine engine) {
-  const Block block = trial.make(trial.new_key(engine), kSize);
+void create_duplicate(Fixture& fixture, Engine engine) {
+  const Block block = fixture.make(fixture.new_key(engine), kSize);
   for (const std::size_t size : {kSize, kSize / 2, kSize * 2}) {
     void* ctx = nullptr;
-    trial.expect("HcclEngineCtxCreate of an existing context", trial.create(block.key, size, &ctx),
-                 {Result::para});
-    trial.expect_intact(block);
+    fixture.expect("HcclEngineCtxCreate of an existing context",
+                   fixture.create(block.key, size, &ctx), {Result::para});
+    fixture.expect_intact(block);
   }
 }
 
-void create_bad_engine(Trial& trial) {
+void create_bad_engine(Fixture& fixture) {
   for (const Engine engine : {Engine::reserved, Engine{1000}}) {
-    const Key key = trial.new_key(engine);
+    const Key key = fixture.new_key(engine);
     void* ctx = nullptr;
-    trial.expect("HcclEngineCtxCreate on engine " + name(engine), trial.create(key, kSize, &ctx),
-                 {Result::para});
-    trial.expect_missing(key, "after a refused Create");
+    fixture.expect("HcclEngineCtxCreate on engine " + name(engine),
+                   fixture.create(key, kSize, &ctx), {Result::para});
+    fixture.expect_missing(key, "after a refused Create");
   }
 }
 
-void get_null_arguments(Trial& trial, Engine engine) {
-  const Key key = trial.make(trial.new_key(engine), kSize).key;
+void get_null_arguments(Fixture& fixture, Engine engine) {
+  const Key key = fixture.make(fixture.new_key(engine), kSize).key;
   void* ctx = nullptr;
   std::uint64_t size = 0;
-  trial.expect("HcclEngineCtxGet with a null communicator",
-               trial.get(without_comm(key), &ctx, &size), {Result::ptr});
-  trial.expect("HcclEngineCtxGet with a null context output", trial.get(key, nullptr, &size),
-               {Result::ptr});
-  trial.expect("HcclEngineCtxGet with a null size output", trial.get(key, &ctx, nullptr),
-               {Result::ptr});
+  fixture.expect("HcclEngineCtxGet with a null communicator",
+                 fixture.get(without_comm(key), &ctx, &size), {Result::ptr});
+  fixture.expect("HcclEngineCtxGet with a null context output", fixture.get(key, nullptr, &size),
+                 {Result::ptr});
+  fixture.expect("HcclEngineCtxGet with a null size output", fixture.get(key, &ctx, nullptr),
+                 {Result::ptr});
 }
 
-void get_long_tag(Trial& trial, Engine engine) {
-  const Block block = trial.make(trial.new_key(engine, kMaxTagLength), kSize);
+void get_long_tag(Fixture& fixture, Engine engine) {
+  const Block block = fixture.make(fixture.new_key(engine, kMaxTagLength), kSize);
   void* ctx = nullptr;
   std::uint64_t size = 0;
-  trial.expect("HcclEngineCtxGet with a tag of 256 characters",
-               trial.get(overlong(block), &ctx, &size), {Result::para});
+  fixture.expect("HcclEngineCtxGet with a tag of 256 characters",
+                 fixture.get(overlong(block), &ctx, &size), {Result::para});
 }
 
-void get_before_create(Trial& trial, Engine engine) {
-  const Key key = trial.new_key(engine);
-  trial.expect_missing(key, "before Create");
-  trial.expect_intact(trial.make(key, kSize));  // the look-up left no empty entry behind
+void get_before_create(Fixture& fixture, Engine engine) {
+  const Key key = fixture.new_key(engine);
+  fixture.expect_missing(key, "before Create");
+  fixture.expect_intact(fixture.make(key, kSize));  // the look-up left no empty entry behind
 }
 
-void get_other_engine(Trial& trial, Engine engine) {
-  Key key = trial.make(trial.new_key(engine), kSize).key;
+void get_other_engine(Fixture& fixture, Engine engine) {
+  Key key = fixture.make(fixture.new_key(engine), kSize).key;
   for (int other = static_cast<int>(Engine::reserved); other <= std::ssize(kEngines); ++other) {
     key.engine = Engine{other};
-    if (key.engine != engine) trial.expect_missing(key, "with another engine than Create");
+    if (key.engine != engine) fixture.expect_missing(key, "with another engine than Create");
   }
 }
 
-void copy_bad_arguments(Trial& trial, Engine engine) {
-  const Block block = trial.make(trial.new_key(engine, kMaxTagLength), kSize);
-  trial.expect("HcclEngineCtxCopy with a null communicator",
-               trial.copy(without_comm(block.key), kSource, kSize, 0), {Result::ptr});
-  trial.expect("HcclEngineCtxCopy with a null source", trial.copy(block.key, nullptr, kSize, 0),
-               {Result::ptr});
-  trial.expect("HcclEngineCtxCopy with size 0", trial.copy(block.key, kSource, 0, 0),
-               {Result::para});
-  trial.expect("HcclEngineCtxCopy with a tag of 256 characters",
-               trial.copy(overlong(block), kSource, kSize, 0), {Result::para});
-  trial.expect_intact(block);
+void copy_bad_arguments(Fixture& fixture, Engine engine) {
+  const Block block = fixture.make(fixture.new_key(engine, kMaxTagLength), kSize);
+  fixture.expect("HcclEngineCtxCopy with a null communicator",
+                 fixture.copy(without_comm(block.key), kSource, kSize, 0), {Result::ptr});
+  fixture.expect("HcclEngineCtxCopy with a null source", fixture.copy(block.key, nullptr, kSize, 0),
+                 {Result::ptr});
+  fixture.expect("HcclEngineCtxCopy with size 0", fixture.copy(block.key, kSource, 0, 0),
+                 {Result::para});
+  fixture.expect("HcclEngineCtxCopy with a tag of 256 characters",
+                 fixture.copy(overlong(block), kSource, kSize, 0), {Result::para});
+  fixture.expect_intact(block);
 }
 
-void copy_missing(Trial& trial, Engine engine) {
-  const Block block = trial.make(trial.new_key(engine), kSize);
-  const Key unknown = trial.new_key(engine);
-  trial.expect("HcclEngineCtxCopy before Create", trial.copy(unknown, kSource, kSize, 0), kMissing);
-  trial.expect_missing(unknown, "after a refused Copy");
-  trial.expect("HcclEngineCtxCopy with another engine than Create",
-               trial.copy({trial.comm, block.key.tag, Engine::cpu_ts}, kSource, kSize, 0),
-               kMissing);
-  trial.expect_intact(block);
+void copy_missing(Fixture& fixture, Engine engine) {
+  const Block block = fixture.make(fixture.new_key(engine), kSize);
+  const Key unknown = fixture.new_key(engine);
+  fixture.expect("HcclEngineCtxCopy before Create", fixture.copy(unknown, kSource, kSize, 0),
+                 kMissing);
+  fixture.expect_missing(unknown, "after a refused Copy");
+  fixture.expect("HcclEngineCtxCopy with another engine than Create",
+                 fixture.copy({fixture.comm, block.key.tag, Engine::cpu_ts}, kSource, kSize, 0),
+                 kMissing);
+  fixture.expect_intact(block);
 }
 
-void copy_past_the_end(Trial& trial, Engine engine) {
-  if (!trial.provider.checks_copy_range()) {
-    trial.t.skip("most HCCL versions would overwrite memory; --engine-provider embedded runs it");
+void copy_past_the_end(Fixture& fixture, Engine engine) {
+  if (!fixture.provider.checks_copy_range()) {
+    fixture.t.skip("most HCCL versions would overwrite memory; --engine-provider embedded runs it");
   }
-  const Block block = trial.make(trial.new_key(engine), kSize / 2);
+  const Block block = fixture.make(fixture.new_key(engine), kSize / 2);
   constexpr std::pair<std::uint64_t, std::uint64_t> kRanges[] = {
       {kSize / 2 + 1, 0}, {kSize / 2, 1}, {1, kSize / 2}, {2, ~std::uint64_t{0}}};
   for (const auto& [size, offset] : kRanges) {
-    const auto scope = trial.t.scope(fmt::format("size={}, offset={}", size, offset));
-    trial.expect("HcclEngineCtxCopy past the end", trial.copy(block.key, kSource, size, offset),
-                 {Result::para});
+    const auto scope = fixture.t.scope(fmt::format("size={}, offset={}", size, offset));
+    fixture.expect("HcclEngineCtxCopy past the end", fixture.copy(block.key, kSource, size, offset),
+                   {Result::para});
   }
-  trial.expect_intact(block);
+  fixture.expect_intact(block);
 }
 
-void destroy_bad_arguments(Trial& trial, Engine engine) {
-  trial.need_destroy();
-  const Block block = trial.make(trial.new_key(engine, kMaxTagLength), kSize);
-  trial.expect("HcclEngineCtxDestroy with a null communicator",
-               trial.destroy(without_comm(block.key)), {Result::ptr});
-  trial.expect("HcclEngineCtxDestroy with a tag of 256 characters", trial.destroy(overlong(block)),
-               {Result::para});
-  trial.expect_intact(block);
+void destroy_bad_arguments(Fixture& fixture, Engine engine) {
+  fixture.need_destroy();
+  const Block block = fixture.make(fixture.new_key(engine, kMaxTagLength), kSize);
+  fixture.expect("HcclEngineCtxDestroy with a null communicator",
+                 fixture.destroy(without_comm(block.key)), {Result::ptr});
+  fixture.expect("HcclEngineCtxDestroy with a tag of 256 characters",
+                 fixture.destroy(overlong(block)), {Result::para});
+  fixture.expect_intact(block);
 }
 
-void destroy_missing(Trial& trial, Engine engine) {
-  trial.need_destroy();
-  trial.expect("HcclEngineCtxDestroy before Create", trial.destroy(trial.new_key(engine)),
-               kMissing);
-  const Block block = trial.make(trial.new_key(engine), kSize);
-  trial.expect("HcclEngineCtxDestroy with another engine than Create",
-               trial.destroy({trial.comm, block.key.tag, Engine::cpu_ts}), kMissing);
-  trial.expect_intact(block);
-  trial.remove(block);
-  trial.expect("a second HcclEngineCtxDestroy", trial.destroy(block.key), kMissing);
+void destroy_missing(Fixture& fixture, Engine engine) {
+  fixture.need_destroy();
+  fixture.expect("HcclEngineCtxDestroy before Create", fixture.destroy(fixture.new_key(engine)),
+                 kMissing);
+  const Block block = fixture.make(fixture.new_key(engine), kSize);
+  fixture.expect("HcclEngineCtxDestroy with another engine than Create",
+                 fixture.destroy({fixture.comm, block.key.tag, Engine::cpu_ts}), kMissing);
+  fixture.expect_intact(block);
+  fixture.remove(block);
+  fixture.expect("a second HcclEngineCtxDestroy", fixture.destroy(block.key), kMissing);
 }
 
 struct Refusal {
   const char* name;
   const char* claim;
-  void (*check)(Trial&, Engine);
+  void (*check)(Fixture&, Engine);
 };
 
 constexpr Refusal kRefusals[] = {
@@ -196,14 +198,14 @@ constexpr Refusal kRefusals[] = {
 }  // namespace
 
 harness::Cases refusal_cases() {
-  harness::Cases cases = {trial_case("create.reserved-engine",
-                                     "Create on the reserved or an unknown engine gives PARA.",
-                                     create_bad_engine)};
+  harness::Cases cases = {fixture_case("create.reserved-engine",
+                                       "Create on the reserved or an unknown engine gives PARA.",
+                                       create_bad_engine)};
   for (const Refusal& refusal : kRefusals) {
-    cases.push_back(trial_case(refusal.name, refusal.claim, [&refusal](Trial& trial) {
+    cases.push_back(fixture_case(refusal.name, refusal.claim, [&refusal](Fixture& fixture) {
       for (const Engine engine : kBasicEngines) {
-        const auto scope = trial.t.scope("engine " + name(engine));
-        refusal.check(trial, engine);
+        const auto scope = fixture.t.scope("engine " + name(engine));
+        refusal.check(fixture, engine);
       }
     }));
   }

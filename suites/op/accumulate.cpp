@@ -165,8 +165,8 @@ class Epochs {
   }
 
   void access(Transfer& x) {
-    judge_.entering(attempt(x));
-    x.succeeded = judge_.succeeded(attempt(x), issue(x, window_));
+    judge_.entering(invocation(x));
+    x.succeeded = judge_.succeeded(invocation(x), issue(x, window_));
     // The request's completion, not the epoch's end, promises the fetched values.
     if (x.succeeded && x.path.function->gives_request) inspect_origin(x);
   }
@@ -177,10 +177,10 @@ class Epochs {
     const Oracle& oracle = as_target(x);
     const std::int64_t phase = x.phase + t_.rank();
     if (x.path.target == Target::contended && t_.rank() != x.target_rank) {
-      judge_.still_holds(attempt(x), "another rank's window", x.target, oracle.input_in_place(),
+      judge_.still_holds(invocation(x), "another rank's window", x.target, oracle.input_in_place(),
                          phase);
     } else {
-      judge_.holds_result(attempt(x), "the target buffer", x.target,
+      judge_.holds_result(invocation(x), "the target buffer", x.target,
                           {&oracle, Fold::all, phase, x.target.count()});
     }
   }
@@ -188,12 +188,12 @@ class Epochs {
   void inspect_origin(const Transfer& x) {
     const Oracle& oracle = as_origin(x);
     const std::int64_t phase = x.phase + x.target_rank;
-    judge_.still_holds(attempt(x), "the origin buffer", x.origin, oracle.input(), phase);
+    judge_.still_holds(invocation(x), "the origin buffer", x.origin, oracle.input(), phase);
     if (!x.path.function->fetches) return;
     if (x.path.target == Target::contended) {
-      judge_.guards_intact(attempt(x), "the result buffer", x.result);
+      judge_.guards_intact(invocation(x), "the result buffer", x.result);
     } else {
-      judge_.holds_result(attempt(x), "the result buffer", x.result,
+      judge_.holds_result(invocation(x), "the result buffer", x.result,
                           {&oracle, Fold::before_mine, phase, x.result.count()});
     }
   }
@@ -208,7 +208,7 @@ class Epochs {
                         contended ? Operands{t_.size() + 1, t_.rank() + 1} : Operands{2, 1});
   }
 
-  static Attempt attempt(const Transfer& x) {
+  static Invocation invocation(const Transfer& x) {
     return {x.path.function->name, x.kernel,
             [&x] {
               constexpr std::array kTargets = {"the next rank", "the origin",

@@ -30,7 +30,7 @@ Real inexact_input(MPI_Op op, int rank, int ranks, int index) {
                                           : std::ldexp(fraction, random.below(8)));
 }
 
-struct Reference {
+struct ErrorBound {
   Number value;
   Number tolerance;
 };
@@ -39,7 +39,7 @@ struct Reference {
 // u), with k = n - 1, times the sum of magnitudes or the product. The reference has such an error
 // of its own.
 template <class Real>
-Reference reference(MPI_Op op, int ranks, int index) {
+ErrorBound error_bound(MPI_Op op, int ranks, int index) {
   Number value = op == MPI_PROD ? 1 : 0;
   Number magnitude = 0;
   for (int rank = 0; rank < ranks; ++rank) {
@@ -60,11 +60,11 @@ void check_rounding(Context& t, Kernel kernel, int count) {
   MPI_Op op = kernel.op->handle;
   std::vector<Real> sendbuf(count);
   std::vector<Real> recvbuf(count);
-  std::vector<Reference> references;
+  std::vector<ErrorBound> bounds;
   for (int i = 0; i < count; ++i) {
     sendbuf[i] =
         i < kPeriod ? inexact_input<Real>(op, t.rank(), t.size(), i) : sendbuf[i - kPeriod];
-    if (i < kPeriod) references.push_back(reference<Real>(op, t.size(), i));
+    if (i < kPeriod) bounds.push_back(error_bound<Real>(op, t.size(), i));
   }
   if (!CHECK_MPI(t, MPI_Allreduce(sendbuf.data(), recvbuf.data(), count, kernel.type->handle, op,
                                   MPI_COMM_WORLD))) {
@@ -79,7 +79,7 @@ void check_rounding(Context& t, Kernel kernel, int count) {
   t.same_everywhere(fmt::format("the result of {}, count={}", subject, count),
                     fmt::format("hash {:x}", std::hash<std::string>()(bits)));
   for (int i = 0; i < count; ++i) {
-    const auto [value, tolerance] = references[i % kPeriod];
+    const auto [value, tolerance] = bounds[i % kPeriod];
     if (std::abs(recvbuf[i] - value) <= tolerance) continue;
     t.fail(subject, "is further off than rounding can explain",
            fmt::format("count={}; element {}: expected {} within {:.3g}, observed {}", count, i,

@@ -15,6 +15,8 @@ constexpr std::array kCollectives = {Call::reduce,         Call::allreduce,
                                      Call::scan,           Call::exscan,
                                      Call::reduce_scatter, Call::reduce_scatter_block};
 
+constexpr std::array kLocal = {Call::local};
+
 std::string name_of(Call call);  // "MPI_Reduce"
 
 enum class Mode { blocking, nonblocking, persistent };

@@ -37,13 +37,13 @@ constexpr Scalar scalar_of() {
   return scalar_of<T>(Limits::digits, Limits::max_exponent, Limits::is_signed);
 }
 
-constexpr Scalar kIntegers[] = {
+constexpr Scalar kIntegerScalars[] = {
     scalar_of<std::int8_t>(),   scalar_of<std::uint8_t>(),  scalar_of<std::int16_t>(),
     scalar_of<std::uint16_t>(), scalar_of<std::int32_t>(),  scalar_of<std::uint32_t>(),
     scalar_of<std::int64_t>(),  scalar_of<std::uint64_t>(), scalar_of<__int128>(127, 0, true),
 };
 
-constexpr Scalar kIeee[] = {
+constexpr Scalar kIeeeScalars[] = {
     scalar_of<float>(),
     scalar_of<double>(),
 #if defined(__FLT16_MANT_DIG__) && defined(__x86_64__)
@@ -67,15 +67,15 @@ std::string show_number(const Scalar& scalar, Number number) {
 }  // namespace
 
 const Scalar* integer_scalar(int size, bool is_signed) {
-  const auto* found = std::ranges::find_if(kIntegers, [&](const Scalar& scalar) {
+  const auto* found = std::ranges::find_if(kIntegerScalars, [&](const Scalar& scalar) {
     return scalar.size == size && scalar.is_signed == is_signed;
   });
-  return found == std::end(kIntegers) ? nullptr : found;
+  return found == std::end(kIntegerScalars) ? nullptr : found;
 }
 
 const Scalar* ieee_scalar(int size) {
-  const auto* found = std::ranges::find(kIeee, size, &Scalar::size);
-  return found == std::end(kIeee) ? nullptr : found;
+  const auto* found = std::ranges::find(kIeeeScalars, size, &Scalar::size);
+  return found == std::end(kIeeeScalars) ? nullptr : found;
 }
 
 const Scalar* long_double_scalar() { return &kLongDouble; }

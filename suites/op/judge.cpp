@@ -12,40 +12,40 @@ namespace {
 // A call that is wrong with this many kernels is probably wrong with all, which is one more line.
 constexpr std::size_t kKernelsNamed = 3;
 
-std::string full_name(const Attempt& attempt) {
-  return fmt::format("{} with {} on {}", attempt.function, attempt.kernel.op->name,
-                     attempt.kernel.type->name);
+std::string full_name(const Invocation& invocation) {
+  return fmt::format("{} with {} on {}", invocation.function, invocation.kernel.op->name,
+                     invocation.kernel.type->name);
 }
 
-std::string example(const Attempt& attempt, std::string_view detail) {
-  return fmt::format("{}({}, datatype={}, op={}){}{}", attempt.function, attempt.arguments(),
-                     attempt.kernel.type->name, attempt.kernel.op->name, detail.empty() ? "" : "; ",
-                     detail);
+std::string example(const Invocation& invocation, std::string_view detail) {
+  return fmt::format("{}({}, datatype={}, op={}){}{}", invocation.function, invocation.arguments(),
+                     invocation.kernel.type->name, invocation.kernel.op->name,
+                     detail.empty() ? "" : "; ", detail);
 }
 
 }  // namespace
 
-void Judge::entering(const Attempt& attempt) {
+void Judge::entering(const Invocation& invocation) {
   // Never destroyed: the name is still read when a library calls exit().
   static auto& names = *new std::unordered_set<std::string>;
-  t_.entering(names.insert(full_name(attempt)).first->c_str());
+  t_.entering(names.insert(full_name(invocation)).first->c_str());
 }
 
-bool Judge::succeeded(const Attempt& attempt, int code) {
+bool Judge::succeeded(const Invocation& invocation, int code) {
   if (code == MPI_SUCCESS) return t_.passed();
-  fail(attempt, {"expected MPI_SUCCESS, observed " + mpi::class_name(mpi::error_class(code))});
+  fail(invocation, {"expected MPI_SUCCESS, observed " + mpi::class_name(mpi::error_class(code))});
   return false;
 }
 
-void Judge::check(const Attempt& attempt, bool holds, std::string_view symptom) {
+void Judge::check(const Invocation& invocation, bool holds, std::string_view symptom) {
   if (holds) {
     t_.passed();
   } else {
-    fail(attempt, {std::string(symptom)});
+    fail(invocation, {std::string(symptom)});
   }
 }
 
-void Judge::holds_result(const Attempt& attempt, std::string_view name, const Buffer& buffer,
+void Judge::holds_result(const Invocation& invocation, std::string_view name, const Buffer& buffer,
                          const Expected& expected) {
   const auto [wrong, gap_written, unusual_truth] = compare(buffer, expected);
   const auto located = [&](const Diagnosis& found) {
@@ -53,50 +53,51 @@ void Judge::holds_result(const Attempt& attempt, std::string_view name, const Bu
   };
   if (!wrong) {
     t_.passed();
-  } else if (wrong_in_reduce_local(attempt.kernel)) {
-    t_.fail(attempt.kernel.name(), wrong->symptom, example(attempt, located(*wrong).example));
+  } else if (wrong_in_reduce_local(invocation.kernel)) {
+    t_.fail(invocation.kernel.name(), wrong->symptom, example(invocation, located(*wrong).example));
   } else {
-    fail(attempt, located(*wrong));
+    fail(invocation, located(*wrong));
   }
-  if (gap_written) fail(attempt, located(*gap_written));
+  if (gap_written) fail(invocation, located(*gap_written));
   if (unusual_truth) {
-    t_.warn(attempt.kernel.op->name, unusual_truth->symptom,
-            example(attempt, located(*unusual_truth).example));
+    t_.warn(invocation.kernel.op->name, unusual_truth->symptom,
+            example(invocation, located(*unusual_truth).example));
   }
-  guards_intact(attempt, name, buffer);
+  guards_intact(invocation, name, buffer);
 }
 
-void Judge::still_holds(const Attempt& attempt, std::string_view name, const Buffer& buffer,
+void Judge::still_holds(const Invocation& invocation, std::string_view name, const Buffer& buffer,
                         const Tile& tile, std::int64_t phase) {
   const std::int64_t index = buffer.next_difference(tile, phase, 0, buffer.count());
   if (index == buffer.count()) {
     t_.passed();
   } else {
-    const Type& type = *attempt.kernel.type;
-    fail(attempt, {fmt::format("modifies {}", name),
-                   fmt::format("element {}: expected {}, observed {}", index,
-                               type.show(type.load(buffer.element_in(tile, phase + index))),
-                               type.show(type.load(buffer.element(index))))});
+    const Type& type = *invocation.kernel.type;
+    fail(invocation, {fmt::format("modifies {}", name),
+                      fmt::format("element {}: expected {}, observed {}", index,
+                                  type.show(type.load(buffer.element_in(tile, phase + index))),
+                                  type.show(type.load(buffer.element(index))))});
   }
-  guards_intact(attempt, name, buffer);
+  guards_intact(invocation, name, buffer);
 }
 
-void Judge::still_blank(const Attempt& attempt, std::string_view name, const Buffer& buffer) {
+void Judge::still_blank(const Invocation& invocation, std::string_view name, const Buffer& buffer) {
   if (const auto offset = buffer.written_byte()) {
-    fail(attempt, {fmt::format("writes to {} where it is not significant", name),
-                   fmt::format("byte {}", *offset)});
+    fail(invocation, {fmt::format("writes to {} where it is not significant", name),
+                      fmt::format("byte {}", *offset)});
   } else {
     t_.passed();
   }
-  guards_intact(attempt, name, buffer);
+  guards_intact(invocation, name, buffer);
 }
 
-void Judge::guards_intact(const Attempt& attempt, std::string_view name, const Buffer& buffer) {
+void Judge::guards_intact(const Invocation& invocation, std::string_view name,
+                          const Buffer& buffer) {
   if (const auto offset = buffer.written_guard()) {
-    fail(attempt,
+    fail(invocation,
          {fmt::format("writes {} of {}", *offset < 0 ? "before the start" : "past the end", name),
           fmt::format("byte {} of a buffer of {} bytes", *offset,
-                      buffer.count() * attempt.kernel.type->extent)});
+                      buffer.count() * invocation.kernel.type->extent)});
   } else {
     t_.passed();
   }
@@ -123,20 +124,20 @@ bool Judge::wrong_in_reduce_local(Kernel kernel) {
   return known->second;
 }
 
-std::string Judge::subject(const Attempt& attempt, const std::string& symptom) {
-  if (attempt.one_sided) {
-    return fmt::format("accumulating with {} on {}", attempt.kernel.op->name,
-                       attempt.kernel.type->representation());
+std::string Judge::subject(const Invocation& invocation, const std::string& symptom) {
+  if (invocation.one_sided) {
+    return fmt::format("accumulating with {} on {}", invocation.kernel.op->name,
+                       invocation.kernel.type->representation());
   }
-  auto& kernels = named_[fmt::format("{} {}", attempt.function, symptom)];
-  if (kernels.size() < kKernelsNamed) kernels.insert(attempt.kernel);
-  if (kernels.contains(attempt.kernel)) return full_name(attempt);
-  return fmt::format("{} with further operators or datatypes", attempt.function);
+  auto& kernels = named_[fmt::format("{} {}", invocation.function, symptom)];
+  if (kernels.size() < kKernelsNamed) kernels.insert(invocation.kernel);
+  if (kernels.contains(invocation.kernel)) return full_name(invocation);
+  return fmt::format("{} with further operators or datatypes", invocation.function);
 }
 
-void Judge::fail(const Attempt& attempt, const Diagnosis& diagnosis) {
-  t_.fail(subject(attempt, diagnosis.symptom), diagnosis.symptom,
-          example(attempt, diagnosis.example));
+void Judge::fail(const Invocation& invocation, const Diagnosis& diagnosis) {
+  t_.fail(subject(invocation, diagnosis.symptom), diagnosis.symptom,
+          example(invocation, diagnosis.example));
 }
 
 }  // namespace commtest::suites::op

@@ -13,7 +13,7 @@
 namespace commtest::suites::op {
 
 // One call under judgement.
-struct Attempt {
+struct Invocation {
   std::string_view function;
   Kernel kernel;
   std::function<std::string()> arguments;  // by MPI name; only asked for when something is wrong
@@ -28,24 +28,24 @@ class Judge {
  public:
   explicit Judge(harness::Context& t) : t_(t) {}
 
-  // Names the attempt for a crash or a hang.
-  void entering(const Attempt& attempt);
+  // Names the invocation for a crash or a hang.
+  void entering(const Invocation& invocation);
 
-  bool succeeded(const Attempt& attempt, int code);
-  void check(const Attempt& attempt, bool holds, std::string_view symptom);
+  bool succeeded(const Invocation& invocation, int code);
+  void check(const Invocation& invocation, bool holds, std::string_view symptom);
 
   // `name` is the argument's, as in "recvbuf". Each of these checks the guards too.
-  void holds_result(const Attempt& attempt, std::string_view name, const Buffer& buffer,
+  void holds_result(const Invocation& invocation, std::string_view name, const Buffer& buffer,
                     const Expected& expected);
-  void still_holds(const Attempt& attempt, std::string_view name, const Buffer& buffer,
+  void still_holds(const Invocation& invocation, std::string_view name, const Buffer& buffer,
                    const Tile& tile, std::int64_t phase);
-  void still_blank(const Attempt& attempt, std::string_view name, const Buffer& buffer);
-  void guards_intact(const Attempt& attempt, std::string_view name, const Buffer& buffer);
+  void still_blank(const Invocation& invocation, std::string_view name, const Buffer& buffer);
+  void guards_intact(const Invocation& invocation, std::string_view name, const Buffer& buffer);
 
  private:
   bool wrong_in_reduce_local(Kernel kernel);
-  std::string subject(const Attempt& attempt, const std::string& symptom);
-  void fail(const Attempt& attempt, const Diagnosis& diagnosis);
+  std::string subject(const Invocation& invocation, const std::string& symptom);
+  void fail(const Invocation& invocation, const Diagnosis& diagnosis);
 
   harness::Context& t_;
   std::map<Kernel, bool> wrong_locally_;

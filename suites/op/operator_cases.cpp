@@ -13,7 +13,6 @@ namespace {
 
 using harness::Context;
 
-constexpr std::array kLocal = {Call::local};
 constexpr std::array kAllreduce = {Call::allreduce};
 
 // Every length of tail after a 64-byte vector loop, then both sides of its unrollings.
@@ -55,13 +54,13 @@ void collectively(Context& t, const Kernels& kernels, const Kernels& common) {
 }
 
 // A case for each group keeps a library's defect in one from marking the others.
-struct Group {
+struct TypeGroup {
   const char* name;
   unsigned families;
   const char* description;
 };
 
-constexpr Group kGroups[] = {
+constexpr TypeGroup kTypeGroups[] = {
     {"signed", kCSigned, "the signed C integers"},
     {"unsigned", kCUnsigned, "the unsigned C integers"},
     {"fortran", kFortranInteger, "the Fortran integers"},
@@ -73,7 +72,7 @@ constexpr Group kGroups[] = {
     {"pairs", kValueAndIndex, "the pairs of value and index"},
 };
 
-void on_group(Context& t, const Operator& op, const Group& group) {
+void on_group(Context& t, const Operator& op, const TypeGroup& group) {
   const Kernels kernels = permitted_kernels(op, group.families);
   if (kernels.empty()) t.unsupported(fmt::format("the library has none of {}", group.description));
   const Kernels common = common_kernels(op, group.families);
@@ -98,7 +97,7 @@ harness::Cases operator_cases() {
   for (const Operator& op : reduction_operators()) {
     const bool located = op.families == kValueAndIndex;
     const char* const source = located ? "MINLOC and MAXLOC" : "Predefined Reduction Operations";
-    for (const Group& group : kGroups) {
+    for (const TypeGroup& group : kTypeGroups) {
       if ((op.families & group.families) == 0) continue;
       cases.push_back({.id = case_id(op.name, group.name),
                        .claim = fmt::format("{} gives {} on {}, in every form of every reduction.",

@@ -78,25 +78,25 @@ struct Exchange {
     }
   }
 
-  void inspect(Judge& judge, const Attempt& attempt, std::int64_t phase) const {
+  void inspect(Judge& judge, const Invocation& invocation, std::int64_t phase) const {
     const char* const output = local ? "inoutbuf" : "recvbuf";
     if (!role.in_place) {
-      judge.still_holds(attempt, local ? "inbuf" : "sendbuf", sendbuf, sent.input(), phase);
+      judge.still_holds(invocation, local ? "inbuf" : "sendbuf", sendbuf, sent.input(), phase);
     }
     switch (role.output) {
       case Role::Output::result:
-        judge.holds_result(attempt, output, recvbuf,
+        judge.holds_result(invocation, output, recvbuf,
                            {&received, role.fold, phase + role.first, role.received});
         break;
       case Role::Output::insignificant:
-        judge.still_blank(attempt, output, recvbuf);
+        judge.still_blank(invocation, output, recvbuf);
         break;
       case Role::Output::undefined:
-        judge.guards_intact(attempt, output, recvbuf);
+        judge.guards_intact(invocation, output, recvbuf);
         break;
     }
-    if (attempt.kernel.op->user_defined) {
-      judge.check(attempt, !user_function_got_another_datatype(),
+    if (invocation.kernel.op->user_defined) {
+      judge.check(invocation, !user_function_got_another_datatype(),
                   "passes the user function another datatype than the caller's");
     }
   }
@@ -126,11 +126,11 @@ Lengths counts(std::initializer_list<int> elements) {
 
 Routes Sweeper::routes_of(const Function& function) const {
   const Call call = function.call;
-  if (party_.remote && (call == Call::scan || call == Call::exscan)) return {};
+  if (groups_.remote && (call == Call::scan || call == Call::exscan)) return {};
   Routes routes;
-  for (const int root : sample_of_roots(call == Call::reduce ? party_.ranks() : 1)) {
+  for (const int root : sample_of_roots(call == Call::reduce ? groups_.ranks() : 1)) {
     routes.push_back({&function, root, false});
-    if (!party_.remote && call != Call::local) routes.push_back({&function, root, true});
+    if (!groups_.remote && call != Call::local) routes.push_back({&function, root, true});
   }
   return routes;
 }
@@ -178,10 +178,10 @@ void Sweeper::run(const Trial& trial) {
 
   const Function& function = *trial.route.function;
   const Type& type = *trial.kernel.type;
-  const Role role = role_in(trial, party_);
+  const Role role = role_in(trial, groups_);
   const bool local = function.call == Call::local;
-  const Operands sent = local ? Operands{2, 0, t_.rank()} : party_.local;
-  const Operands received = local ? Operands{2, 1, t_.rank()} : party_.remote.value_or(sent);
+  const Operands sent = local ? Operands{2, 0, t_.rank()} : groups_.local;
+  const Operands received = local ? Operands{2, 1, t_.rank()} : groups_.remote.value_or(sent);
   const Exchange exchange = {
       role,
       local,
@@ -190,14 +190,14 @@ void Sweeper::run(const Trial& trial) {
       send_arena.buffer(type, role.in_place ? 0 : role.supplied, kSendSkews[trial.variant]),
       receive_arena.buffer(type, role.in_place ? role.supplied : role.received,
                            kReceiveSkews[trial.variant])};
-  const Arguments arguments = arguments_for(trial, exchange, party_.comm);
-  const Attempt attempt = {function.name, trial.kernel,
-                           [&] { return describe_arguments(function.call, role); }};
+  const Arguments arguments = arguments_for(trial, exchange, groups_.comm);
+  const Invocation invocation = {function.name, trial.kernel,
+                                 [&] { return describe_arguments(function.call, role); }};
 
   const auto round = [&](const auto& reduce) {
     phase_ += kPhaseStep;
     exchange.load(phase_);
-    if (judge_.succeeded(attempt, reduce())) exchange.inspect(judge_, attempt, phase_);
+    if (judge_.succeeded(invocation, reduce())) exchange.inspect(judge_, invocation, phase_);
   };
   MPI_Request request = MPI_REQUEST_NULL;
   const auto wait_after = [&](int code) {
@@ -205,15 +205,15 @@ void Sweeper::run(const Trial& trial) {
   };
 
   expect_in_user_function(type);
-  judge_.entering(attempt);
+  judge_.entering(invocation);
   if (function.mode == Mode::blocking) {
     round([&] { return invoke(function, arguments, nullptr); });
   } else if (function.mode == Mode::nonblocking) {
     round([&] { return wait_after(invoke(function, arguments, &request)); });
-  } else if (judge_.succeeded(attempt, invoke(function, arguments, &request))) {
+  } else if (judge_.succeeded(invocation, invoke(function, arguments, &request))) {
     // Each start must read the buffers anew.
     for (int start = 0; start < 2; ++start) round([&] { return wait_after(MPI_Start(&request)); });
-    judge_.succeeded(attempt, MPI_Request_free(&request));
+    judge_.succeeded(invocation, MPI_Request_free(&request));
   }
 }
 

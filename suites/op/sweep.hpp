@@ -23,7 +23,7 @@ enum class Forms { plain, further, all };
 // Runs and judges reductions on one communicator. The operators and datatypes must outlive it.
 class Sweeper {
  public:
-  Sweeper(harness::Context& t, MPI_Comm comm) : t_(t), party_(comm), judge_(t) {}
+  Sweeper(harness::Context& t, MPI_Comm comm) : t_(t), groups_(comm), judge_(t) {}
 
   // Each function at each root, in place and not, as far as this communicator allows. In a large
   // group the roots are a sample.
@@ -43,7 +43,7 @@ class Sweeper {
   Routes routes_of(const Function& function) const;
 
   harness::Context& t_;
-  Party party_;
+  Groups groups_;
   Judge judge_;
   Oracles oracles_;
 

@@ -20,9 +20,9 @@ int world_rank_of_first(MPI_Group group) {
 
 // The length of a vector that all ranks, of both groups, can share equally. Blocks shrink in a
 // large job, so that the vector does not grow with it.
-int scattered_count(const Trial& trial, const Party& party) {
+int scattered_count(const Trial& trial, const Groups& groups) {
   constexpr int kMostBytesFromElements = 256 * 1024;
-  const int blocks = std::lcm(party.local.count, party.remote ? party.remote->count : 1);
+  const int blocks = std::lcm(groups.local.count, groups.remote ? groups.remote->count : 1);
   const int extent = trial.kernel.type->extent;
   const int most = std::max(1, kMostBytesFromElements / extent / blocks);
   const int block = trial.length.bytes / extent / blocks + std::min(trial.length.elements, most);
@@ -45,9 +45,9 @@ std::vector<int> uneven_blocks(int total, int ranks, int variant) {
   return blocks;
 }
 
-void scatter(Role& role, const Trial& trial, const Party& party) {
-  const int total = scattered_count(trial, party);
-  const auto [ranks, rank, salt] = party.local;
+void scatter(Role& role, const Trial& trial, const Groups& groups) {
+  const int total = scattered_count(trial, groups);
+  const auto [ranks, rank, salt] = groups.local;
   role.supplied = total;
   if (trial.route.function->call == Call::reduce_scatter) {
     role.recvcounts = uneven_blocks(total, ranks, trial.variant);
@@ -60,19 +60,19 @@ void scatter(Role& role, const Trial& trial, const Party& party) {
   role.received = role.count;
 }
 
-int root_argument(int root, const Party& party) {
-  if (!party.remote) return root;
-  const bool we_are_first = party.local.salt < party.remote->salt;
-  const int first_size = we_are_first ? party.local.count : party.remote->count;
+int root_argument(int root, const Groups& groups) {
+  if (!groups.remote) return root;
+  const bool we_are_first = groups.local.salt < groups.remote->salt;
+  const int first_size = we_are_first ? groups.local.count : groups.remote->count;
   const bool root_in_first = root < first_size;
   const int rank_of_root = root_in_first ? root : root - first_size;
   if (root_in_first != we_are_first) return rank_of_root;
-  return rank_of_root == party.local.mine ? MPI_ROOT : MPI_PROC_NULL;
+  return rank_of_root == groups.local.mine ? MPI_ROOT : MPI_PROC_NULL;
 }
 
 }  // namespace
 
-Party::Party(MPI_Comm communicator) : comm(communicator) {
+Groups::Groups(MPI_Comm communicator) : comm(communicator) {
   mpi::Group group;
   MPI_Comm_group(comm, group.address());
   local = {mpi::size_of(comm), mpi::rank_in(comm), world_rank_of_first(group)};
@@ -86,14 +86,14 @@ Party::Party(MPI_Comm communicator) : comm(communicator) {
   }
 }
 
-Role role_in(const Trial& trial, const Party& party) {
+Role role_in(const Trial& trial, const Groups& groups) {
   const int count = trial.length.count(*trial.kernel.type);
   Role role = {
       .count = count, .in_place = trial.route.in_place, .supplied = count, .received = count};
   switch (trial.route.function->call) {
     case Call::reduce:
-      role.root = root_argument(trial.route.root, party);
-      if (role.root != (party.remote ? MPI_ROOT : party.local.mine)) {
+      role.root = root_argument(trial.route.root, groups);
+      if (role.root != (groups.remote ? MPI_ROOT : groups.local.mine)) {
         role.output = Role::Output::insignificant;
         role.in_place = false;
       }
@@ -103,11 +103,11 @@ Role role_in(const Trial& trial, const Party& party) {
       break;
     case Call::exscan:
       role.fold = Fold::before_mine;
-      if (party.local.mine == 0) role.output = Role::Output::undefined;
+      if (groups.local.mine == 0) role.output = Role::Output::undefined;
       break;
     case Call::reduce_scatter:
     case Call::reduce_scatter_block:
-      scatter(role, trial, party);
+      scatter(role, trial, groups);
       break;
     case Call::allreduce:
     case Call::local:

@@ -39,8 +39,8 @@ struct Trial {
 };
 
 // A communicator as the oracle sees it. Makes only local calls.
-struct Party {
-  explicit Party(MPI_Comm communicator);
+struct Groups {
+  explicit Groups(MPI_Comm communicator);
 
   int ranks() const { return local.count + (remote ? remote->count : 0); }
 
@@ -63,6 +63,6 @@ struct Role {
   Fold fold = Fold::all;
 };
 
-Role role_in(const Trial& trial, const Party& party);
+Role role_in(const Trial& trial, const Groups& groups);
 
 }  // namespace commtest::suites::op

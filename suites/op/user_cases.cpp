@@ -16,8 +16,6 @@ namespace {
 
 using harness::Context;
 
-constexpr std::array kLocal = {Call::local};
-
 void sweep_user_operator(Context& t, const Operator& op) {
   const DerivedTypes derived(t);
   Kernels kernels = {{&op, &derived.contiguous()}};

@@ -13,7 +13,7 @@ namespace commtest::suites::topology {
 const harness::TableLayout& table_of_job(harness::Context& t);
 
 // Collective over the world.
-std::vector<ranktable::Host> hosts_of_job(harness::Context& t);
+std::vector<ranktable::HostIdentity> hosts_of_job(harness::Context& t);
 
 harness::Cases placement_cases();
 harness::Cases communicator_cases();

@@ -37,7 +37,7 @@ const harness::TableLayout& table_of_job(harness::Context& t) {
   return table;
 }
 
-std::vector<ranktable::Host> hosts_of_job(harness::Context& t) {
+std::vector<ranktable::HostIdentity> hosts_of_job(harness::Context& t) {
   const std::string mine = dump_json(ranktable::this_host());
   const int length = static_cast<int>(mine.size());
   std::vector<int> lengths(t.size());
@@ -47,7 +47,7 @@ std::vector<ranktable::Host> hosts_of_job(harness::Context& t) {
   std::string all(starts.back() + lengths.back(), ' ');
   SETUP_MPI(t, MPI_Allgatherv(mine.data(), length, MPI_CHAR, all.data(), lengths.data(),
                               starts.data(), MPI_CHAR, MPI_COMM_WORLD));
-  std::vector<ranktable::Host> by_rank;
+  std::vector<ranktable::HostIdentity> by_rank;
   by_rank.reserve(t.size());
   for (int rank = 0; rank < t.size(); ++rank) {
     by_rank.push_back(parse_json(all.substr(starts[rank], lengths[rank]), "a gathered host"));

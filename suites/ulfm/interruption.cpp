@@ -106,7 +106,7 @@ constexpr Workload kAgree = {"MPIX_Comm_agree", agree_step, true};
 constexpr Workload kDup = {"MPI_Comm_dup", dup_step, false};
 constexpr Workload kShrink = {"MPIX_Comm_shrink", shrink_step, true};
 
-struct Blow {
+struct Interruption {
   Workload workload;
   RankSet victims;
   int delay_microseconds;
@@ -118,15 +118,15 @@ struct Blow {
 };
 
 // Collective. Yields the team of the survivors.
-Team survive(Context& t, const Team& team, const Blow& blow) {
-  const auto scope = t.scope(blow.text());
-  const Workload& workload = blow.workload;
+Team survive(Context& t, const Team& team, const Interruption& interruption) {
+  const auto scope = t.scope(interruption.text());
+  const Workload& workload = interruption.workload;
   Progress progress{team};
-  const bool doomed = blow.victims.contains(t.rank());
+  const bool doomed = interruption.victims.contains(t.rank());
   warm_up(t, team);
-  report_to(t, blow.victims);
-  t.order_deaths(blow.victims);
-  if (doomed) t.die_after(blow.delay_microseconds);
+  report_to(t, interruption.victims);
+  t.order_deaths(interruption.victims);
+  if (doomed) t.die_after(interruption.delay_microseconds);
 
   int ending = MPI_SUCCESS;
   while ((ending = workload.step(t, progress)) == MPI_SUCCESS) ++progress.step;
@@ -134,41 +134,43 @@ Team survive(Context& t, const Team& team, const Blow& blow) {
 
   if (workload.uniform) {
     check_one_of(t, workload.name, ending, {MPIX_ERR_PROC_FAILED});
-    t.same_everywhere("the outcome with " + blow.text(), progress.history);
+    t.same_everywhere("the outcome with " + interruption.text(), progress.history);
   } else {
     check_one_of(t, workload.name, ending, {MPIX_ERR_PROC_FAILED, MPIX_ERR_REVOKED});
     CHECK_MPI(t, MPIX_Comm_revoke(team.comm));
   }
-  notice_in_world(t, blow.victims);
+  notice_in_world(t, interruption.victims);
   return check_recovery(t, team);
 }
 
 // The engine's output is the same on every platform; that of std's distributions is not.
-std::vector<Blow> draw_blows(std::uint64_t seed, int ranks) {
+std::vector<Interruption> draw_interruptions(std::uint64_t seed, int ranks) {
   constexpr Workload kWorkloads[] = {kAllreduce, kBroadcast, kAgree};
   std::mt19937_64 engine(seed);
   const auto below = [&](std::size_t limit) { return static_cast<int>(engine() % limit); };
-  std::vector<Blow> blows;
+  std::vector<Interruption> interruptions;
   RankSet alive = RankSet::all(ranks);
-  while (alive.size() > 1 && blows.size() < kChaosRounds) {
-    Blow blow{kWorkloads[below(std::size(kWorkloads))], {}, 1 + below(kLongestDelay)};
+  while (alive.size() > 1 && interruptions.size() < kChaosRounds) {
+    Interruption interruption{
+        kWorkloads[below(std::size(kWorkloads))], {}, 1 + below(kLongestDelay)};
     for (int count = 1 + below(std::min(2, alive.size() - 1)); count > 0; --count) {
-      blow.victims.add(alive.at(below(alive.size())));
-      alive = alive.without(blow.victims);
+      interruption.victims.add(alive.at(below(alive.size())));
+      alive = alive.without(interruption.victims);
     }
-    blows.push_back(blow);
+    interruptions.push_back(interruption);
   }
-  return blows;
+  return interruptions;
 }
 
 void chaos(Context& t) {
-  const std::vector<Blow> blows = draw_blows(t.settings().seed, t.size());
+  const std::vector<Interruption> interruptions = draw_interruptions(t.settings().seed, t.size());
   std::string plan;
-  for (const Blow& blow : blows) plan += (plan.empty() ? "" : "; ") + blow.text();
+  for (const Interruption& interruption : interruptions)
+    plan += (plan.empty() ? "" : "; ") + interruption.text();
   t.note("seed", std::to_string(t.settings().seed));
   t.note("plan", plan);
   Team team = world_team(t);
-  for (const Blow& blow : blows) team = survive(t, team, blow);
+  for (const Interruption& interruption : interruptions) team = survive(t, team, interruption);
 }
 
 }  // namespace

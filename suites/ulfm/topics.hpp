@@ -23,7 +23,7 @@ Cases recovery_cases();
 Cases respawn_cases();
 Cases interruption_cases();
 
-// ULFM is in no published standard, so Open MPI's manual is the yardstick.
+// ULFM is in no published standard, so Open MPI's manual is the reference.
 namespace source {
 inline constexpr const char* kRevoke = "MPIX_Comm_revoke(3)";
 inline constexpr const char* kIsRevoked = "MPIX_Comm_is_revoked(3)";

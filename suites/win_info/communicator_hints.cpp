@@ -96,7 +96,7 @@ void changed_later(Context& t) {
   hinted.hints.change({{kOvertaking, "true"}});
 }
 
-void get_info_gives_a_new_object(Context& t) {
+void comm_info_is_a_new_object(Context& t) {
   HintedComm hinted(t, MPI_COMM_WORLD, {{"mpi_assert_no_any_tag", "true"}});
   const mpi::Info info = hinted.hints.fetch();
   if (info.is_null()) return;
@@ -168,7 +168,7 @@ harness::Cases communicator_hint_cases() {
       comm_case("changed", "MPI_Comm_set_info touches only the hints and communicator it names.",
                 changed_later),
       comm_case("returned-info", "The result of MPI_Comm_get_info is a copy.",
-                get_info_gives_a_new_object),
+                comm_info_is_a_new_object),
       comm_case("dup-with-info", "MPI_Comm_dup_with_info passes on none of the old hints.",
                 dup_with_info_replaces),
       comm_case("idup-with-info", "MPI_Comm_idup_with_info passes on none of the old hints.",

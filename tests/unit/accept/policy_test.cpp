@@ -54,7 +54,7 @@ TEST(Policy, ErrorsNameThePlaceAndTheMend) {
 }
 
 TEST(Policy, HoldsTheJobToTheExpectedHostsAndRanks) {
-  const std::vector<Host> hosts = {{.name = "a", .ranks = 2}, {.name = "b", .ranks = 1}};
+  const std::vector<HostProfile> hosts = {{.name = "a", .ranks = 2}, {.name = "b", .ranks = 1}};
   const auto findings = [&](const char* text) {
     std::string lines;
     for (const auto& finding : check_expectations(parsed(text), hosts)) {

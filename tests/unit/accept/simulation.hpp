@@ -8,13 +8,13 @@
 #include <set>
 
 #include "core/accept/conclusion.hpp"
-#include "core/accept/logbook.hpp"
+#include "core/accept/measurement_log.hpp"
 #include "core/accept/survey.hpp"
 
 namespace commtest::accept {
 
 // A cluster of numbers in place of machines. All but the probes themselves is the product's code:
-// the schedule, the retries, the logbook, the diagnosis and the report.
+// the schedule, the retries, the log, the diagnosis and the report.
 struct Simulation {
   explicit Simulation(int host_count, std::uint64_t random_seed = 1, int pod_size = 0)
       : seed(random_seed), random(random_seed) {
@@ -26,7 +26,7 @@ struct Simulation {
 
   std::uint64_t seed;
   std::mt19937_64 random;
-  std::vector<Host> hosts;
+  std::vector<HostProfile> hosts;
   Policy policy;
   bool thorough = false;
   // Called on each measurement, to plant faults in it.
@@ -74,8 +74,8 @@ struct Simulation {
   }
 
   report::Report run() {
-    Logbook logbook;
-    logbook.add(roll_entry({hosts}));
+    MeasurementLog log;
+    log.add(discovery_entry({hosts}));
     for (const Stage stage : {Stage::hosts, Stage::links}) {
       Evidence evidence(hosts);
       conduct({stage, policy.criteria, thorough, seed}, evidence, [&](const Round& round) {
@@ -83,13 +83,13 @@ struct Simulation {
         std::vector<Measurement> measurements;
         measurements.reserve(round.size());
         for (const Probe& probe : round) measurements.push_back(measure(probe));
-        logbook.add(round_entry(stage, round));
-        logbook.add(measurements_entry(measurements));
+        log.add(round_entry(stage, round));
+        log.add(measurements_entry(measurements));
         return measurements;
       });
     }
     report::Report report;
-    conclude(logbook, policy, report);
+    conclude(log, policy, report);
     return report;
   }
 };

@@ -16,7 +16,7 @@ void halve(Measurement& m) { m.figures[kRate] /= 2; }
 void cut(Measurement& m) { m = {m.probe, {}, "nothing arrived"}; }
 void garble(Measurement& m) { m.corruption = "a wrong byte"; }
 
-std::vector<Round> swept(const std::vector<Host>& hosts, bool thorough) {
+std::vector<Round> swept(const std::vector<HostProfile>& hosts, bool thorough) {
   std::vector<Round> rounds;
   sweep(hosts, thorough, 7, [&](const Round& round) { rounds.push_back(round); });
   return rounds;
@@ -198,12 +198,12 @@ TEST(Conclusion, HeatMapShowsEachLinkAgainstItsTier) {
 }
 
 TEST(Conclusion, ARunThatEndsEarlyBlamesNobodyAndPassesNobody) {
-  Logbook logbook;
-  logbook.add(roll_entry({Simulation(3).hosts}));
-  logbook.add(measurements_entry({{{{0, 1}}, {100, 2}}, {{{0, 2}}, {30, 2}}}));
-  logbook.add(round_entry(Stage::links, {{{1, 2}}}));
+  MeasurementLog log;
+  log.add(discovery_entry({Simulation(3).hosts}));
+  log.add(measurements_entry({{{{0, 1}}, {100, 2}}, {{{0, 2}}, {30, 2}}}));
+  log.add(round_entry(Stage::links, {{{1, 2}}}));
   report::Report report;
-  conclude(logbook, {}, report);
+  conclude(log, {}, report);
   EXPECT_EQ(complaints(report), (Lines{"inconclusive n0 n2", "unfinished n1 n2"}));
   for (const auto& result : report.cases) EXPECT_EQ(result.status, report::Status::not_run);
 
@@ -215,17 +215,17 @@ TEST(Conclusion, ARunThatEndsEarlyBlamesNobodyAndPassesNobody) {
 TEST(Conclusion, TellsWhoIsCutOffFromTheRollCall) {
   // One rank a host; `strays` are the hosts of the absent ranks, which come last.
   const auto after_roll = [](int answering, const std::vector<std::string>& strays) {
-    Logbook logbook;
-    Roll roll{Simulation(answering).hosts};
-    for (int host = 0; host < answering; ++host) roll.callers.push_back(host);
+    MeasurementLog log;
+    Discovery discovery{Simulation(answering).hosts};
+    for (int host = 0; host < answering; ++host) discovery.callers.push_back(host);
     for (const std::string& name : strays) {
-      const int rank = answering + roll.absent.size();
-      roll.absent.add(rank);
-      if (!name.empty()) logbook.add(stray_entry(rank, {name}));
+      const int rank = answering + discovery.absent.size();
+      discovery.absent.add(rank);
+      if (!name.empty()) log.add(stray_entry(rank, {name}));
     }
-    logbook.add(roll_entry(roll));
+    log.add(discovery_entry(discovery));
     report::Report report;
-    conclude(logbook, {}, report);
+    conclude(log, {}, report);
     return complaints(report);
   };
   EXPECT_EQ(after_roll(3, {"x", "x"}), Lines{"unreachable-host x"});

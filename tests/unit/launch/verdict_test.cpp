@@ -54,7 +54,7 @@ TEST(Verdict, AKnownHangExcusesOnlyThatHang) {
 TEST(Verdict, OnlyAnIntermittentCrashExcusesWhatSurvivorsFound) {
   known::Issues entries = issues();
   entries.at(1).statuses = {Status::crash};
-  const Attempt crash{{.problems = {kOther}}, 0, Trouble{0, Status::crash, "in shrink"}};
+  const CaseRun crash{{.problems = {kOther}}, 0, Trouble{0, Status::crash, "in shrink"}};
   EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::fail);
   entries.at(1).defect.intermittent = true;
   EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::known);
@@ -72,7 +72,7 @@ TEST(Verdict, AnEntryConcernsOnlyItsVersions) {
 }
 
 TEST(Verdict, RanksThatDisagreeFailTheCase) {
-  const Attempt split{{.checks = 4, .uniform = {{"flag", {{"1", {0, 1, 2}}, {"9", {3}}}}}}};
+  const CaseRun split{{.checks = 4, .uniform = {{"flag", {{"1", {0, 1, 2}}, {"9", {3}}}}}}};
   const auto result = judge("ulfm.a", split, kHosts, {});
   EXPECT_EQ(result.status, Status::fail);
   EXPECT_NE(result.message.find("1 on ranks 0-2 but 9 on rank 3"), std::string::npos);

@@ -18,7 +18,7 @@ constexpr Question kHostIp = &Comparison::host_ip_is_on_its_host;
 // `job` has the digit of each rank's host. The answer has a mark for each rank: it holds (.), is
 // doubtful (?), is wrong (X), or the table makes no claim (-).
 std::string ask(Question question, Servers servers, std::string_view job, bool are_hosts = true) {
-  std::vector<Host> by_rank;
+  std::vector<HostIdentity> by_rank;
   for (const char digit : job) {
     by_rank.push_back({.name = std::string("n") + digit + ".example",
                        .addresses = {"127.0.0.1", std::string("192.0.2.") + digit,

@@ -265,10 +265,10 @@ TEST(Properties, ADeletedKeyIsReportedAtItsPlace) {
 
 TEST(Properties, AGeneratedTableReadsBackAsTheJob) {
   EXPECT_TRUE(holds([] {
-    std::vector<Host> by_rank(1 + below(20));
+    std::vector<HostIdentity> by_rank(1 + below(20));
     std::vector<Seat> seats;
     std::vector<int> taken(4);
-    for (Host& host : by_rank) {
+    for (HostIdentity& host : by_rank) {
       const int server = below(taken.size());
       host = {.name = fmt::format("n{}", server + 1),
               .addresses = {"127.0.0.1", "172.17.0.1", server_id(server)}};

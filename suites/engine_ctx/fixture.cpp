@@ -1,4 +1,4 @@
-#include "suites/engine_ctx/trial.hpp"
+#include "suites/engine_ctx/fixture.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -12,42 +12,42 @@ std::string on_engine(const char* call, const Key& key) {
 
 }  // namespace
 
-Trial::Trial(harness::Context& context)
+Fixture::Fixture(harness::Context& context)
     : t(context),
       provider(chosen_provider(context)),
       comm(provider.communicator()),
       random_(context.rank() + 1) {}
 
-Trial::~Trial() {
+Fixture::~Fixture() {
   if (!provider.has_destroy()) return;
   for (const Key& key : created_) provider.destroy(key.comm, key.tag.c_str(), key.engine);
 }
 
-Key Trial::new_key(Engine engine, std::size_t length) const {
+Key Fixture::new_key(Engine engine, std::size_t length) const {
   static int made = 0;
   std::string tag = fmt::format("commtest_{}_", ++made);
   tag.resize(std::max(length, tag.size()), 't');
   return {comm, tag, engine};
 }
 
-Result Trial::create(const Key& key, std::uint64_t size, void** ctx) {
+Result Fixture::create(const Key& key, std::uint64_t size, void** ctx) {
   t.entering("HcclEngineCtxCreate");
   const Result result = provider.create(key.comm, key.tag.c_str(), key.engine, size, ctx);
   if (result == Result::success) adopt(key);
   return result;
 }
 
-Result Trial::get(const Key& key, void** ctx, std::uint64_t* size) {
+Result Fixture::get(const Key& key, void** ctx, std::uint64_t* size) {
   t.entering("HcclEngineCtxGet");
   return provider.get(key.comm, key.tag.c_str(), key.engine, ctx, size);
 }
 
-Result Trial::copy(const Key& key, const void* source, std::uint64_t size, std::uint64_t offset) {
+Result Fixture::copy(const Key& key, const void* source, std::uint64_t size, std::uint64_t offset) {
   t.entering("HcclEngineCtxCopy");
   return provider.copy(key.comm, key.engine, key.tag.c_str(), source, size, offset);
 }
 
-Result Trial::destroy(const Key& key) {
+Result Fixture::destroy(const Key& key) {
   t.entering("HcclEngineCtxDestroy");
   const Result result = provider.destroy(key.comm, key.tag.c_str(), key.engine);
   if (result == Result::success) {
@@ -58,25 +58,25 @@ Result Trial::destroy(const Key& key) {
   return result;
 }
 
-bool Trial::expect(const std::string& subject, Result observed,
-                   std::initializer_list<Result> allowed) {
+bool Fixture::expect(const std::string& subject, Result observed,
+                     std::initializer_list<Result> allowed) {
   if (std::ranges::find(allowed, observed) != allowed.end()) return t.passed();
   std::string expected;
   for (const Result one : allowed) expected += (expected.empty() ? "" : " or ") + name(one);
   return t.fail(subject, fmt::format("expected {}, observed {}", expected, name(observed)));
 }
 
-bool Trial::supports(Engine engine) {
+bool Fixture::supports(Engine engine) {
   void* ctx = nullptr;
   return (engine != Engine::aiv && engine != Engine::ccu) ||
          create(new_key(engine), 1, &ctx) != Result::para;
 }
 
-void Trial::need_destroy() {
+void Fixture::need_destroy() {
   if (!provider.has_destroy()) t.unsupported("this HCCL has no HcclEngineCtxDestroy");
 }
 
-Block Trial::make_untouched(const Key& key, std::size_t size) {
+Block Fixture::make_untouched(const Key& key, std::size_t size) {
   Block block{key, nullptr, Bytes(size)};
   const std::string subject = on_engine("HcclEngineCtxCreate", key);
   if (!expect(subject, create(key, size, &block.address), {Result::success}) ||
@@ -88,13 +88,13 @@ Block Trial::make_untouched(const Key& key, std::size_t size) {
   return block;
 }
 
-Block Trial::make(const Key& key, std::size_t size) {
+Block Fixture::make(const Key& key, std::size_t size) {
   Block block = make_untouched(key, size);
   write(block, 0, size);
   return block;
 }
 
-void Trial::write(Block& block, std::size_t offset, std::size_t size) {
+void Fixture::write(Block& block, std::size_t offset, std::size_t size) {
   Bytes source = noise(size);
   std::memcpy(block.contents.data() + offset, source.data(), size);
   expect(on_engine("HcclEngineCtxCopy", block.key), copy(block.key, source.data(), size, offset),
@@ -103,7 +103,7 @@ void Trial::write(Block& block, std::size_t offset, std::size_t size) {
 }
 
 // A period of prime length, repeated: quick to make, and a shifted copy still differs.
-Bytes Trial::noise(std::size_t size) {
+Bytes Fixture::noise(std::size_t size) {
   constexpr std::size_t kPeriod = 251;
   Bytes bytes(size);
   for (std::size_t i = 0; i < std::min(size, kPeriod); ++i) bytes[i] = random_();
@@ -113,11 +113,11 @@ Bytes Trial::noise(std::size_t size) {
   return bytes;
 }
 
-void Trial::remove(const Block& block) {
+void Fixture::remove(const Block& block) {
   expect(on_engine("HcclEngineCtxDestroy", block.key), destroy(block.key), {Result::success});
 }
 
-bool Trial::expect_found(const Block& block) {
+bool Fixture::expect_found(const Block& block) {
   void* address = nullptr;
   std::uint64_t size = 0;
   const std::string subject = on_engine("HcclEngineCtxGet", block.key);
@@ -126,11 +126,11 @@ bool Trial::expect_found(const Block& block) {
          t.equal("the size from " + subject, size, block.contents.size());
 }
 
-void Trial::expect_intact(const Block& block) {
+void Fixture::expect_intact(const Block& block) {
   if (expect_found(block)) expect_contents(block);
 }
 
-void Trial::expect_contents(const Block& block) {
+void Fixture::expect_contents(const Block& block) {
   Bytes observed(block.contents.size());
   if (on_host(block.key.engine)) {
     std::memcpy(observed.data(), block.address, observed.size());
@@ -147,7 +147,7 @@ void Trial::expect_contents(const Block& block) {
                      observed.size(), *wanted, *found));
 }
 
-void Trial::expect_missing(const Key& key, const std::string& why) {
+void Fixture::expect_missing(const Key& key, const std::string& why) {
   constexpr std::uint64_t kUntouched = 12345;
   std::uint64_t size = kUntouched;
   void* address = &size;
@@ -157,14 +157,14 @@ void Trial::expect_missing(const Key& key, const std::string& why) {
   }
 }
 
-harness::Case trial_case(const std::string& name, std::string claim,
-                         std::function<void(Trial&)> run) {
+harness::Case fixture_case(const std::string& name, std::string claim,
+                           std::function<void(Fixture&)> run) {
   return {.id = "engine-ctx." + name,
           .claim = std::move(claim),
           .source = "HCCL, hccl_res.h: HcclEngineCtxCreate, Get, Copy and Destroy",
           .run = [run = std::move(run)](harness::Context& t) {
-            Trial trial(t);
-            run(trial);
+            Fixture fixture(t);
+            run(fixture);
           }};
 }
 

@@ -1,4 +1,4 @@
-#include "suites/accept/crew.hpp"
+#include "suites/accept/coordinator.hpp"
 
 #include <fmt/format.h>
 
@@ -12,15 +12,15 @@
 namespace commtest::suites::accept {
 namespace {
 
+using commtest::accept::Discovery;
 using commtest::accept::Pair;
-using commtest::accept::Roll;
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 constexpr int kRelays = 3;
 // Each end of a link may wait a while for the other, and then take its samples.
 constexpr double kPatiencesPerRound = 4;
 
-Host this_host() {
+HostProfile this_host() {
   return {.name = machine::host_name(),
           .library = mpi::identify_library().title(),
           .cpu = machine::cpu_model(),
@@ -80,22 +80,22 @@ class Results {
 
 }  // namespace
 
-Crew::Crew(harness::Context& t, Stage stage, double patience)
-    : t_(t), stage_(stage), patience_(patience), post_(static_cast<int>(stage)) {}
+Coordinator::Coordinator(harness::Context& t, Stage stage, double patience)
+    : t_(t), stage_(stage), patience_(patience), router_(static_cast<int>(stage)) {}
 
-void Crew::serve() {
-  auto letter = post_.receive(monotonic_seconds() + patience_);
-  if (!letter) {
+void Coordinator::serve() {
+  auto message = router_.receive(monotonic_seconds() + patience_);
+  if (!message) {
     t_.publish(stray_entry(t_.rank(), this_host()));
-    letter = post_.receive(kNever);
+    message = router_.receive(kNever);
   }
-  for (; !letter->body.contains("dismissed"); letter = post_.receive(kNever)) {
-    post_.send(0, letter->via, obey(letter->body));
+  for (; !message->body.contains("dismissed"); message = router_.receive(kNever)) {
+    router_.send(0, message->via, obey(message->body));
   }
-  if (letter->body.at("failed")) t_.skip("the case failed on rank 0");
+  if (message->body.at("failed")) t_.skip("the case failed on rank 0");
 }
 
-Json Crew::obey(const Json& order) {
+Json Coordinator::obey(const Json& order) {
   if (order.contains("identify")) return {{"host", this_host()}};
   const int serial = order.at("serial");
   const Measurement part = stage_ == Stage::hosts
@@ -105,13 +105,13 @@ Json Crew::obey(const Json& order) {
   return {{"serial", serial}, {"part", part}};
 }
 
-Roll Crew::call_roll() {
+Discovery Coordinator::discover_hosts() {
   const Json order = {{"identify", true}};
-  std::map<int, Host> identities = {{0, this_host()}};
-  for (int rank = 1; rank < t_.size(); ++rank) post_.send(rank, rank, order);
+  std::map<int, HostProfile> identities = {{0, this_host()}};
+  for (int rank = 1; rank < t_.size(); ++rank) router_.send(rank, rank, order);
   collect_identities(identities);
 
-  Roll roll{.hosts = group_into_hosts(identities), .callers = {0}};
+  Discovery discovery{.hosts = group_into_hosts(identities), .callers = {0}};
   const auto absent = [&] {
     RankSet ranks;
     for (int rank = 0; rank < t_.size(); ++rank) {
@@ -122,33 +122,34 @@ Roll Crew::call_roll() {
   if (!absent().empty()) {
     std::vector<std::string> relays;
     for (int host = 1; host <= kRelays && host < std::ssize(ranks_); ++host) {
-      relays.push_back(roll.hosts[host].name);
-      for (const int rank : absent().list()) post_.send(rank, ranks_[host].front(), order);
+      relays.push_back(discovery.hosts[host].name);
+      for (const int rank : absent().list()) router_.send(rank, ranks_[host].front(), order);
     }
     collect_identities(identities);
-    roll.hosts = group_into_hosts(identities);
+    discovery.hosts = group_into_hosts(identities);
     for (const std::string& relay : relays) {
-      roll.callers.push_back(std::ranges::find(roll.hosts, relay, &Host::name) -
-                             roll.hosts.begin());
+      discovery.callers.push_back(std::ranges::find(discovery.hosts, relay, &HostProfile::name) -
+                                  discovery.hosts.begin());
     }
   }
-  roll.absent = absent();
-  t_.publish(roll_entry(roll));
-  return roll;
+  discovery.absent = absent();
+  t_.publish(discovery_entry(discovery));
+  return discovery;
 }
 
-void Crew::collect_identities(std::map<int, Host>& identities) {
+void Coordinator::collect_identities(std::map<int, HostProfile>& identities) {
   while (std::ssize(identities) < t_.size()) {
-    const auto letter = post_.receive(monotonic_seconds() + patience_);
-    if (!letter) return;
-    identities.emplace(letter->from, letter->body.at("host"));
-    via_.emplace(letter->from, letter->via);
+    const auto message = router_.receive(monotonic_seconds() + patience_);
+    if (!message) return;
+    identities.emplace(message->from, message->body.at("host"));
+    via_.emplace(message->from, message->via);
   }
 }
 
-std::vector<Host> Crew::group_into_hosts(const std::map<int, Host>& identities) {
+std::vector<HostProfile> Coordinator::group_into_hosts(
+    const std::map<int, HostProfile>& identities) {
   auto pods = pods_by_rank(t_.settings());
-  std::vector<Host> hosts;
+  std::vector<HostProfile> hosts;
   std::map<std::string, std::size_t> index;
   ranks_.clear();
   for (const auto& [rank, identity] : identities) {
@@ -165,7 +166,7 @@ std::vector<Host> Crew::group_into_hosts(const std::map<int, Host>& identities) 
   return hosts;
 }
 
-std::vector<Measurement> Crew::detours() const {
+std::vector<Measurement> Coordinator::detours() const {
   std::vector<Measurement> silences;
   for (int host = 1; host < std::ssize(ranks_); ++host) {
     const int rank = ranks_[host].front();
@@ -177,7 +178,7 @@ std::vector<Measurement> Crew::detours() const {
   return silences;
 }
 
-Crew::Orders Crew::orders_for(Pair pair) const {
+Coordinator::Orders Coordinator::orders_for(Pair pair) const {
   const std::vector<int>& low = ranks_[pair.low];
   Orders orders;
   if (!pair.is_link()) {
@@ -191,16 +192,16 @@ Crew::Orders Crew::orders_for(Pair pair) const {
   return {{low.front(), facing(high)}, {high, facing(low.front())}};
 }
 
-// Letters that need a relay go first, or the relay would be busy with its own order.
-void Crew::give(const Orders& orders) {
+// Messages that need a relay go first, or the relay would be busy with its own order.
+void Coordinator::give(const Orders& orders) {
   for (const bool relayed : {true, false}) {
     for (const auto& [rank, order] : orders) {
-      if (rank != 0 && (via_.at(rank) != rank) == relayed) post_.send(rank, via_.at(rank), order);
+      if (rank != 0 && (via_.at(rank) != rank) == relayed) router_.send(rank, via_.at(rank), order);
     }
   }
 }
 
-std::vector<Measurement> Crew::measure(const Round& round) {
+std::vector<Measurement> Coordinator::measure(const Round& round) {
   ++serial_;
   Results results;
   Orders orders;
@@ -221,24 +222,24 @@ std::vector<Measurement> Crew::measure(const Round& round) {
   if (orders.contains(0)) results.add(0, obey(orders[0]).at("part"));
 
   while (!results.complete()) {
-    auto letter = post_.receive(0);
-    if (!letter) {
+    auto message = router_.receive(0);
+    if (!message) {
       results.publish_news(t_);
-      letter = post_.receive(deadline);
+      message = router_.receive(deadline);
     }
-    if (!letter) {
+    if (!message) {
       results.give_up(stuck_);
-    } else if (letter->body.value("serial", 0) == serial_) {
-      results.add(letter->from, letter->body.at("part"));
+    } else if (message->body.value("serial", 0) == serial_) {
+      results.add(message->from, message->body.at("part"));
     } else {
-      stuck_.erase(letter->from);
+      stuck_.erase(message->from);
     }
   }
   results.publish_news(t_);
   return results.all();
 }
 
-void Crew::dismiss() {
+void Coordinator::dismiss() {
   Orders orders;
   for (int rank = 1; rank < t_.size(); ++rank) {
     via_.emplace(rank, rank);  // an absent rank may only be late

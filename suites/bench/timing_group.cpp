@@ -1,4 +1,4 @@
-#include "suites/bench/team.hpp"
+#include "suites/bench/timing_group.hpp"
 
 #include <sched.h>
 
@@ -6,7 +6,7 @@
 
 namespace commtest::suites::bench {
 
-Team::Team(MPI_Comm comm) : comm_(comm) {
+TimingGroup::TimingGroup(MPI_Comm comm) : comm_(comm) {
   PMPI_Comm_rank(comm, &rank_);
   PMPI_Comm_size(comm, &size_);
   PMPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, host_.address());
@@ -19,29 +19,29 @@ Team::Team(MPI_Comm comm) : comm_(comm) {
   shares_a_host_ = any(neighbours > 1);
 }
 
-double Team::largest(double value) const {
+double TimingGroup::largest(double value) const {
   PMPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, comm_);
   return value;
 }
 
-double Team::mean(double value) const {
+double TimingGroup::mean(double value) const {
   PMPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, comm_);
   return value / size_;
 }
 
-int Team::leaders(int value) const {
+int TimingGroup::leaders(int value) const {
   PMPI_Bcast(&value, 1, MPI_INT, 0, comm_);
   return value;
 }
 
-void Team::append_largest(std::span<const double> values, std::vector<double>& all) const {
+void TimingGroup::append_largest(std::span<const double> values, std::vector<double>& all) const {
   const std::size_t first = all.size();
   if (leads()) all.resize(first + values.size());
   PMPI_Reduce(values.data(), leads() ? all.data() + first : nullptr,
               static_cast<int>(values.size()), MPI_DOUBLE, MPI_MAX, 0, comm_);
 }
 
-report::SlowestRank Team::slowest(double own_median_ns) const {
+report::SlowestRank TimingGroup::slowest(double own_median_ns) const {
   struct {
     double median_ns;
     int rank;

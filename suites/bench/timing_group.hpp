@@ -12,9 +12,9 @@ namespace commtest::suites::bench {
 
 // The ranks that take one measurement together. All but the accessors are collective, and use
 // PMPI_ calls: a profiling layer sees only what is being timed.
-class Team {
+class TimingGroup {
  public:
-  explicit Team(MPI_Comm comm);
+  explicit TimingGroup(MPI_Comm comm);
 
   MPI_Comm comm() const { return comm_; }
   MPI_Comm host() const { return host_; }

@@ -1,4 +1,4 @@
-#include "core/accept/logbook.hpp"
+#include "core/accept/measurement_log.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -9,7 +9,7 @@ namespace commtest::accept {
 namespace {
 
 // Each type travels as an array of its fields, which are listed once for both directions.
-auto fields(auto& host, const Host* /*type*/) {
+auto fields(auto& host, const HostProfile* /*type*/) {
   return std::tie(host.name, host.pod, host.ranks, host.library, host.cpu, host.kernel);
 }
 
@@ -36,11 +36,13 @@ void decode(const Json& json, auto& value) {
 
 }  // namespace
 
-Json roll_entry(const Roll& roll) {
-  return {{"roll", roll.hosts}, {"absent", roll.absent.list()}, {"callers", roll.callers}};
+Json discovery_entry(const Discovery& discovery) {
+  return {{"discovery", discovery.hosts},
+          {"absent", discovery.absent.list()},
+          {"callers", discovery.callers}};
 }
 
-Json stray_entry(int rank, const Host& host) { return {{"stray", rank}, {"host", host}}; }
+Json stray_entry(int rank, const HostProfile& host) { return {{"stray", rank}, {"host", host}}; }
 
 Json round_entry(Stage stage, const Round& round) {
   Json pairs = Json::array();
@@ -52,11 +54,11 @@ Json measurements_entry(const std::vector<Measurement>& measurements) {
   return {{"measurements", measurements}};
 }
 
-void Logbook::add(const Json& entry) {
+void MeasurementLog::add(const Json& entry) {
   if (entry.contains("stray")) {
     strays_[entry["stray"]] = entry.at("host");
-  } else if (entry.contains("roll")) {
-    open({entry["roll"], RankSet::of(entry.at("absent")), entry.at("callers")});
+  } else if (entry.contains("discovery")) {
+    open({entry["discovery"], RankSet::of(entry.at("absent")), entry.at("callers")});
   } else if (entry.contains("round")) {
     if (entry.at("stage").get<Stage>() == Stage::links) ++link_rounds_;
     for (const Json& pair : entry["round"]) running_.push_back({pair.at(0), pair.at(1)});
@@ -70,40 +72,41 @@ void Logbook::add(const Json& entry) {
   }
 }
 
-void Logbook::open(Roll roll) {
-  // Each case calls the roll. What earlier ones measured holds only for the same hosts.
-  if (evidence_ && roll.absent.empty() &&
-      std::ranges::equal(evidence_->hosts(), roll.hosts, {}, &Host::name, &Host::name)) {
+void MeasurementLog::open(Discovery discovery) {
+  // Each case discovers the hosts. What earlier ones measured holds only for the same hosts.
+  if (evidence_ && discovery.absent.empty() &&
+      std::ranges::equal(evidence_->hosts(), discovery.hosts, {}, &HostProfile::name,
+                         &HostProfile::name)) {
     return;
   }
   running_.clear();
-  const auto answering = std::ssize(roll.hosts);
+  const auto answering = std::ssize(discovery.hosts);
   std::map<int, RankSet> absent;  // by host
-  for (const int rank : roll.absent.list()) {
+  for (const int rank : discovery.absent.list()) {
     const auto stray = strays_.find(rank);
     if (stray == strays_.end()) {
       lost_ranks_.add(rank);
       continue;
     }
-    auto host = std::ranges::find(roll.hosts, stray->second.name, &Host::name);
-    if (host == roll.hosts.end()) {
-      host = roll.hosts.insert(host, stray->second);
+    auto host = std::ranges::find(discovery.hosts, stray->second.name, &HostProfile::name);
+    if (host == discovery.hosts.end()) {
+      host = discovery.hosts.insert(host, stray->second);
     } else {
       ++host->ranks;
     }
-    absent[static_cast<int>(host - roll.hosts.begin())].add(rank);
+    absent[static_cast<int>(host - discovery.hosts.begin())].add(rank);
   }
-  evidence_.emplace(std::move(roll.hosts));
+  evidence_.emplace(std::move(discovery.hosts));
   for (const auto& [host, ranks] : absent) {
     // Where other ranks of the host did answer, no link is in question.
-    for (const int caller : host < answering ? std::vector{host} : roll.callers) {
+    for (const int caller : host < answering ? std::vector{host} : discovery.callers) {
       evidence_->add({{Pair::of(caller, host)}, {}, "no answer from " + ranks.phrase()});
     }
   }
 }
 
-void to_json(Json& json, const Host& host) { encode(json, host); }
-void from_json(const Json& json, Host& host) { decode(json, host); }
+void to_json(Json& json, const HostProfile& host) { encode(json, host); }
+void from_json(const Json& json, HostProfile& host) { decode(json, host); }
 void to_json(Json& json, const Measurement& measurement) { encode(json, measurement); }
 void from_json(const Json& json, Measurement& measurement) { decode(json, measurement); }
 void to_json(Json& json, const Criteria& criteria) { encode(json, criteria); }

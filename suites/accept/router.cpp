@@ -1,4 +1,4 @@
-#include "suites/accept/post.hpp"
+#include "suites/accept/router.hpp"
 
 #include <mpi.h>
 
@@ -17,36 +17,36 @@ constexpr std::chrono::milliseconds kNap(2);
 // One call may advance a transport by only one step, and some are polled only now and then.
 constexpr int kLooksPerNap = 16;
 
-struct Parcel {
+struct PendingSend {
   std::string text;
   MPI_Request request = MPI_REQUEST_NULL;
 };
 
 // A send over a dead link never ends, so its buffer must outlive the case.
-std::list<Parcel>& outbox() {
-  static std::list<Parcel> parcels;
-  return parcels;
+std::list<PendingSend>& pending_sends() {
+  static std::list<PendingSend> sends;
+  return sends;
 }
 
 void drop_delivered() {
-  outbox().remove_if([](Parcel& parcel) {
+  pending_sends().remove_if([](PendingSend& send) {
     int done = 0;
-    return PMPI_Test(&parcel.request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done != 0;
+    return PMPI_Test(&send.request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done != 0;
   });
 }
 
 }  // namespace
 
-Post::Post(int channel) : tag_(kFirstTag + channel) { PMPI_Comm_rank(MPI_COMM_WORLD, &rank_); }
+Router::Router(int channel) : tag_(kFirstTag + channel) { PMPI_Comm_rank(MPI_COMM_WORLD, &rank_); }
 
-void Post::send(int to, int via, const Json& body) {
+void Router::send(int to, int via, const Json& body) {
   dispatch(via, {{"from", rank_}, {"to", to}, {"body", body}});
 }
 
-std::optional<Letter> Post::receive(double deadline) {
+std::optional<Message> Router::receive(double deadline) {
   while (true) {
     for (int looks = 0; looks < kLooksPerNap; ++looks) {
-      if (auto letter = look()) return letter;
+      if (auto message = look()) return message;
     }
     drop_delivered();
     if (monotonic_seconds() > deadline) return std::nullopt;
@@ -54,13 +54,13 @@ std::optional<Letter> Post::receive(double deadline) {
   }
 }
 
-void Post::dispatch(int rank, const Json& envelope) const {
-  Parcel& parcel = outbox().emplace_back(Parcel{dump_json(envelope)});
-  PMPI_Isend(parcel.text.data(), static_cast<int>(parcel.text.size()), MPI_CHAR, rank, tag_,
-             MPI_COMM_WORLD, &parcel.request);
+void Router::dispatch(int rank, const Json& envelope) const {
+  PendingSend& send = pending_sends().emplace_back(PendingSend{dump_json(envelope)});
+  PMPI_Isend(send.text.data(), static_cast<int>(send.text.size()), MPI_CHAR, rank, tag_,
+             MPI_COMM_WORLD, &send.request);
 }
 
-std::optional<Letter> Post::look() {
+std::optional<Message> Router::look() {
   int arrived = 0;
   MPI_Status status;
   PMPI_Iprobe(MPI_ANY_SOURCE, tag_, MPI_COMM_WORLD, &arrived, &status);
@@ -73,7 +73,7 @@ std::optional<Letter> Post::look() {
 
   const Json envelope = Json::parse(text);
   const int to = envelope.at("to");
-  if (to == rank_) return Letter{envelope.at("from"), status.MPI_SOURCE, envelope.at("body")};
+  if (to == rank_) return Message{envelope.at("from"), status.MPI_SOURCE, envelope.at("body")};
   dispatch(to, envelope);
   return std::nullopt;
 }

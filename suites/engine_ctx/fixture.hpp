@@ -28,12 +28,12 @@ struct Block {
 
 // One case's dealings with the provider. It destroys the contexts that the case leaves behind.
 // Making the first one in a process is collective; all else is local, so any rank may leave early.
-class Trial {
+class Fixture {
  public:
-  explicit Trial(harness::Context& context);
-  Trial(const Trial&) = delete;
-  Trial& operator=(const Trial&) = delete;
-  ~Trial();
+  explicit Fixture(harness::Context& context);
+  Fixture(const Fixture&) = delete;
+  Fixture& operator=(const Fixture&) = delete;
+  ~Fixture();
 
   harness::Context& t;
   Provider& provider;
@@ -81,8 +81,8 @@ inline constexpr std::initializer_list<Result> kMissing = {Result::para, Result:
 inline constexpr std::array kBasicEngines = {Engine::cpu, Engine::aicpu};
 
 // The case engine-ctx.<name>.
-harness::Case trial_case(const std::string& name, std::string claim,
-                         std::function<void(Trial&)> run);
+harness::Case fixture_case(const std::string& name, std::string claim,
+                           std::function<void(Fixture&)> run);
 
 // The topics of the suite, a file each.
 harness::Cases refusal_cases();

@@ -12,41 +12,41 @@
 // timeout loses only the probes that were running.
 namespace commtest::accept {
 
-struct Roll {
-  std::vector<Host> hosts;  // those that answered; the first is that of rank 0
+struct Discovery {
+  std::vector<HostProfile> hosts;  // those that answered; the first is that of rank 0
   RankSet absent;
   std::vector<int> callers;  // the hosts from which the absent ranks were called
 };
 
-Json roll_entry(const Roll& roll);
+Json discovery_entry(const Discovery& discovery);
 // From a rank that has not been called: the launcher may still reach a host that MPI does not.
-Json stray_entry(int rank, const Host& host);
+Json stray_entry(int rank, const HostProfile& host);
 Json round_entry(Stage stage, const Round& round);
 Json measurements_entry(const std::vector<Measurement>& measurements);
 
 // The driver's side.
-class Logbook {
+class MeasurementLog {
  public:
   void add(const Json& entry);
 
-  const std::optional<Evidence>& evidence() const { return evidence_; }  // after the roll call
+  const std::optional<Evidence>& evidence() const { return evidence_; }  // after discovery
   int link_rounds() const { return link_rounds_; }
   const std::vector<Pair>& interrupted() const { return running_; }
   const RankSet& lost_ranks() const { return lost_ranks_; }  // absent, on hosts unknown
 
  private:
-  void open(Roll roll);
+  void open(Discovery discovery);
 
   std::optional<Evidence> evidence_;
   int link_rounds_ = 0;
   std::vector<Pair> running_;
-  std::map<int, Host> strays_;
+  std::map<int, HostProfile> strays_;
   RankSet lost_ranks_;
 };
 
 // Ranks send each other these too.
-void to_json(Json& json, const Host& host);
-void from_json(const Json& json, Host& host);
+void to_json(Json& json, const HostProfile& host);
+void from_json(const Json& json, HostProfile& host);
 void to_json(Json& json, const Measurement& measurement);
 void from_json(const Json& json, Measurement& measurement);
 void to_json(Json& json, const Criteria& criteria);
