@@ -1,32 +1,33 @@
 cmake_minimum_required(VERSION 3.20)
-project(commtest VERSION 0.1.0 LANGUAGES C CXX
+project(commtest VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Tells whether an MPI stack is correct, healthy and as fast as last night")
 
 option(COMMTEST_TESTS "Build the unit tests, fault layers and stand-ins" OFF)
 option(COMMTEST_WERROR "Treat compiler warnings as errors" OFF)
 option(COMMTEST_SANITIZE "Build only the MPI-free code, under ASan and UBSan" OFF)
+option(COMMTEST_CARRY_LIBRARIES "Install the shared libraries, but for glibc's, beside the binary" OFF)
+# Most of a file's cost is in the templates of fmt, nlohmann/json and the standard library. Names in
+# the anonymous namespaces of one folder must therefore differ.
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# Little here is hot, and -O1 builds much faster. Folders that are hot ask for -O2.
+# Little here is hot, and -O1 builds much faster than -O2.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Most of a file's cost is in the templates of fmt, nlohmann/json and the standard library, so each
-# folder is compiled as one unit. Names in its anonymous namespaces must then differ.
-option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
-add_compile_options(-fPIC -pthread)
+# The worker modules share most of core/ with the program. Nothing replaces their functions.
+add_compile_options(-fPIC -fno-semantic-interposition -pthread)
 if(COMMTEST_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -40,17 +41,16 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(benchmark REQUIRED)
 find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions.hpp REQUIRED)
 add_library(boost_math INTERFACE)
 target_include_directories(boost_math SYSTEM INTERFACE ${BOOST_MATH_INCLUDE_DIR})
-if(NOT COMMTEST_SANITIZE)
-  find_package(MPI 3.1 REQUIRED COMPONENTS C)
-  target_compile_definitions(MPI::MPI_C INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-  include(cmake/Cli11.cmake)
-  find_package(benchmark REQUIRED)
-endif()
 
 include(cmake/Targets.cmake)
+if(NOT COMMTEST_SANITIZE)
+  include(cmake/Mpi.cmake)
+  include(cmake/Cli11.cmake)
+endif()
 
 add_subdirectory(core)
 if(NOT COMMTEST_SANITIZE)

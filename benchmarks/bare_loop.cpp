@@ -10,12 +10,13 @@
 #include <nlohmann/json.hpp>
 
 #include "core/harness/context.hpp"
+#include "core/harness/suite_options.hpp"
 #include "core/mpi/comms.hpp"
 #include "core/stats/summary.hpp"
-#include "suites/bench/buffer.hpp"
 #include "suites/bench/options.hpp"
 #include "suites/bench/stopwatch.hpp"
 #include "suites/bench/suite.hpp"
+#include "suites/kit/buffer.hpp"
 
 namespace {
 
@@ -36,7 +37,8 @@ struct Catcher : harness::Uplink {
 
 double harness_median(std::uint64_t bytes) {
   harness::Settings settings;
-  bench::Options{.sizes = {bytes}, .sampling = {.max_seconds = kSecondsPerTurn}}.store(settings);
+  set_options(settings,
+              bench::Options{.sizes = {bytes}, .sampling = {.max_seconds = kSecondsPerTurn}});
   Catcher catcher;
   harness::Context t(mpi::rank_in(MPI_COMM_WORLD), mpi::size_of(MPI_COMM_WORLD), settings, catcher);
   bench::cases(settings).front().run(t);
@@ -44,15 +46,17 @@ double harness_median(std::uint64_t bytes) {
 }
 
 double bare_median(std::uint64_t bytes, int calls) {
-  const bench::Buffer send(bytes);
-  const bench::Buffer receive(bytes);
   const int count = static_cast<int>(bytes / sizeof(float));
-  std::fill_n(reinterpret_cast<float*>(send.data()), count, 3.0F);
+  kit::Arena send_memory;
+  kit::Arena receive_memory;
+  std::byte* const send = send_memory.reserve(bytes, kit::Arena::kPage);
+  std::byte* const receive = receive_memory.reserve(bytes, kit::Arena::kPage);
+  std::fill_n(reinterpret_cast<float*>(send), count, 3.0F);
   std::vector<double> times(calls);
   for (int i = -calls / 10; i < calls; ++i) {
     MPI_Barrier(MPI_COMM_WORLD);
     const bench::Stopwatch watch;
-    MPI_Allreduce(send.data(), receive.data(), count, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Allreduce(send, receive, count, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
     times[std::max(i, 0)] = watch.nanoseconds();
   }
   MPI_Allreduce(MPI_IN_PLACE, times.data(), calls, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);

@@ -4,15 +4,17 @@
 #include "cmd/bench_choice.hpp"
 #include "cmd/command.hpp"
 #include "cmd/engine_options.hpp"
+#include "cmd/modules.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
 #include "core/accept/conclusion.hpp"
 #include "core/accept/summary.hpp"
+#include "core/harness/suite_options.hpp"
 #include "core/ranktable/load.hpp"
 #include "core/report/json.hpp"
-#include "suites/accept/suite.hpp"
+#include "suites/accept/options.hpp"
 #include "suites/bench/options.hpp"
-#include "suites/catalogue.hpp"
+#include "suites/names.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -36,17 +38,16 @@ accept::Policy load_policy(const AcceptOptions& options) {
 }
 
 BenchChoice whole_job_benchmarks(harness::Settings& settings) {
-  const suites::bench::Options options{.sizes = {8, 1 << 20}};
-  options.store(settings);
+  set_options(settings, suites::bench::Options{.sizes = {8, 1 << 20}});
   return choose_benchmarks(
-      suites::bench::entries(settings),
+      catalogue().benchmarks(settings),
       {"allreduce/float32/sum/8", "allreduce/float32/sum/1048576", "agree/healthy"});
 }
 
 // The opening case goes before the conformance suites, which would each hang on a dead link.
 harness::Cases cases_in_order(const harness::Cases& conformance, const BenchChoice& whole_job,
                               const harness::Settings& settings) {
-  harness::Cases cases = suites::accept::cases(settings);
+  harness::Cases cases = suite_cases(suites::accept::Options::kSuite, settings);
   cases.insert(cases.begin() + 1, conformance.begin(), conformance.end());
   append(cases, whole_job.cases);
   return cases;
@@ -59,28 +60,34 @@ void reject_refused_table(report::Report& report) {
   }
 }
 
-int run_accept(AcceptOptions& options) {
+int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
   const accept::Policy policy = load_policy(options);
   options.session.other_inputs = {options.policy, options.baseline};
   options.session.judge_table_size = true;
-  Session session(options.session);
+  Session session(options.session, in_place);
   options.engine.apply(session);
   reject_refused_table(session.report());
   harness::Settings& settings = session.settings();
-  suites::accept::configure(settings, policy.criteria, options.session.launch.timeout_seconds);
+  set_options(settings,
+              suites::accept::Options{policy.criteria, options.session.launch.timeout_seconds});
 
   const Selection selection{policy.required_suites.value_or(std::vector<std::string>())};
   const bool wants_suites = !policy.required_suites || !selection.suites.empty();
   const harness::Cases conformance =
       wants_suites ? selection.cases_to_run(settings) : harness::Cases();
   const BenchChoice whole_job = whole_job_benchmarks(settings);
-  const auto published = session.run(cases_in_order(conformance, whole_job, settings));
+  // The root command runs a conformance case alone. A measurement means nothing without the others.
+  const auto command_for = [&](const harness::Case& test) {
+    return suites::is_conformance_suite(test.suite()) ? options.session.command->get_parent()
+                                                      : nullptr;
+  };
+  const auto published = session.run(cases_in_order(conformance, whole_job, settings), command_for);
   add_benchmarks(whole_job.benchmarks, published, session.report());
   selection.flag_unproven(session.report());
 
   accept::MeasurementLog log;
   for (const Published& entry : published) {
-    if (entry.case_id.starts_with(suites::accept::kSuite)) log.add(entry.data);
+    if (entry.case_id.starts_with(suites::accept::Options::kSuite)) log.add(entry.data);
   }
   accept::conclude(log, policy, session.report());
   return session.finish();
@@ -103,7 +110,10 @@ void add_accept(CLI::App& root, Commands& commands) {
   options->session.outputs.add_option(app, "--bad-hosts", "Write the bad hosts, one name a line",
                                       accept::render_bad_hosts);
   commands.push_back(
-      {&app, [options] { return run_accept(*options); }, true, suites::accept::kOpeningCase});
+      {.app = &app,
+       .run_ranks = [options](launch::InPlace& in_place) { return run_accept(*options, in_place); },
+       .launch = &options->session.launch,
+       .opening_case = suites::accept::kOpeningCase});
 }
 
 }  // namespace commtest::cmd

@@ -5,10 +5,12 @@
 
 #include "cmd/bench_choice.hpp"
 #include "cmd/command.hpp"
+#include "cmd/modules.hpp"
 #include "cmd/percent.hpp"
 #include "cmd/session.hpp"
+#include "core/gbench/gbench.hpp"
+#include "core/harness/suite_options.hpp"
 #include "core/support/errors.hpp"
-#include "suites/bench/gbench.hpp"
 #include "suites/bench/options.hpp"
 #include "suites/bench/suite.hpp"
 
@@ -33,7 +35,7 @@ struct BenchOptions {
 bench::Options suite_options(const BenchOptions& options) {
   bench::Options suite = options.suite;
   suite.sizes = bench::parse_sizes(options.sizes);
-  suite.check();
+  catalogue().check_bench_options(suite);
   double& seconds = suite.sampling.max_seconds;
   if (options.launches == 1) seconds = std::min(seconds, kSecondsForSweep / suite.sizes.size());
   seconds = options.max_seconds.value_or(seconds);
@@ -59,15 +61,18 @@ void add_caveats(report::Report& result) {
   }
 }
 
-int run_bench(const BenchOptions& options) {
+int run_bench(const BenchOptions& options, launch::InPlace& in_place) {
   const bench::Options suite = suite_options(options);
-  Session session(options.session);
+  Session session(options.session, in_place);
   if (options.launches > 1 && !session.can_start_jobs()) {
     throw UsageError("--launches needs fresh jobs: use -n with a launcher, and no --in-place");
   }
-  suite.store(session.settings());
-  const BenchChoice choice = choose_benchmarks(bench::entries(session.settings()), options.filters);
-  add_benchmarks(choice.benchmarks, session.run(choice.cases, options.launches), session.report());
+  set_options(session.settings(), suite);
+  const BenchChoice choice =
+      choose_benchmarks(catalogue().benchmarks(session.settings()), options.filters);
+  const auto this_command = [&](const harness::Case&) { return options.session.command; };
+  add_benchmarks(choice.benchmarks, session.run(choice.cases, this_command, options.launches),
+                 session.report());
   add_caveats(session.report());
   return session.finish();
 }
@@ -114,8 +119,11 @@ void add_bench(CLI::App& root, Commands& commands) {
                      [](const report::Report& result) { return render_csv(result.benchmarks); });
   outputs.add_option(
       app, "--gbench-json", "Write the timings in Google Benchmark's format",
-      [](const report::Report& result) { return bench::render_gbench_json(result.benchmarks); });
-  commands.push_back({&app, [options] { return run_bench(*options); }, true});
+      [](const report::Report& result) { return gbench::render_json(result.benchmarks); });
+  commands.push_back(
+      {.app = &app,
+       .run_ranks = [options](launch::InPlace& in_place) { return run_bench(*options, in_place); },
+       .launch = &options->session.launch});
 }
 
 }  // namespace commtest::cmd

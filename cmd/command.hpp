@@ -6,14 +6,23 @@
 #include <string>
 #include <vector>
 
+#include "core/launch/options.hpp"
+
+namespace commtest::launch {
+class InPlace;
+}
+
 namespace commtest::cmd {
 
 // A command that the parser knows. Parsing touches no file: under a launcher every rank parses, and
-// only rank 0 goes on to `run`, which returns the exit code or throws UsageError.
+// only rank 0 goes on to run the command, which returns the exit code or throws UsageError.
 struct Command {
   CLI::App* app;
   std::function<int()> run;
-  bool runs_ranks = false;   // it uses a Session
+
+  // For a command that uses a Session, in place of `run`.
+  std::function<int(launch::InPlace&)> run_ranks;
+  const launch::Options* launch = nullptr;
   std::string opening_case;  // the id of its case with Effect::opens, if it has one
 };
 
@@ -28,5 +37,6 @@ void add_report(CLI::App& root, Commands& commands);
 void add_bench(CLI::App& root, Commands& commands);
 void add_compare(CLI::App& root, Commands& commands);
 void add_trend(CLI::App& root, Commands& commands);
+void add_version(CLI::App& root);
 
 }  // namespace commtest::cmd

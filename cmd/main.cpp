@@ -6,23 +6,19 @@
 
 #include "cmd/command.hpp"
 #include "cmd/outputs.hpp"
-#include "cmd/platform.hpp"
-#include "core/launch/outer_job.hpp"
+#include "cmd/worker.hpp"
+#include "core/launch/in_place.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/text.hpp"
-#include "core/worker/worker.hpp"
-#include "suites/catalogue.hpp"
-#include "suites/ulfm/suite.hpp"
 
 namespace commtest::cmd {
 namespace {
 
-constexpr int kUsageExit = 2;
-
 constexpr const char* kFooter =
     "Examples:\n"
     "  commtest -n 4 --json report.json     every suite; commtest starts the jobs\n"
-    "  mpirun -n 4 commtest --suite ulfm    one suite, in a job of your own\n\n"
+    "  mpirun -n 4 commtest --suite ulfm    one suite, in a job of your own\n"
+    "  commtest -n 4 --mpi /opt/mpich       another library than the one on PATH\n\n"
     "Exit status: 0 good, 1 a failure, 2 bad usage or unreadable input, 3 inconclusive.";
 
 Commands add_commands(CLI::App& root) {
@@ -35,6 +31,7 @@ Commands add_commands(CLI::App& root) {
   add_ranktable(root, commands);
   add_report(root, commands);
   add_test(root, commands);
+  add_version(root);
   return commands;
 }
 
@@ -52,65 +49,52 @@ const Command& chosen(const Commands& commands, CLI::App& root) {
   return *command;
 }
 
-int launched_worker(const std::vector<std::string>& pieces) {
-  std::string spec;
-  for (const auto& piece : pieces) spec += piece.substr(1);
-  return worker::run_launched(harness::decode_spec(spec), suites::all_cases);
-}
-
-// With a deadline of its own: MPICH's launcher does not end a job whose rank 0 left before
-// MPI_Init.
-int follow_rank_zero(const Command& command, int ranks) {
-  std::optional<double> timeout;
-  const CLI::Option* flag = command.app->get_option("--timeout");
-  if (flag->count() > 0) timeout = flag->as<double>();
-  return worker::follow_in_place(suites::all_cases, command.opening_case,
-                                 launch::start_seconds(timeout, ranks));
-}
-
-int run_on_rank_zero(const Command& command, bool others_wait) {
-  int code = 1;
+// Runs `task`, and turns an exception into a message and an exit code.
+int exit_code_of(const std::function<int()>& task) {
   try {
-    code = command.run();
-  } catch (const UsageError& error) {
-    fmt::print(stderr, "commtest: {}\n", printable(error.what()));
-    code = kUsageExit;
+    return task();
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}{}\n", kErrorPrefix, printable(error.what()));
+    return dynamic_cast<const UsageError*>(&error) != nullptr ? kUsageExit : 1;
   }
-  // If the command stopped before its job began, the other ranks are still in MPI_Init.
-  if (others_wait && !launch::joined_outer_job()) {
-    launch::run_in_child(
-        [&] {
-          return std::to_string(worker::dismiss_followers(suites::all_cases, command.opening_case));
-        },
-        60);
+}
+
+int run_command(const Command& command, launch::InPlace& in_place) {
+  if (!command.run_ranks) return in_place.is_rank_zero() ? command.run() : 0;
+  if (!in_place.is_rank_zero()) {
+    return exit_code_of([&] {
+      in_place.follow(*command.launch, command.opening_case);
+      return 0;
+    });
   }
+  const int code = exit_code_of([&] { return command.run_ranks(in_place); });
+  in_place.dismiss_followers(*command.launch, command.opening_case);
   return code;
 }
 
 int run(int argc, char** argv) {
+  if (const auto worker = harness::WorkerCommand::parse({argv, argv + argc}))
+    return run_worker(*worker, argv);
+
   CLI::App root(
       "Tells whether an MPI stack is correct, healthy and as fast as last night.\n"
       "With no command, it runs the conformance suites.",
       "commtest");
   root.footer(kFooter);
   root.require_subcommand(0, 1);
-  root.set_version_flag("--version", version_text, "Print commtest's version and its MPI library");
   const Commands commands = add_commands(root);
   remember_command_line({argv, argv + argc});
 
   // Under a launcher every rank comes to the same conclusions, and rank 0 alone tells them.
-  const auto outer = launch::find_outer_job(launch::current_environment());
-  const bool speaks = !outer || outer->rank == 0;
+  launch::InPlace in_place(launch::find_outer_job(launch::current_environment()));
   try {
     root.parse(argc, argv);
-    const Command& command = chosen(commands, root);
-    if (speaks) return run_on_rank_zero(command, command.runs_ranks && outer && outer->size > 1);
-    return command.runs_ranks ? follow_rank_zero(command, outer->size) : 0;
+    return run_command(chosen(commands, root), in_place);
   } catch (const CLI::ParseError& error) {
-    return speaks && root.exit(error) != 0 ? kUsageExit : 0;
-  } catch (const UsageError& error) {
-    if (speaks) fmt::print(stderr, "commtest: {}\n", error.what());
-    return speaks ? kUsageExit : 0;
+    return in_place.is_rank_zero() && root.exit(error) != 0 ? kUsageExit : 0;
+  } catch (const UsageError&) {
+    if (in_place.is_rank_zero()) throw;
+    return 0;
   }
 }
 
@@ -118,13 +102,5 @@ int run(int argc, char** argv) {
 }  // namespace commtest::cmd
 
 int main(int argc, char** argv) {
-  using namespace commtest;
-  return cmd::exit_code_of([&] {
-    if (argc > 2 && argv[1] == harness::kWorkerArgument)
-      return cmd::launched_worker({argv + 2, argv + argc});
-    if (argc == 2 && argv[1] == suites::ulfm::kReplacementArgument) {
-      return suites::ulfm::run_replacement();
-    }
-    return cmd::run(argc, argv);
-  });
+  return commtest::cmd::exit_code_of([&] { return commtest::cmd::run(argc, argv); });
 }

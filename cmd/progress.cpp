@@ -27,7 +27,7 @@ void Progress::started(const std::string& case_id) { redraw(case_id); }
 void Progress::finished(const report::CaseResult& result) {
   if (result.status == report::Status::not_run) return;
   ++done_;
-  const bool failed = report::fails_run(result.status, false);
+  const bool failed = fails_run(result.status, false);
   if (failed) ++failed_;
   if (failed || !interactive_) {
     write_all(fd_, fmt::format("{}{} {} ({:.2f} s)\n", interactive_ ? kClearLine : "",

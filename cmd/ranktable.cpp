@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cmd/command.hpp"
+#include "cmd/modules.hpp"
 #include "cmd/outputs.hpp"
 #include "cmd/session.hpp"
 #include "core/ranktable/check.hpp"
@@ -15,7 +16,7 @@
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
-#include "suites/topology/suite.hpp"
+#include "suites/names.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -136,11 +137,13 @@ int convert(const TableOptions& options) {
   return 0;
 }
 
-int generate(TableOptions& options) {
+int generate(TableOptions& options, launch::InPlace& in_place) {
   check_writable(options.output);
   options.session.outputs.leave_standard_output_free();
-  Session session(options.session);
-  const std::vector<Published> survey = session.run({suites::topology::survey_case()});
+  Session session(options.session, in_place);
+  const std::vector<Published> survey =
+      session.run(suite_cases(suites::kSurveySuite, session.settings()),
+                  [](const harness::Case&) { return nullptr; });
   const int code = session.finish();
   if (code != 0) return code;
   if (survey.empty()) throw UsageError("the job did not run, so there is no table");
@@ -192,7 +195,10 @@ void add_ranktable(CLI::App& root, Commands& commands) {
 
   app = with_output(parent->add_subcommand("generate", "Write a 1.0 table of a running job"));
   options->session.add_launch_options(*app);
-  commands.push_back({app, [options] { return generate(*options); }, true});
+  commands.push_back(
+      {.app = app,
+       .run_ranks = [options](launch::InPlace& in_place) { return generate(*options, in_place); },
+       .launch = &options->session.launch});
 }
 
 }  // namespace commtest::cmd

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/launch/verdict.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/json_file.hpp"
@@ -42,10 +43,16 @@ void Recorder::cannot_run(const launch::Unrunnable& entry) {
   result.status = entry.status;
   result.message = entry.reason;
   if (entry.needs_fresh_job) {
-    result.rerun = rerun_(result.id, true);
+    result.rerun = rerun_(work_.cases[entry.index], true);
     result.message += "\nrun: " + result.rerun;
   }
   progress_.leave_out(work_.rounds);
+}
+
+void Recorder::job_starting(const harness::Variant& variant) {
+  auto& listed = report_.run.variants;
+  const auto same = std::ranges::find(listed, variant.label, &harness::Variant::label);
+  (same == listed.end() ? listed.emplace_back() : *same) = variant;
 }
 
 void Recorder::job_started(const harness::Record& hello) {
@@ -73,15 +80,24 @@ void Recorder::published(launch::Slot slot, const std::string& json) {
 
 void Recorder::finished(launch::Slot slot, const launch::CaseRun& run,
                         const std::vector<harness::Host>& hosts) {
+  add_run(slot, launch::judge(work_.cases[slot.index].id, run, hosts, work_.issues));
+}
+
+void Recorder::abandoned(launch::Slot slot, const std::string& reason) {
+  const harness::Case& test = work_.cases[slot.index];
+  add_run(slot, {.id = test.id, .suite = test.suite(), .message = reason});
+}
+
+void Recorder::add_run(launch::Slot slot, report::CaseResult run) {
   auto& runs = runs_[slot.index];
-  runs.push_back(launch::judge(work_.cases[slot.index].id, run, hosts, work_.issues));
+  runs.push_back(std::move(run));
   progress_.finished(runs.back());
   const Status status = runs.back().status;
   if (status == Status::not_run || status >= Status::timeout) whole_ = false;
 
   report::CaseResult& result = row(slot.index) = launch::combine(runs);
   if (result.status >= Status::warn && result.status != Status::not_run) {
-    result.rerun = rerun_(result.id, false);
+    result.rerun = rerun_(work_.cases[slot.index], false);
     if (result.status != Status::warn) result.message += "\nrerun: " + result.rerun;
   }
   if (monotonic_seconds() > last_checkpoint_ + kSecondsBetweenCheckpoints) checkpoint();

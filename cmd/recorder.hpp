@@ -7,7 +7,7 @@
 #include "cmd/outputs.hpp"
 #include "cmd/progress.hpp"
 #include "cmd/session.hpp"
-#include "core/launch/supervisor.hpp"
+#include "core/launch/work.hpp"
 
 namespace commtest::cmd {
 
@@ -16,16 +16,18 @@ namespace commtest::cmd {
 class Recorder : public launch::Observer {
  public:
   // The command that runs one case: as this run does, or in a job that commtest starts itself.
-  using Rerun = std::function<std::string(const std::string& case_id, bool fresh_job)>;
+  using Rerun = std::function<std::string(const harness::Case& test, bool fresh_job)>;
 
   Recorder(const launch::Work& work, report::Report& report, const Outputs& outputs, Rerun rerun);
 
   void cannot_run(const launch::Unrunnable& entry) override;
+  void job_starting(const harness::Variant& variant) override;
   void job_started(const harness::Record& hello) override;
   void case_started(launch::Slot slot) override;
   void published(launch::Slot slot, const std::string& json) override;
   void finished(launch::Slot slot, const launch::CaseRun& run,
                 const std::vector<harness::Host>& hosts) override;
+  void abandoned(launch::Slot slot, const std::string& reason) override;
   void job_failed(const std::string& message) override;
   void about_to_stop_processes() override { checkpoint(); }
 
@@ -34,6 +36,7 @@ class Recorder : public launch::Observer {
 
  private:
   report::CaseResult& row(int index) { return report_.cases[first_row_ + index]; }
+  void add_run(launch::Slot slot, report::CaseResult run);
   void checkpoint();
 
   const launch::Work& work_;

@@ -6,9 +6,10 @@
 
 #include <algorithm>
 
+#include "cmd/modules.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/text.hpp"
-#include "suites/catalogue.hpp"
+#include "suites/names.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -19,7 +20,7 @@ bool has(const std::vector<std::string>& names, const std::string& name) {
 
 harness::Cases select(const Selection& selection, harness::Cases cases, const std::string& hint) {
   for (const auto& suite : selection.suites) {
-    if (has(suites::conformance_names(), suite)) continue;
+    if (suites::is_conformance_suite(suite)) continue;
     throw UsageError(fmt::format("unknown suite \"{}\"; {}", suite,
                                  suggest(suite, suites::conformance_names())));
   }
@@ -60,16 +61,14 @@ void Selection::add_options(CLI::App& app) {
 }
 
 harness::Cases Selection::cases_to_run(const harness::Settings& settings) const {
-  harness::Cases cases = suites::conformance_cases(settings);
+  harness::Cases cases = conformance_cases(settings);
   if (settings.table) return select(*this, std::move(cases), "");
   if (has(suites, "topology")) throw UsageError("the topology suite needs --ranktable");
   std::erase_if(cases, [](const harness::Case& test) { return test.suite() == "topology"; });
   return select(*this, std::move(cases), " (topology cases need --ranktable)");
 }
 
-harness::Cases Selection::cases_to_list() const {
-  return select(*this, suites::conformance_cases({}), "");
-}
+harness::Cases Selection::cases_to_list() const { return select(*this, conformance_cases({}), ""); }
 
 void Selection::flag_unproven(report::Report& report) const {
   const auto flag = [&](const std::string& subject) {

@@ -1,21 +1,21 @@
 #include "cmd/session.hpp"
 
 #include <fmt/format.h>
-#include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <random>
 
-#include "cmd/platform.hpp"
+#include "cmd/modules.hpp"
 #include "cmd/recorder.hpp"
+#include "core/launch/driver.hpp"
 #include "core/launch/signal_watch.hpp"
+#include "core/launch/verdict.hpp"
 #include "core/ranktable/load.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
 #include "core/support/signals.hpp"
 #include "core/support/text.hpp"
-#include "suites/catalogue.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -39,8 +39,8 @@ struct Session::State {
   std::optional<launch::Driver> driver;
 
   void load_inputs();
-  void start_driver();
-  std::string rerun(const std::string& case_id, bool fresh_job) const;
+  void start_driver(launch::InPlace& in_place);
+  std::string rerun(const harness::Case& test, const CLI::App* target, bool fresh_job) const;
 };
 
 void Session::State::load_inputs() {
@@ -58,18 +58,18 @@ void Session::State::load_inputs() {
   }
 }
 
-void Session::State::start_driver() {
-  launch::Platform platform = probe_platform();
-  std::erase_if(issues,
-                [&](const known::Issue& issue) { return !issue.concerns(platform.library); });
-  report.run.mpi_library = platform.library.title();
-  report.run.mpi_standard = platform.library.standard;
-
+void Session::State::start_driver(launch::InPlace& in_place) {
   launch::Options launch = options.launch;
   const auto& table = settings.table;
   if (table && table->rank_count() <= kMaxRanksFromTable)
     launch.default_ranks = table->rank_count();
-  driver.emplace(std::move(launch), std::move(platform));
+  driver.emplace(std::move(launch), in_place);
+
+  const harness::Library& library = driver->library();
+  std::erase_if(issues, [&](const known::Issue& issue) { return !issue.concerns(library); });
+  report.run.mpi_library = library.title();
+  report.run.mpi_standard = library.standard;
+  report.run.mpi_path = library.path;
   report.run.ranks = driver->ranks().value_or(0);
   report.run.environment = driver->description();
   if (table && driver->ranks() && table->rank_count() != *driver->ranks() &&
@@ -78,31 +78,31 @@ void Session::State::start_driver() {
   }
 }
 
-std::string Session::State::rerun(const std::string& case_id, bool fresh_job) const {
+std::string Session::State::rerun(const harness::Case& test, const CLI::App* target,
+                                  bool fresh_job) const {
   std::vector<std::string> words =
       fresh_job ? std::vector<std::string>() : driver->outer_command(report.run);
   const bool own_launch = words.empty();
-  // No filter selects a measurement of a command that has no --filter.
-  if (options.command != nullptr && options.command->get_option_no_throw("--filter") == nullptr &&
-      std::ranges::count(suites::conformance_names(), case_id.substr(0, case_id.find('.'))) == 0) {
+  if (target == nullptr) {
     std::ranges::copy(command_line(), std::back_inserter(words));
     return shell_line(words);
   }
   words.push_back(command_line().front());
-  std::ranges::copy(options.flags_for_rerun(), std::back_inserter(words));
+  std::ranges::copy(words_for_rerun(options, *target), std::back_inserter(words));
   if (own_launch && report.run.ranks > 0)
     words.insert(words.end(), {"-n", std::to_string(report.run.ranks)});
-  words.insert(words.end(), {"--seed", std::to_string(settings.seed), "--filter", case_id});
+  words.insert(words.end(), {"--seed", std::to_string(settings.seed), "--filter", test.id});
   return shell_line(words);
 }
 
-Session::Session(const SessionOptions& options) : state_(std::make_unique<State>(State{options})) {
+Session::Session(const SessionOptions& options, launch::InPlace& in_place)
+    : state_(std::make_unique<State>(State{options})) {
   state_->settings.seed = options.seed.value_or(std::random_device()());
   state_->settings.thorough = options.thorough;
   state_->report.run.seed = state_->settings.seed;
   state_->report.run.strict = options.strict;
   state_->load_inputs();
-  state_->start_driver();
+  state_->start_driver(in_place);
 }
 
 Session::~Session() = default;
@@ -113,12 +113,14 @@ report::Report& Session::report() { return state_->report; }
 
 bool Session::can_start_jobs() const { return state_->driver->can_start_jobs(); }
 
-std::vector<Published> Session::run(const harness::Cases& cases, int rounds) {
+std::vector<Published> Session::run(const harness::Cases& cases, const CommandFor& command_for,
+                                    int rounds) {
   launch::watch_signals();
   const launch::Work work{cases, state_->settings, state_->issues, rounds};
-  Recorder recorder(
-      work, state_->report, state_->options.outputs,
-      [&](const std::string& id, bool fresh_job) { return state_->rerun(id, fresh_job); });
+  Recorder recorder(work, state_->report, state_->options.outputs,
+                    [&](const harness::Case& test, bool fresh_job) {
+                      return state_->rerun(test, command_for(test), fresh_job);
+                    });
   state_->driver->run(work, recorder);
   for (const auto& [key, value] : state_->driver->description())
     report().run.environment[key] = value;
@@ -143,7 +145,7 @@ int Session::finish() {
         {report::Severity::error, "ranktable-size", {}, size_mismatch(*table, result.run.ranks)});
   }
   std::vector<std::string> ids;
-  for (const auto& test : suites::all_cases(state_->settings)) ids.push_back(test.id);
+  for (const auto& test : catalogue().cases(state_->settings)) ids.push_back(test.id);
   std::ranges::move(launch::stale_entries(state_->issues, ids, result),
                     std::back_inserter(result.findings));
   return state_->options.outputs.finish(result);

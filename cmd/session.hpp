@@ -7,8 +7,13 @@
 #include <vector>
 
 #include "cmd/outputs.hpp"
+#include "cmd/rerun.hpp"
 #include "core/harness/case.hpp"
 #include "core/launch/options.hpp"
+
+namespace commtest::launch {
+class InPlace;
+}
 
 namespace commtest::cmd {
 
@@ -25,13 +30,10 @@ struct SessionOptions {
   bool judge_table_size = false;  // a table for another number of ranks is a failure, not bad usage
   CLI::App* command = nullptr;
 
-  // -n, --hostfile, --launcher, --in-place, --timeout and --verbose.
+  // --mpi, -n, --hostfile, --launcher, --in-place, --timeout and --verbose.
   void add_launch_options(CLI::App& app);
   // Those, the outputs, --ranktable, --known-issues, --strict, --thorough and --seed.
   void add_options(CLI::App& app);
-
-  // The subcommand and those of the user's flags that bear on how one case runs.
-  std::vector<std::string> flags_for_rerun() const;
 };
 
 // What one case sent with Context::publish().
@@ -44,18 +46,19 @@ struct Published {
 // Runs cases and keeps the report of one command.
 class Session {
  public:
-  // Checks the outputs and loads the inputs. Throws UsageError; nothing has been started then.
-  explicit Session(const SessionOptions& options);
+  // Checks the outputs, loads the inputs and finds the library. Throws UsageError; nothing has been
+  // started then.
+  Session(const SessionOptions& options, launch::InPlace& in_place);
   ~Session();
 
-  harness::Settings& settings();  // may be changed before each run()
+  harness::Settings& settings();  // may be changed before run()
   report::Report& report();
 
-  // Runs the cases, which must be among suites::all_cases(settings()), and adds their results to
-  // the report. Each round after the first has fresh jobs where those can be had. It returns after
-  // crashes, hangs and signals too. Only the first call can run anything in place; in a later one,
-  // what needs a fresh job and cannot have it is `skip`.
-  std::vector<Published> run(const harness::Cases& cases, int rounds = 1);
+  // Once: runs the cases, which must be among the catalogue's under settings(), and adds their
+  // results to the report. Each round after the first has fresh jobs where those can be had. It
+  // returns after crashes, hangs and signals too.
+  std::vector<Published> run(const harness::Cases& cases, const CommandFor& command_for,
+                             int rounds = 1);
 
   // Whether run() can start jobs, as opposed to only using the one it is part of.
   bool can_start_jobs() const;

@@ -1,8 +1,8 @@
 #include <CLI/CLI.hpp>
 
 #include <charconv>
-#include <set>
 
+#include "cmd/build_facts.hpp"
 #include "cmd/session.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/text.hpp"
@@ -16,6 +16,15 @@ constexpr const char* kLaunchGroup = "Launch";
 
 void SessionOptions::add_launch_options(CLI::App& app) {
   command = &app;
+  launch.pinned_library = pinned_library();
+  app.add_option("--mpi", launch.mpi,
+                 "The library to test: its prefix, its file or its launcher (default: "
+                 "$COMMTEST_MPI, else the launcher's)")
+      ->type_name("PREFIX")
+      ->check([](const std::string& path) {
+        return std::string(path.empty() ? "the prefix is empty" : "");
+      })
+      ->group(kLaunchGroup);
   app.add_option_function<int>(
          "-n,--ranks", [this](int ranks) { launch.ranks = ranks; },
          "Start this many ranks; more than there are cores is fine")
@@ -72,32 +81,6 @@ void SessionOptions::add_options(CLI::App& app) {
       ->type_name("N");
   add_launch_options(app);
   outputs.add_options(app);
-}
-
-std::vector<std::string> SessionOptions::flags_for_rerun() const {
-  std::vector<std::string> words;
-  if (command == nullptr) return words;
-  // A command without --filter runs conformance cases, which the root command can run alone.
-  const bool own_filter = command->get_option_no_throw("--filter") != nullptr;
-  if (own_filter && command->get_parent() != nullptr) words.push_back(command->get_name());
-  const CLI::App* target = command;
-  while (!own_filter && target->get_parent() != nullptr) target = target->get_parent();
-
-  const std::set<std::string> replaced = {"--suite", "--filter", "--repeat",  "--launches",
-                                          "--seed",  "--ranks",  "--in-place"};
-  for (const CLI::Option* option : command->get_options()) {
-    const std::string flag = option->get_name();
-    if (option->count() == 0 || replaced.contains(flag) || outputs.has_flag(flag) ||
-        target->get_option_no_throw(flag) == nullptr) {
-      continue;
-    }
-    if (option->get_expected_max() == 0) {
-      words.push_back(flag);
-      continue;
-    }
-    for (const auto& value : option->results()) words.insert(words.end(), {flag, value});
-  }
-  return words;
 }
 
 }  // namespace commtest::cmd

@@ -16,14 +16,16 @@ struct TestOptions {
   int repeat = 1;
 };
 
-int run_tests(TestOptions& options) {
+int run_tests(TestOptions& options, launch::InPlace& in_place) {
   const auto names_topology = [](const std::string& name) { return name.starts_with("topology"); };
   options.session.judge_table_size =
       std::ranges::any_of(options.selection.suites, names_topology) ||
       std::ranges::any_of(options.selection.filters, names_topology);
-  Session session(options.session);
+  Session session(options.session, in_place);
   options.engine.apply(session);
-  session.run(options.selection.cases_to_run(session.settings()), options.repeat);
+  session.run(
+      options.selection.cases_to_run(session.settings()),
+      [&](const harness::Case&) { return options.session.command; }, options.repeat);
   options.selection.flag_unproven(session.report());
   return session.finish();
 }
@@ -38,7 +40,10 @@ void add_test(CLI::App& root, Commands& commands) {
       ->check(CLI::Range(1, 100000).description(""));
   options->session.add_options(root);
   options->engine.add_options(root);
-  commands.push_back({&root, [options] { return run_tests(*options); }, true});
+  commands.push_back(
+      {.app = &root,
+       .run_ranks = [options](launch::InPlace& in_place) { return run_tests(*options, in_place); },
+       .launch = &options->session.launch});
 }
 
 }  // namespace commtest::cmd

@@ -1,40 +1,17 @@
 #include "core/accept/measurement_log.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <set>
-#include <tuple>
+
+#include "core/support/json_struct.hpp"
 
 namespace commtest::accept {
-namespace {
 
-// Each type travels as an array of its fields, which are listed once for both directions.
-auto fields(auto& host, const HostProfile* /*type*/) {
-  return std::tie(host.name, host.pod, host.ranks, host.library, host.cpu, host.kernel);
-}
-
-auto fields(auto& m, const Measurement* /*type*/) {
-  return std::tie(m.probe.pair.low, m.probe.pair.high, m.probe.purpose, m.figures, m.silence,
-                  m.corruption);
-}
-
-auto fields(auto& c, const Criteria* /*type*/) {
-  return std::tie(c.links.tolerance, c.links.limit, c.links.baseline, c.hosts.tolerance,
-                  c.hosts.limit, c.hosts.baseline);
-}
-
-void encode(Json& json, const auto& value) {
-  json = Json::array();
-  std::apply([&](const auto&... field) { (json.push_back(Json(field)), ...); },
-             fields(value, &value));
-}
-
-void decode(const Json& json, auto& value) {
-  std::size_t index = 0;
-  std::apply([&](auto&... field) { (json.at(index++).get_to(field), ...); }, fields(value, &value));
-}
-
-}  // namespace
+COMMTEST_JSON_STRUCT(HostProfile, name, pod, ranks, library, cpu, kernel)
+COMMTEST_JSON_STRUCT(Pair, low, high)
+COMMTEST_JSON_STRUCT(Probe, pair, purpose)
+COMMTEST_JSON_STRUCT(Measurement, probe, figures, silence, corruption)
+COMMTEST_JSON_STRUCT(Standard, tolerance, limit, baseline)
+COMMTEST_JSON_STRUCT(Criteria, links, hosts)
 
 Json discovery_entry(const Discovery& discovery) {
   return {{"discovery", discovery.hosts},
@@ -104,12 +81,5 @@ void MeasurementLog::open(Discovery discovery) {
     }
   }
 }
-
-void to_json(Json& json, const HostProfile& host) { encode(json, host); }
-void from_json(const Json& json, HostProfile& host) { decode(json, host); }
-void to_json(Json& json, const Measurement& measurement) { encode(json, measurement); }
-void from_json(const Json& json, Measurement& measurement) { decode(json, measurement); }
-void to_json(Json& json, const Criteria& criteria) { encode(json, criteria); }
-void from_json(const Json& json, Criteria& criteria) { decode(json, criteria); }
 
 }  // namespace commtest::accept

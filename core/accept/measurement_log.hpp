@@ -45,11 +45,8 @@ class MeasurementLog {
 };
 
 // Ranks send each other these too.
-void to_json(Json& json, const HostProfile& host);
-void from_json(const Json& json, HostProfile& host);
-void to_json(Json& json, const Measurement& measurement);
-void from_json(const Json& json, Measurement& measurement);
-void to_json(Json& json, const Criteria& criteria);
-void from_json(const Json& json, Criteria& criteria);
+COMMTEST_DECLARE_JSON(HostProfile);
+COMMTEST_DECLARE_JSON(Measurement);
+COMMTEST_DECLARE_JSON(Criteria);
 
 }  // namespace commtest::accept

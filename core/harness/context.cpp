@@ -9,12 +9,12 @@ Context::Context(int rank, int size, const Settings& settings, Uplink& uplink)
   outcome_.ranks.add(rank);
 }
 
-bool Context::check(bool holds, std::string_view subject, std::string_view symptom) {
-  return holds ? passed() : fail(subject, symptom);
+bool Context::check(bool holds, std::string_view subject, Symptom symptom) {
+  return holds ? passed() : fail(subject, std::move(symptom));
 }
 
-bool Context::warn_unless(bool holds, std::string_view subject, std::string_view symptom) {
-  return holds ? passed() : warn(subject, symptom);
+bool Context::warn_unless(bool holds, std::string_view subject, Symptom symptom) {
+  return holds ? passed() : warn(subject, std::move(symptom));
 }
 
 bool Context::passed(std::int64_t checks) {
@@ -22,30 +22,37 @@ bool Context::passed(std::int64_t checks) {
   return true;
 }
 
-bool Context::fail(std::string_view subject, std::string_view symptom, std::string_view example) {
+bool Context::fail(std::string_view subject, Symptom symptom, Call call) {
   ++outcome_.checks;
-  record(Gravity::failure, subject, symptom, example);
+  record(Status::fail, subject, std::move(symptom), std::move(call));
   return false;
 }
 
-bool Context::warn(std::string_view subject, std::string_view symptom, std::string_view example) {
+bool Context::warn(std::string_view subject, Symptom symptom, Call call) {
   ++outcome_.checks;
-  record(Gravity::warning, subject, symptom, example);
+  record(Status::warn, subject, std::move(symptom), std::move(call));
   return false;
 }
 
 void Context::same_everywhere(const std::string& subject, const std::string& value) {
   ++outcome_.checks;
-  outcome_.uniform[subject][value].add(rank_);
+  Outcome::Uniform& uniform = outcome_.uniform[subject];
+  uniform.call = call_behind(subject).name;
+  uniform.ranks_by_value[value].add(rank_);
 }
 
-Context::Scope::Scope(Context& context, std::string text) : context_(context) {
-  context_.scopes_.push_back(std::move(text));
+Context::Scope::Scope(Context& context, std::string text, Arguments arguments) : context_(context) {
+  context_.scopes_.push_back({std::move(text), std::move(arguments)});
 }
 
-void Context::entering(const char* call) {
-  last_call_ = call;
-  uplink_.entering(call);
+void Context::entering(const char* label) {
+  judged_call_ = label;
+  setting_up(label);
+}
+
+void Context::setting_up(const char* label) {
+  last_call_ = label;
+  uplink_.entering(label);
 }
 
 void Context::note(const std::string& key, std::string value) {
@@ -64,8 +71,8 @@ void Context::skip(std::string what_would_run_it) {
   throw LeaveCase();
 }
 
-void Context::error(std::string_view subject, std::string_view symptom) {
-  record(Gravity::error, subject, symptom, "");
+void Context::error(std::string_view subject, Symptom symptom) {
+  record(Status::error, subject, std::move(symptom), {});
   throw LeaveCase();
 }
 
@@ -83,18 +90,29 @@ void Context::die() {
 
 void Context::die_after(std::int64_t microseconds) { uplink_.die(outcome_, microseconds); }
 
-void Context::record(Gravity gravity, std::string_view subject, std::string_view symptom,
-                     std::string_view example) {
+Call Context::call_behind(std::string_view subject) const {
+  Call judged = call_of_label(judged_call_);
+  std::string named = function_in(subject);
+  return named.empty() || named == judged.name ? judged : Call{std::move(named)};
+}
+
+void Context::record(Status status, std::string_view subject, Symptom symptom, Call call) {
+  if (call.name.empty()) call = call_behind(subject);
+  // The innermost scope that names an argument knows best.
+  for (auto entry = scopes_.rbegin(); entry != scopes_.rend(); ++entry) {
+    call.arguments.insert(entry->arguments.begin(), entry->arguments.end());
+  }
   std::string where;
   const auto add = [&](std::string_view part) {
     if (!part.empty()) where.append(where.empty() ? "" : "; ").append(part);
   };
-  for (const auto& text : scopes_) add(text);
-  add(example);
-  if (example.empty() && *last_call_ != '\0' && subject != last_call_) {
-    add(std::string("after ") + last_call_);
-  }
-  if (outcome_.add({gravity, std::string(subject), std::string(symptom), where, {rank_}})) {
+  for (const auto& entry : scopes_) add(entry.text);
+  add(symptom.example);
+  const std::string last(text_of_label(last_call_));
+  if (symptom.example.empty() && !last.empty() && subject != last) add("after " + last);
+  symptom.example = std::move(where);
+  if (outcome_.add(Problem::of(status, std::move(call), std::string(subject), std::move(symptom),
+                               {rank_}))) {
     uplink_.found(outcome_.problems.back());
   }
 }

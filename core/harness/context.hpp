@@ -57,28 +57,30 @@ class Context {
   int size() const { return size_; }
   const Settings& settings() const { return settings_; }
 
-  // Each of these is one check, and returns whether it held.
-  bool check(bool holds, std::string_view subject, std::string_view symptom);
-  bool warn_unless(bool holds, std::string_view subject, std::string_view symptom);
+  // Each of these is one check of `subject`, and returns whether it held. A problem is put down to
+  // the function that the subject names, or else to the call that was entered last, and gets the
+  // arguments of the living scopes.
+  bool check(bool holds, std::string_view subject, Symptom symptom);
+  bool warn_unless(bool holds, std::string_view subject, Symptom symptom);
 
   template <class T>
   bool equal(std::string_view subject, const T& observed, const std::type_identity_t<T>& expected) {
     if (observed == expected) return passed();
-    return fail(subject, "expected " + show(expected) + ", observed " + show(observed));
+    return fail(subject, mismatch(ProblemKind::wrong_value, show(expected), show(observed)));
   }
 
-  // For checks that build their text only when they fail. `example` is the input that showed it.
+  // For checks that describe a symptom only when they fail. `call` overrules the subject.
   bool passed(std::int64_t checks = 1);
-  bool fail(std::string_view subject, std::string_view symptom, std::string_view example = "");
-  bool warn(std::string_view subject, std::string_view symptom, std::string_view example = "");
+  bool fail(std::string_view subject, Symptom symptom, Call call = {});
+  bool warn(std::string_view subject, Symptom symptom, Call call = {});
 
   // Fails the case unless all ranks that name this subject give the same value. Once per subject.
   void same_everywhere(const std::string& subject, const std::string& value);
 
-  // While it lives, its text is part of each problem's example: "on MPI_COMM_SELF", "count=3".
+  // While it lives, each problem has its text in the example, and its arguments.
   class [[nodiscard]] Scope {
    public:
-    Scope(Context& context, std::string text);
+    Scope(Context& context, std::string text, Arguments arguments = {});
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
     ~Scope() { context_.scopes_.pop_back(); }
@@ -86,11 +88,24 @@ class Context {
    private:
     Context& context_;
   };
-  Scope scope(std::string text) { return {*this, std::move(text)}; }
+  Scope scope(std::string text, Arguments arguments = {}) {
+    return {*this, std::move(text), std::move(arguments)};
+  }
+  // on("comm", "MPI_COMM_SELF") reads "on MPI_COMM_SELF", and with("count", 3) "count=3".
+  Scope on(const char* argument, const std::string& object) {
+    return scope("on " + object, {{argument, object}});
+  }
+  template <class T>
+  Scope with(const char* argument, const T& value) {
+    return scope(fmt::format("{}={}", argument, value), {{argument, fmt::to_string(value)}});
+  }
 
-  // Names the call that this rank is about to make, for crashes, hangs and failed checks. `call`
-  // must live as long as the process. The macros of core/mpi/checks.hpp do this.
-  void entering(const char* call);
+  // Names the call that this rank is about to make, for crashes, hangs and failed checks. `label`,
+  // as of call_label(), must live as long as the process. The macros of core/mpi/checks.hpp do
+  // this.
+  void entering(const char* label);
+  // The same for a call that later checks are not about.
+  void setting_up(const char* label);
 
   // A fact for the report that is no verdict. The lowest rank's value stands.
   void note(const std::string& key, std::string value);
@@ -102,7 +117,7 @@ class Context {
   // These leave the case. All ranks must come to the same decision, except for error().
   [[noreturn]] void unsupported(std::string reason);
   [[noreturn]] void skip(std::string what_would_run_it);
-  [[noreturn]] void error(std::string_view subject, std::string_view symptom);
+  [[noreturn]] void error(std::string_view subject, Symptom symptom);
 
   // For Effect::kills. Every living rank orders the same deaths, by world rank; any other death is
   // a crash. A victim then dies by SIGKILL when it calls die(), when the delay of die_after() has
@@ -116,8 +131,13 @@ class Context {
   const Outcome& outcome() const { return outcome_; }
 
  private:
-  void record(Gravity gravity, std::string_view subject, std::string_view symptom,
-              std::string_view example);
+  struct ScopeEntry {
+    std::string text;
+    Arguments arguments;
+  };
+
+  Call call_behind(std::string_view subject) const;
+  void record(Status status, std::string_view subject, Symptom symptom, Call call);
 
   int rank_;
   int size_;
@@ -125,8 +145,9 @@ class Context {
   Uplink& uplink_;
   Outcome outcome_;
   RankSet victims_;
-  std::vector<std::string> scopes_;
+  std::vector<ScopeEntry> scopes_;
   const char* last_call_ = "";
+  const char* judged_call_ = "";
 };
 
 }  // namespace commtest::harness

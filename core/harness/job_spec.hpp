@@ -1,15 +1,12 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/harness/settings.hpp"
+#include "core/support/json_fwd.hpp"
 
 namespace commtest::harness {
-
-// The first argument of a worker that the driver launched. The rest, joined, is its JobSpec.
-constexpr std::string_view kWorkerArgument = "worker";
 
 // What the driver tells the workers of one job.
 struct JobSpec {
@@ -24,9 +21,10 @@ struct JobSpec {
   double start_seconds = 0;     // for the launcher and MPI_Init
   double finalize_seconds = 0;  // for MPI_Finalize
   bool threads = false;
+  // For a rank that has no steps, or none yet: the case with Effect::opens that its peers run.
+  std::string opening_case;
 };
 
-std::string encode(const JobSpec& spec);
-JobSpec decode_spec(std::string_view text);
+COMMTEST_DECLARE_JSON(JobSpec);
 
 }  // namespace commtest::harness

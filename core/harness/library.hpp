@@ -1,6 +1,9 @@
 #pragma once
 
+#include <set>
 #include <string>
+
+#include "core/support/json_fwd.hpp"
 
 namespace commtest::harness {
 
@@ -10,9 +13,13 @@ struct Library {
   std::string version;   // "5.0.11"
   std::string standard;  // "3.1", from MPI_Get_version
   std::string path;      // of the shared object
+  std::string abi;       // the family of the worker module that serves it: "openmpi", "mpich"
   std::string no_ulfm;   // why it has no fault tolerance; empty if it claims to
+  std::set<std::string> lacks;  // of the functions that cases list in Needs::symbols
 
   std::string title() const { return version.empty() ? name : name + " " + version; }
 };
+
+COMMTEST_DECLARE_JSON(Library);
 
 }  // namespace commtest::harness

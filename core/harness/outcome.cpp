@@ -4,22 +4,21 @@
 
 namespace commtest::harness {
 
-std::string Problem::text() const {
-  return subject + ": " + symptom + (example.empty() ? "" : " [" + example + "]");
-}
-
 bool Outcome::add(Problem problem) {
   const auto find = [&] {
     return std::ranges::find_if(problems, [&](const Problem& other) {
-      return other.gravity == problem.gravity && other.subject == problem.subject &&
+      return other.status == problem.status && other.subject == problem.subject &&
              other.symptom == problem.symptom;
     });
   };
   auto same = find();
   if (same == problems.end() && problems.size() >= kMaxProblems) {
-    problem.subject = "further checks";
-    problem.symptom = "too many different problems to list";
-    problem.example.clear();
+    problem = {.status = problem.status,
+               .kind = name(ProblemKind::too_many),
+               .subject = "further checks",
+               .symptom = "too many different problems to list",
+               .ranks = problem.ranks,
+               .count = problem.count};
     same = find();
   }
   if (same == problems.end()) {
@@ -38,8 +37,9 @@ void Outcome::merge(const Outcome& other) {
   if (unsupported.empty()) unsupported = other.unsupported;
   if (skipped.empty()) skipped = other.skipped;
   notes.insert(other.notes.begin(), other.notes.end());
-  for (const auto& [subject, values] : other.uniform) {
-    for (const auto& [value, who] : values) uniform[subject][value].add(who);
+  for (const auto& [subject, theirs] : other.uniform) {
+    Uniform& ours = uniform.try_emplace(subject, Uniform{theirs.call}).first->second;
+    for (const auto& [value, who] : theirs.ranks_by_value) ours.ranks_by_value[value].add(who);
   }
 }
 

@@ -13,11 +13,16 @@ namespace commtest::harness {
 // The step of MPI_Init. Cases count from 0, and the step after the last case is MPI_Finalize.
 constexpr int kInitStep = -1;
 
+constexpr char kHowEnds = ';';  // see Record::Kind::died
+
 struct Host {
   std::string name;
   std::string launcher_name;  // what the launcher calls it, which may be an address
   RankSet ranks;
 };
+
+// The names of the hosts that have any of these ranks.
+std::vector<std::string> hosts_of(const RankSet& ranks, const std::vector<Host>& hosts);
 
 // One entry of a job's journal. The letter of each kind is its form on the wire.
 struct Record {
@@ -29,9 +34,9 @@ struct Record {
     data = 'D',     // Context::publish(): JSON in `text`
     dying = 'K',    // a victim's `outcome`, just before its SIGKILL
     end = 'E',      // the `outcome` of the survivors, and `seconds`
-    late = 'L',     // at the deadline this rank was still in the call in `text`
+    late = 'L',     // at the deadline this rank was still in the call that `text` labels
     waiting = 'W',  // at the deadline this rank had finished the step
-    died = 'X',     // this rank is dying unordered; `text` says how and in which call
+    died = 'X',     // this rank is dying unordered; `text` is how, kHowEnds, and its call's label
     lost = 'G',     // this rank is gone, as a peer found
     bye = 'B',      // MPI_Finalize returned
   };

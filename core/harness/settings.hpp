@@ -35,12 +35,7 @@ struct Settings {
   std::uint64_t seed = 0;
   bool thorough = false;
   std::optional<TableLayout> table;
-  std::map<std::string, std::string> options;  // those of one suite, as "<suite>.<name>"
-
-  std::string option(const std::string& key, const std::string& fallback = "") const {
-    const auto found = options.find(key);
-    return found == options.end() ? fallback : found->second;
-  }
+  std::map<std::string, std::string> suite_options;  // reached through suite_options.hpp
 };
 
 }  // namespace commtest::harness

@@ -42,7 +42,7 @@ void add_verdict(Element body, const Report& report) {
   header.add("h1", headline(report));
   const report::Run& run = report.run;
   std::vector<std::string> facts = {
-      run.mpi_library, run.ranks > 0 ? counted(run.ranks, "rank") : "",
+      run.mpi_library, run.mpi_path, run.ranks > 0 ? counted(run.ranks, "rank") : "",
       run.hosts.empty() ? "" : counted(run.hosts.size(), "host"), run.started};
   std::erase(facts, "");
   header.add("p", fmt::format("{}", fmt::join(facts, " · ")));

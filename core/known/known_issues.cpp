@@ -63,7 +63,7 @@ std::vector<Status> read_statuses(JsonFields& entry) {
   if (!entry.has("status")) return {Status::fail};
   std::vector<Status> statuses;
   for (const auto& text : read_one_or_many(entry, "status")) {
-    const auto status = report::parse_status(text);
+    const auto status = harness::parse_status(text);
     if (!status || *status < Status::error) {
       throw entry.error("status", fmt::format("\"{}\" is not fail, crash, timeout or error", text));
     }
@@ -136,9 +136,9 @@ bool Issue::concerns(const std::string& case_id) const {
   return std::ranges::any_of(cases, [&](const auto& glob) { return glob_matches(glob, case_id); });
 }
 
-bool Issue::describes(Status status, const std::string& problem) const {
-  return std::ranges::count(statuses, status) > 0 &&
-         regexec(symptom.get(), problem.c_str(), 0, nullptr, 0) == 0;
+bool Issue::describes(const harness::Problem& problem) const {
+  return std::ranges::count(statuses, problem.status) > 0 &&
+         regexec(symptom.get(), problem.text().c_str(), 0, nullptr, 0) == 0;
 }
 
 bool Issue::ends_job() const { return std::ranges::max(statuses) >= Status::timeout; }

@@ -33,7 +33,7 @@ struct Issue {
   bool concerns(const std::string& case_id) const;
   bool shows_at(int ranks) const { return ranks >= min_ranks && ranks <= max_ranks; }
   bool shows_on(std::size_t hosts) const { return std::cmp_greater_equal(hosts, min_hosts); }
-  bool describes(report::Status status, const std::string& problem) const;
+  bool describes(const harness::Problem& problem) const;
   bool ends_job() const;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <poll.h>
-#include <sys/types.h>
 
 #include <functional>
 #include <list>
@@ -11,18 +10,9 @@
 #include "core/harness/job_spec.hpp"
 #include "core/harness/journal.hpp"
 #include "core/launch/job_log.hpp"
-#include "core/launch/process.hpp"
+#include "core/launch/job_process.hpp"
 
 namespace commtest::launch {
-
-// The processes and streams of a job that has just been started.
-struct JobProcess {
-  pid_t pid = 0;  // the launcher, or in place the worker of rank 0
-  std::vector<Descriptor> streams;
-  Descriptor listener;  // in place only
-};
-
-JobProcess start_launcher(const std::vector<std::string>& command, const Environment& environment);
 
 // One running job: it reads the journal, keeps the deadlines and ends the processes.
 class Job {
@@ -34,7 +24,7 @@ class Job {
   };
   using OnData = std::function<void(int step, const std::string& json)>;
 
-  Job(JobProcess process, harness::JobSpec spec, Traits traits, OnData on_data);
+  Job(std::unique_ptr<JobProcess> process, harness::JobSpec spec, Traits traits, OnData on_data);
 
   void list_descriptors(std::vector<pollfd>& descriptors) const;
   double next_alarm() const { return alarm_; }
@@ -44,8 +34,8 @@ class Job {
 
   // Nothing more will be learnt. The processes may still live, until stop().
   bool is_over() const { return phase_ >= Phase::over; }
-  // In place, a stop signal may be the launcher's answer to a death, which is then the trouble.
-  std::optional<Trouble> trouble(bool stop_was_asked);
+  // None if the job did all its work, or was merely interrupted.
+  std::optional<harness::Problem> trouble(bool stop_was_asked);
   const JobLog& log() const { return log_; }
 
   void stop();
@@ -57,20 +47,19 @@ class Job {
   struct Stream {
     Descriptor fd;
     harness::JournalReader reader;
-    std::optional<int> rank;  // in place: whose it is, until that rank says bye
+    std::optional<int> rank;  // whose it is, if it is one rank's, until that rank says bye
   };
 
-  bool in_place() const { return static_cast<bool>(listener_); }
-  void accept_ranks();
+  void open_streams();
   bool read(Stream& stream);
   void on_record(Stream& stream, const harness::Record& record);
   double allowance(int step) const;
   void listen_for(double seconds);
   void conclude();
+  bool has_wrong_size() const;
 
-  pid_t pid_;
+  std::unique_ptr<JobProcess> process_;
   std::list<Stream> streams_;
-  Descriptor listener_;
   harness::JobSpec spec_;
   Traits traits_;
   OnData on_data_;
@@ -79,7 +68,7 @@ class Job {
   double alarm_;
   std::optional<int> wait_status_;
   std::optional<int> first_silent_rank_;
-  Ending ending_;
+  std::optional<double> missed_deadline_;
 };
 
 }  // namespace commtest::launch

@@ -4,19 +4,22 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 
+#include "core/report/message.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
 namespace {
 
 using harness::kInitStep;
+using harness::Problem;
 using harness::Record;
-using report::Status;
+using harness::Status;
 
 constexpr std::size_t kOutputLines = 60;
 constexpr std::size_t kOutputLineBytes = 300;
-constexpr std::size_t kHostsNamed = 8;
+constexpr const char* kVanished = "vanished unordered, as by SIGKILL or MPI_Abort";
 
 RankSet all_of(const std::map<std::string, RankSet>& groups) {
   RankSet ranks;
@@ -24,19 +27,23 @@ RankSet all_of(const std::map<std::string, RankSet>& groups) {
   return ranks;
 }
 
-}  // namespace
-
-std::string locate(const RankSet& ranks, const std::vector<harness::Host>& hosts) {
-  std::vector<std::string> names;
-  for (const auto& host : hosts) {
-    if (host.ranks.without(ranks) != host.ranks) names.push_back(host.name);
-  }
-  if (names.empty()) return ranks.phrase();
-  const std::size_t more = names.size() - std::min(names.size(), kHostsNamed);
-  names.resize(names.size() - more);
-  return fmt::format("{} on {}{}", ranks.phrase(), fmt::join(names, ", "),
-                     more == 0 ? "" : fmt::format(" and {} more hosts", more));
+// `label` is that of the call in which it happened.
+Problem stopped_short(Status status, std::string_view label, std::string text, std::string observed,
+                      RankSet ranks) {
+  const ProblemKind kind = status == Status::crash     ? ProblemKind::crash
+                           : status == Status::timeout ? ProblemKind::hang
+                                                       : ProblemKind::setup;
+  return Problem::of(status, harness::call_of_label(label), "",
+                     {.kind = kind, .text = std::move(text), .observed = std::move(observed)},
+                     std::move(ranks));
 }
+
+std::string in_or_after(std::string_view lead, std::string_view label) {
+  const std::string_view call = harness::text_of_label(label);
+  return call.empty() ? "" : fmt::format("{}in or after {}", lead, call);
+}
+
+}  // namespace
 
 void JobLog::add(const Record& record) {
   if (record.step < kInitStep || record.step > finalize_step()) return;
@@ -121,80 +128,101 @@ int JobLog::first_open_step() const {
   return step;
 }
 
-std::optional<Trouble> JobLog::trouble(const Ending& ending) const {
+std::optional<Problem> JobLog::trouble(const Ending& ending) const {
   const int step = first_open_step();
-  std::optional<Trouble> result;
+  std::optional<Problem> result;
   if (const auto death = first_death_step()) {
-    result = Trouble{std::min(*death, step), Status::crash, deaths(at(*death))};
-    if (!ending.process_end.empty()) result->message += "\n" + ending.process_end;
+    result = deaths(at(*death));
+    if (!ending.process_end.empty()) result->symptom += "\n" + ending.process_end;
   } else if (opening_failed()) {
-    result = Trouble{step, Status::fail, "the run ends here, as any other case might hang"};
+    result =
+        stopped_short(Status::fail, "", "the run ends here, as any other case might hang", "", {});
   } else if (ending.missed_deadline && step == current_) {
     result = at_deadline(step, ending);
   } else if (step < finalize_step() || !said_bye_ || ending.process_failed) {
     result = without_notice(step, ending);
   }
-  if (result) result->message += last_output();
+  if (result) result->symptom += last_output();
   return result;
 }
 
 std::string JobLog::where(const RankSet& ranks) const {
-  return hello_ ? locate(ranks, hello_->hosts) : ranks.phrase();
+  return hello_ ? report::locate(ranks, hosts_of(ranks, hello_->hosts)) : ranks.phrase();
 }
 
-std::string JobLog::deaths(const Step& step) const {
-  std::vector<std::string> lines;
-  lines.reserve(step.died.size() + 1);
-  for (const auto& [manner, ranks] : step.died) lines.push_back(where(ranks) + " " + manner);
+Problem JobLog::deaths(const Step& step) const {
+  std::vector<Problem> each;
+  for (const auto& [text, ranks] : step.died) {
+    const std::size_t end = std::min(text.find(harness::kHowEnds), text.size());
+    const std::string how = text.substr(0, end);
+    const std::string label = text.substr(std::min(end + 1, text.size()));
+    each.push_back(stopped_short(Status::crash, label,
+                                 fmt::format("{} {}{}", where(ranks), how, in_or_after(" ", label)),
+                                 how, ranks));
+  }
   if (const RankSet silent = step.lost.without(all_of(step.died)); !silent.empty()) {
-    lines.push_back(where(silent) + " vanished unordered, as by SIGKILL or MPI_Abort");
+    each.push_back(stopped_short(Status::crash, "", fmt::format("{} {}", where(silent), kVanished),
+                                 kVanished, silent));
   }
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  // They are one problem, since one death may have caused the others.
+  Problem all = each.front();
+  for (const Problem& other : std::span(each).subspan(1)) {
+    all.symptom += "\n" + other.symptom;
+    all.ranks.add(other.ranks);
+  }
+  return all;
 }
 
-Trouble JobLog::at_deadline(int index, const Ending& ending) const {
+Problem JobLog::at_deadline(int index, const Ending& ending) const {
   const Step& step = at(index);
-  const char* what = index == kInitStep ? "the launch or MPI_Init" : "the case";
-  Trouble result{
-      index, Status::timeout,
-      fmt::format("{} did not finish within {:g} s",
-                  index == finalize_step() ? "MPI_Finalize" : what, *ending.missed_deadline)};
-  for (const auto& [call, ranks] : step.late) {
-    result.message += fmt::format("\nnot arrived: {}{}{}", where(ranks),
-                                  call.empty() ? "" : ", in or after ", call);
+  const char* const call = index == kInitStep         ? "MPI_Init"
+                           : index == finalize_step() ? "MPI_Finalize"
+                                                      : "";
+  const char* const what = index == kInitStep ? "the launch or MPI_Init"
+                           : *call != '\0'    ? call
+                                              : "the case";
+  const std::string observed = fmt::format("did not finish within {:g} s", *ending.missed_deadline);
+  Problem hang = stopped_short(Status::timeout, step.late.empty() ? call : step.late.begin()->first,
+                               fmt::format("{} {}", what, observed), observed, all_of(step.late));
+  for (const auto& [label, ranks] : step.late) {
+    hang.symptom += fmt::format("\nnot arrived: {}{}", where(ranks), in_or_after(", ", label));
   }
-  if (!step.waiting.empty()) result.message += "\narrived: " + where(step.waiting);
+  if (!step.waiting.empty()) hang.symptom += "\narrived: " + where(step.waiting);
   const RankSet silent = everyone_.without(all_of(step.late))
                              .without(step.waiting)
                              .without(step.victims)
                              .without(step.outcome.ranks);
-  if (silent.empty() || index == finalize_step()) return result;
+  if (silent.empty() || index == finalize_step()) return hang;
 
   if (ending.fault_tolerant && ending.hears_every_rank && silent != everyone_) {
-    result.status = Status::crash;
-    result.message =
-        where(silent) + " vanished unordered, as by SIGKILL or MPI_Abort\n" + result.message;
-  } else {
-    // Rank 0 relays for the ranks on other hosts, if it has arrived itself.
-    const bool certain = ending.hears_every_rank || step.waiting.contains(0);
-    result.message +=
-        (certain ? "\nnot arrived, and silent: " : "\nnothing is known of ") + where(silent);
+    return stopped_short(Status::crash, "",
+                         fmt::format("{} {}\n{}", where(silent), kVanished, hang.symptom),
+                         kVanished, silent);
   }
-  return result;
+  // Rank 0 relays for the ranks on other hosts, if it has arrived itself.
+  const bool certain = ending.hears_every_rank || step.waiting.contains(0);
+  hang.symptom +=
+      (certain ? "\nnot arrived, and silent: " : "\nnothing is known of ") + where(silent);
+  if (certain) hang.ranks.add(silent);
+  return hang;
 }
 
-Trouble JobLog::without_notice(int index, const Ending& ending) const {
-  const std::string cause = ending.process_end.empty() ? "" : ": " + ending.process_end;
+Problem JobLog::without_notice(int index, const Ending& ending) const {
+  const auto job_ended = [&](Status status, const char* call, const char* when) {
+    const std::string cause = ending.process_end.empty() ? "" : ": " + ending.process_end;
+    return stopped_short(status, call, fmt::format("the job ended {}{}", when, cause),
+                         ending.process_end, {});
+  };
   if (index == kInitStep) {
-    return {index, ending.by_signal ? Status::crash : Status::error,
-            "the job ended before MPI_Init had returned" + cause};
+    return job_ended(ending.signal != 0 ? Status::crash : Status::error, "MPI_Init",
+                     "before MPI_Init had returned");
   }
-  if (index == finalize_step())
-    return {index, Status::crash, "the job ended in MPI_Finalize" + cause};
-  if (!at(index).ended) return {index, Status::crash, "the job ended during this case" + cause};
-  return {index, Status::crash,
-          where(everyone_.without(at(index).outcome.ranks)) +
-              " vanished unordered, before finishing the case"};
+  if (index == finalize_step()) return job_ended(Status::crash, "MPI_Finalize", "in MPI_Finalize");
+  if (!at(index).ended) return job_ended(Status::crash, "", "during this case");
+  const RankSet gone = everyone_.without(at(index).outcome.ranks);
+  return stopped_short(Status::crash, "",
+                       where(gone) + " vanished unordered, before finishing the case", kVanished,
+                       gone);
 }
 
 std::string JobLog::last_output() const {

@@ -7,26 +7,16 @@
 #include <vector>
 
 #include "core/harness/record.hpp"
-#include "core/report/status.hpp"
 
 namespace commtest::launch {
-
-// Names ranks for messages: "ranks 2-3 on n2".
-std::string locate(const RankSet& ranks, const std::vector<harness::Host>& hosts);
-
-// How a job stopped short.
-struct Trouble {
-  int step = harness::kInitStep;
-  report::Status status = report::Status::crash;
-  std::string message;
-};
 
 // How a job ended, as the driver saw it from outside.
 struct Ending {
   std::optional<double> missed_deadline;  // the seconds that the step was allowed
   std::string process_end;                // "the launcher exited with status 1"; empty if it lives
   bool process_failed = false;
-  bool by_signal = false;
+  int signal = 0;                // that ended the process
+  bool interrupted = false;      // the driver was asked to stop, and the job gave no cause for it
   bool hears_every_rank = true;  // in place, ranks on other hosts cannot reach the driver
   bool fault_tolerant = false;   // a death does not end the job
 };
@@ -55,8 +45,8 @@ class JobLog {
   bool opening_failed() const { return !hello_ && at(0).ended; }  // see Effect::opens
   bool all_ranks_past_deadline() const;
 
-  // None if the job did all its work.
-  std::optional<Trouble> trouble(const Ending& ending) const;
+  // How the job stopped short; none if it did all its work.
+  std::optional<harness::Problem> trouble(const Ending& ending) const;
 
  private:
   struct Step {
@@ -67,17 +57,17 @@ class JobLog {
     RankSet victims;
     RankSet waiting;
     RankSet lost;
-    std::map<std::string, RankSet> late;  // by call
-    std::map<std::string, RankSet> died;  // by manner
+    std::map<std::string, RankSet> late;  // by the label of the call
+    std::map<std::string, RankSet> died;  // by the record's text
   };
 
   const Step& at(int step) const { return steps_.at(step + 1); }
   std::optional<int> first_death_step() const;
   int first_open_step() const;
   std::string where(const RankSet& ranks) const;
-  std::string deaths(const Step& step) const;
-  Trouble at_deadline(int step, const Ending& ending) const;
-  Trouble without_notice(int step, const Ending& ending) const;
+  harness::Problem deaths(const Step& step) const;
+  harness::Problem at_deadline(int step, const Ending& ending) const;
+  harness::Problem without_notice(int step, const Ending& ending) const;
   std::string last_output() const;
 
   std::vector<Step> steps_;  // MPI_Init, the cases, MPI_Finalize

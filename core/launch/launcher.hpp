@@ -1,47 +1,32 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "core/harness/job_spec.hpp"
-#include "core/harness/library.hpp"
 #include "core/harness/record.hpp"
-#include "core/launch/options.hpp"
-#include "core/launch/outer_job.hpp"
+#include "core/launch/job_process.hpp"
+#include "core/launch/process.hpp"
 
 namespace commtest::launch {
 
-// The mpiexec that belongs to this library; empty if there is none.
-std::string find_launcher(const harness::Library& library);
+// The placement that gives a fresh job the hosts of an earlier one.
+harness::Placement same_placement(const std::vector<harness::Host>& hosts);
 
-struct JobKind {
-  bool fault_tolerant = false;
-  bool overlaps = false;  // other jobs share its cores
-};
+// The launcher's command for this variant, in its own dialect, up to the program to run.
+std::vector<std::string> launcher_prefix(const harness::Variant& variant);
 
-// Knows each launcher's dialect. It builds command lines, and starts nothing.
-class Launcher {
+// Starts fresh jobs, each through the launcher of its variant.
+class Launcher : public JobStarter {
  public:
-  Launcher(std::vector<std::string> program, const harness::Library& library,
-           Inheritance inherited);
+  explicit Launcher(Environment inherited) : inherited_(std::move(inherited)) {}
 
-  void set_size(std::optional<int> ranks, std::string hostfile);  // no size: the launcher's choice
-  void keep_placement(const std::vector<harness::Host>& hosts);
+  std::unique_ptr<JobProcess> start(const harness::Variant& variant, const harness::JobSpec& spec,
+                                    bool shares_cores) override;
 
-  // Up to the name of the program to run.
-  std::vector<std::string> prefix(JobKind kind) const;
-  std::vector<std::string> command(JobKind kind, const harness::JobSpec& spec) const;
-  Environment environment(JobKind kind) const;
+  Environment environment(const harness::Variant& variant, bool shares_cores) const;
 
  private:
-  enum class Dialect { open_mpi, hydra, srun, plain };
-
-  std::vector<std::string> program_;
-  Dialect dialect_;
-  Inheritance inherited_;
-  std::optional<int> ranks_;
-  std::vector<std::string> placement_;
+  Environment inherited_;
 };
 
 }  // namespace commtest::launch

@@ -6,7 +6,11 @@
 
 namespace commtest::launch {
 
+constexpr const char* kLibraryVariable = "COMMTEST_MPI";  // stands in for --mpi
+
 struct Options {
+  std::string mpi;             // --mpi
+  std::string pinned_library;  // the one that the build was configured with, if it pins one
   std::optional<int> ranks;
   int default_ranks = 4;  // when neither -n, a launcher, a host file nor a scheduler gives a size
   std::string hostfile;
@@ -14,6 +18,8 @@ struct Options {
   bool in_place = false;
   bool verbose = false;  // copy what the library and the launcher print to standard error
   std::optional<double> timeout_seconds;
+
+  bool asks_for_ranks() const { return ranks.value_or(1) > 1 || !hostfile.empty(); }
 };
 
 }  // namespace commtest::launch

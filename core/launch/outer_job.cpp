@@ -14,12 +14,6 @@
 namespace commtest::launch {
 namespace {
 
-using Globs = std::initializer_list<const char*>;
-
-bool matches(const std::string& text, Globs globs) {
-  return std::ranges::any_of(globs, [&](const char* glob) { return glob_matches(glob, text); });
-}
-
 std::optional<int> number(const Environment& environment, const std::string& name) {
   const auto found = environment.find(name);
   if (found == environment.end()) return std::nullopt;
@@ -31,42 +25,42 @@ std::optional<int> number(const Environment& environment, const std::string& nam
 
 // MCA parameters by which a launcher tells its own daemons and ranks about one job.
 bool is_job_parameter(const std::string& name) {
-  return matches(name, {"PREFIXES",
-                        "ess",
-                        "ess_*",
-                        "pmix",
-                        "plm",
-                        "num_procs",
-                        "initial_wdir",
-                        "cpu_type",
-                        "mpi_oversubscribe",
-                        "mpi_ft_enable",
-                        "prte_enable_ft",
-                        "*_RUNTIME_QUERY_hint",
-                        "*_uri",
-                        "*_session_dir",
-                        "pmix_session_server",
-                        "orte_app_num",
-                        "orte_bound_at_launch",
-                        "orte_ess_*",
-                        "orte_launch",
-                        "orte_num_*",
-                        "orte_node_regex",
-                        "orte_precondition_transports",
-                        "orte_base_applied_binding",
-                        "orte_tmpdir_base"});
+  return matches_any(name, {"PREFIXES",
+                            "ess",
+                            "ess_*",
+                            "pmix",
+                            "plm",
+                            "num_procs",
+                            "initial_wdir",
+                            "cpu_type",
+                            "mpi_oversubscribe",
+                            "mpi_ft_enable",
+                            "prte_enable_ft",
+                            "*_RUNTIME_QUERY_hint",
+                            "*_uri",
+                            "*_session_dir",
+                            "pmix_session_server",
+                            "orte_app_num",
+                            "orte_bound_at_launch",
+                            "orte_ess_*",
+                            "orte_launch",
+                            "orte_num_*",
+                            "orte_node_regex",
+                            "orte_precondition_transports",
+                            "orte_base_applied_binding",
+                            "orte_tmpdir_base"});
 }
 
 bool is_job_variable(const std::string& name) {
-  if (matches(name, {"OMPI_MCA_*", "PRTE_MCA_*", "PMIX_MCA_*"})) {
+  if (matches_any(name, {"OMPI_MCA_*", "PRTE_MCA_*", "PMIX_MCA_*"})) {
     return is_job_parameter(name.substr(std::size("OMPI_MCA")));
   }
-  if (matches(name, {"OMPI_ALLOW_RUN_AS_ROOT*", "*_PREFIX", "HYDRA_LAUNCHER*", "HYDRA_BOOTSTRAP*",
-                     "HYDRA_IFACE"})) {
+  if (matches_any(name, {"OMPI_ALLOW_RUN_AS_ROOT*", "*_PREFIX", "HYDRA_LAUNCHER*",
+                         "HYDRA_BOOTSTRAP*", "HYDRA_IFACE"})) {
     return false;
   }
-  return matches(name, {"OMPI_*", "PMIX_*", "PRTE_*", "OPAL_*", "ORTE_*", "PMI_*", "HYDI_*",
-                        "HYDRA_*", "MPI_LOCAL*", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"});
+  return matches_any(name, {"OMPI_*", "PMIX_*", "PRTE_*", "OPAL_*", "ORTE_*", "PMI_*", "HYDI_*",
+                            "HYDRA_*", "MPI_LOCAL*", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"});
 }
 
 // The nearest launcher or daemon above this process, then those directly above that one.
@@ -74,7 +68,7 @@ std::vector<pid_t> launchers_above() {
   std::vector<pid_t> launchers;
   for (pid_t process = getppid(); process > 1; process = parent_of(process)) {
     const std::string name = std::filesystem::path(executable_of(process)).filename();
-    if (matches(name, {"prte", "prted", "prterun", "orterun", "orted", "*hydra*"})) {
+    if (matches_any(name, {"prte", "prted", "prterun", "orterun", "orted", "*hydra*"})) {
       launchers.push_back(process);
     } else if (!launchers.empty()) {
       break;
@@ -93,7 +87,7 @@ std::optional<OuterJob> find_outer_job(const Environment& environment) {
     if (!number(environment, rank) || !number(environment, size)) return std::nullopt;
     const auto ft = environment.find("OMPI_MCA_mpi_ft_enable");
     return OuterJob{*number(environment, rank), *number(environment, size), slurm,
-                    ft != environment.end() && matches(ft->second, {"1", "true"})};
+                    ft != environment.end() && matches_any(ft->second, {"1", "true"})};
   };
   if (auto found = job("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", false)) return found;
   if (auto found = job("PMI_RANK", "PMI_SIZE", in_step && !by_hydra)) return found;
@@ -122,7 +116,7 @@ std::vector<std::string> settings_among(const std::vector<std::string>& launcher
     const std::string& flag = words[i];
     const std::string name = flag.substr(std::min(flag.find_first_not_of('-'), flag.size()));
     if (name == flag) continue;
-    if (matches(name, {"mca", "gmca", "omca", "prtemca", "pmixmca"}) && i + 2 < words.size()) {
+    if (matches_any(name, {"mca", "gmca", "omca", "prtemca", "pmixmca"}) && i + 2 < words.size()) {
       if (!is_job_parameter(words[i + 1]))
         kept.insert(kept.end(), {flag, words[i + 1], words[i + 2]});
       i += 2;
@@ -130,8 +124,8 @@ std::vector<std::string> settings_among(const std::vector<std::string>& launcher
       // The value is in this rank's environment, and so in the inner launcher's.
       const std::string& assignment = words[++i];
       kept.insert(kept.end(), {flag, assignment.substr(0, assignment.find('='))});
-    } else if (matches(name, {"bind-to", "tune", "prefix", "launcher", "launcher-exec", "bootstrap",
-                              "bootstrap-exec", "iface"})) {
+    } else if (matches_any(name, {"bind-to", "tune", "prefix", "launcher", "launcher-exec",
+                                  "bootstrap", "bootstrap-exec", "iface"})) {
       kept.insert(kept.end(), {flag, words[++i]});
     }
   }
@@ -144,32 +138,46 @@ Environment without_job_variables(const Environment& environment) {
   return kept;
 }
 
-Inheritance inherit_from_outer_launcher() {
-  Environment environment = current_environment();
+std::string nearest_launcher() {
   const std::vector<pid_t> launchers = launchers_above();
-  if (launchers.empty()) return {{}, without_job_variables(environment)};
+  return launchers.empty() ? "" : executable_of(launchers.front());
+}
 
-  // Open MPI 5 hides its own settings, the ssh agent among them, from the ranks.
-  const pid_t outermost = launchers.back();
-  for (const auto& variable : parse_environment(environment_of(outermost))) {
-    if (matches(variable.first, {"PRTE_MCA_*", "PMIX_MCA_*", "OMPI_MCA_*"}))
-      environment.insert(variable);
-  }
-  std::optional<cpu_set_t> cpus = cpu_set_t{};
-  if (sched_getaffinity(outermost, sizeof *cpus, &*cpus) != 0) cpus.reset();
+std::vector<std::string> outer_launchers_settings() {
+  const std::vector<pid_t> launchers = launchers_above();
+  if (launchers.empty()) return {};
   // The launcher's arguments end with this program's own.
-  std::vector<std::string> arguments = arguments_of(outermost);
+  std::vector<std::string> arguments = arguments_of(launchers.back());
   arguments.erase(std::ranges::find(arguments, arguments_of(getpid()).front()), arguments.end());
-  return {settings_among(arguments), without_job_variables(environment), cpus};
+  return settings_among(arguments);
+}
+
+std::optional<cpu_set_t> outer_launchers_cpus() {
+  const std::vector<pid_t> launchers = launchers_above();
+  cpu_set_t cpus{};
+  if (launchers.empty() || sched_getaffinity(launchers.back(), sizeof cpus, &cpus) != 0) return {};
+  return cpus;
+}
+
+Environment environment_for_inner_launcher() {
+  Environment environment = current_environment();
+  // Open MPI 5 hides its own settings, the ssh agent among them, from the ranks.
+  if (const std::vector<pid_t> launchers = launchers_above(); !launchers.empty()) {
+    for (const auto& variable : parse_environment(environment_of(launchers.back()))) {
+      if (matches_any(variable.first, {"PRTE_MCA_*", "PMIX_MCA_*", "OMPI_MCA_*"}))
+        environment.insert(variable);
+    }
+  }
+  return without_job_variables(environment);
 }
 
 Environment mpi_settings(const Environment& environment) {
   Environment settings = without_job_variables(environment);
   std::erase_if(settings, [](const auto& variable) {
-    return !matches(variable.first,
-                    {"OMPI_MCA_*", "PRTE_MCA_*", "PMIX_MCA_*", "MPIR_CVAR_*", "MPICH_*", "MVP_*",
-                     "MV2_*", "I_MPI_*", "UCX_*", "FI_*", "LD_PRELOAD"}) ||
-           matches(variable.first, {"*KEY*", "*TOKEN*", "*SECRET*", "*PASSW*"});
+    return !matches_any(variable.first,
+                        {"OMPI_MCA_*", "PRTE_MCA_*", "PMIX_MCA_*", "MPIR_CVAR_*", "MPICH_*",
+                         "MVP_*", "MV2_*", "I_MPI_*", "UCX_*", "FI_*", "LD_PRELOAD"}) ||
+           matches_any(variable.first, {"*KEY*", "*TOKEN*", "*SECRET*", "*PASSW*"});
   });
   return settings;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/launch/options.hpp"
 #include "core/launch/process.hpp"
 
 namespace commtest::launch {
@@ -16,6 +17,9 @@ struct OuterJob {
   int size = 1;
   bool slurm_step = false;  // srun started it
   bool fault_tolerant = false;
+
+  // It has one rank and the user asks for more, as in an interactive shell that srun started.
+  bool is_shell_for(const Options& options) const { return size == 1 && options.asks_for_ranks(); }
 };
 
 std::optional<OuterJob> find_outer_job(const Environment& environment);
@@ -24,17 +28,13 @@ std::optional<OuterJob> find_outer_job(const Environment& environment);
 std::optional<int> allocation_size(const Environment& environment);
 std::string scheduler_job_id(const Environment& environment);
 
-// What the user gave the outer launcher, for the inner ones.
-struct Inheritance {
-  std::vector<std::string> flags;
-  Environment environment;        // the whole environment of an inner launcher
-  std::optional<cpu_set_t> cpus;  // the outer launcher's own, since it has bound this rank
-};
+// These look at the processes above this one, so they come before the driver leaves them.
+std::string nearest_launcher();  // the path of the launcher or its daemon; empty if there is none
+std::vector<std::string> outer_launchers_settings();  // the user's flags, for inner launchers
+std::optional<cpu_set_t> outer_launchers_cpus();
+Environment environment_for_inner_launcher();
 
-// From this process and the launcher above it.
-Inheritance inherit_from_outer_launcher();
-
-// The two halves of that, given the launcher's arguments and a rank's variables.
+// What those keep of the launcher's arguments, and of a rank's variables.
 std::vector<std::string> settings_among(const std::vector<std::string>& launcher_arguments);
 Environment without_job_variables(const Environment& environment);
 

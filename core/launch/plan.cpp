@@ -11,7 +11,16 @@ namespace {
 using harness::Case;
 using harness::Effect;
 using harness::FaultTolerance;
-using report::Status;
+using harness::Status;
+
+constexpr int kOrdinary = 0;
+constexpr int kFaultTolerant = 1;
+
+harness::Variant with_fault_tolerance(harness::Variant variant) {
+  variant.label = "fault-tolerant";
+  variant.fault_tolerant = true;
+  return variant;
+}
 
 bool needs_fault_tolerance(const Case& test) {
   return test.needs.fault_tolerance == FaultTolerance::on || test.effect == Effect::kills;
@@ -20,8 +29,8 @@ bool needs_fault_tolerance(const Case& test) {
 bool needs_own_job(const Case& test, const known::Issues& issues, const Situation& situation) {
   if (test.effect == Effect::opens) return false;
   return test.effect != Effect::harmless || std::ranges::any_of(issues, [&](const auto& issue) {
-           return issue.ends_job() && issue.concerns(test.id) &&
-                  (!situation.ranks || issue.shows_at(*situation.ranks));
+           const auto& ranks = situation.variant.placement.ranks;
+           return issue.ends_job() && issue.concerns(test.id) && (!ranks || issue.shows_at(*ranks));
          });
 }
 
@@ -31,16 +40,16 @@ bool suits_home_job(const Case& test, const Situation& situation) {
   return test.needs.fault_tolerance != FaultTolerance::off || !situation.home_is_fault_tolerant;
 }
 
-std::optional<Unrunnable> unmet_need(int index, const Case& test, const Situation& situation) {
-  if (needs_fault_tolerance(test) && !situation.library.no_ulfm.empty()) {
-    return Unrunnable{index, Status::unsupported, situation.library.no_ulfm};
+std::optional<Unrunnable> unmet_need(int index, const Case& test, const harness::Variant& variant) {
+  if (needs_fault_tolerance(test) && !variant.library.no_ulfm.empty()) {
+    return Unrunnable{index, Status::unsupported, variant.library.no_ulfm};
   }
   for (const auto& symbol : test.needs.symbols) {
-    if (situation.has_symbol(symbol)) continue;
+    if (!variant.library.lacks.contains(symbol)) continue;
     return Unrunnable{index, Status::unsupported,
-                      fmt::format("{} has no {}", situation.library.title(), symbol)};
+                      fmt::format("{} has no {}", variant.library.title(), symbol)};
   }
-  if (situation.ranks && *situation.ranks < test.needs.ranks) {
+  if (variant.placement.ranks.value_or(test.needs.ranks) < test.needs.ranks) {
     return Unrunnable{index, Status::skip,
                       fmt::format("needs {0} ranks: run with -n {0}", test.needs.ranks)};
   }
@@ -57,36 +66,44 @@ std::string why_not_in_place(const Case& test, bool own_job) {
 
 }  // namespace
 
-Plan make_plan(const harness::Cases& cases, int rounds, const known::Issues& issues,
-               const Situation& situation) {
-  Plan plan;
-  for (int round = 0; round < rounds; ++round) {
-    std::map<std::pair<bool, bool>, Batch> shared;
+Plan make_plan(const Work& work, const Situation& situation) {
+  const harness::Cases& cases = work.cases;
+  const known::Issues& issues = work.issues;
+  Plan plan{.variants = {situation.variant, with_fault_tolerance(situation.variant)}};
+  if (situation.has_home_job) {
+    plan.home = {.variant = situation.home_is_fault_tolerant ? kFaultTolerant : kOrdinary,
+                 .home = true};
+  }
+  for (int round = 0; round < work.rounds; ++round) {
+    std::map<std::pair<bool, int>, Batch> shared;
     std::vector<Batch> isolated;
     for (int index = 0; index < static_cast<int>(cases.size()); ++index) {
       const Case& test = cases[index];
       const bool own_job = needs_own_job(test, issues, situation);
       const bool home_is_open = situation.has_home_job && (round == 0 || !situation.can_start_jobs);
-      const bool tolerant = needs_fault_tolerance(test);
+      const int variant = needs_fault_tolerance(test) ? kFaultTolerant : kOrdinary;
       const bool quiet = test.needs.quiet_machine;
 
-      if (const auto unmet = unmet_need(index, test, situation)) {
+      if (const auto unmet = unmet_need(index, test, situation.variant)) {
         if (round == 0) plan.unrunnable.push_back(*unmet);
       } else if (home_is_open && !own_job && suits_home_job(test, situation)) {
-        plan.home.slots.push_back({index, round});
+        if (plan.home->slots.empty()) plan.home->opens = test.effect == Effect::opens;
+        plan.home->slots.push_back({index, round});
       } else if (!situation.can_start_jobs) {
         if (round > 0) continue;
         plan.unrunnable.push_back({index, Status::skip,
                                    "needs a fresh job, as " + why_not_in_place(test, own_job),
                                    true});
       } else if (test.effect == Effect::opens) {
-        plan.fresh.push_back({{{index, round}}, {}, true, true});
+        plan.fresh.push_back(
+            {.slots = {{index, round}}, .quiet = true, .isolated = true, .opens = true});
       } else if (own_job) {
-        isolated.push_back({{{index, round}}, {tolerant, !quiet}, quiet, true});
+        isolated.push_back({{{index, round}}, variant, !quiet, quiet, true});
       } else {
         // The main job keeps the launcher's own binding and waiting, as the user's job would.
-        Batch& batch = shared[{quiet, tolerant}];
-        batch.kind = {tolerant, !quiet && (tolerant || rounds > 1)};
+        Batch& batch = shared[{quiet, variant}];
+        batch.variant = variant;
+        batch.shares_cores = !quiet && (variant == kFaultTolerant || work.rounds > 1);
         batch.quiet = quiet;
         batch.slots.push_back({index, round});
       }

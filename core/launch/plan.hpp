@@ -1,54 +1,38 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "core/harness/case.hpp"
-#include "core/harness/library.hpp"
-#include "core/known/known_issues.hpp"
-#include "core/launch/launcher.hpp"
+#include "core/launch/work.hpp"
 
 // Which case runs in which job. Nothing here starts anything.
 namespace commtest::launch {
 
-// One run of one case.
-struct Slot {
-  int index = 0;  // among the selected cases
-  int round = 0;
-};
-
+// The work of one job.
 struct Batch {
   std::vector<Slot> slots;
-  JobKind kind;
-  bool quiet = false;     // nothing else may run beside it
-  bool isolated = false;  // its one case answers for the whole job, MPI_Finalize included
+  int variant = 0;            // among the plan's
+  bool shares_cores = false;  // with other jobs
+  bool quiet = false;         // nothing else may run beside it
+  bool isolated = false;      // its one case answers for the whole job, MPI_Finalize included
+  bool home = false;          // it cannot be started again, and the run ends if it stops short
+  bool opens = false;         // its first case has Effect::opens
 };
 
 struct Situation {
-  harness::Library library;
-  bool (*has_symbol)(const std::string&) = nullptr;
-  std::optional<int> ranks;
+  harness::Variant variant;   // of an ordinary job
   bool has_home_job = false;  // the user's own job, or the single one of --in-place
   bool home_is_fault_tolerant = false;
   bool can_start_jobs = true;
 };
 
-struct Unrunnable {
-  int index = 0;
-  report::Status status = report::Status::skip;
-  std::string reason;
-  bool needs_fresh_job = false;
-};
-
 struct Plan {
-  Batch home;
+  std::vector<harness::Variant> variants;
+  std::optional<Batch> home;  // perhaps with no slots: the user's ranks wait for it all the same
   std::vector<Batch> fresh;
   std::vector<Unrunnable> unrunnable;
 };
 
-// `issues` are those that concern the library.
-Plan make_plan(const harness::Cases& cases, int rounds, const known::Issues& issues,
-               const Situation& situation);
+Plan make_plan(const Work& work, const Situation& situation);
 
 }  // namespace commtest::launch

@@ -110,33 +110,21 @@ void kill_descendants(pid_t ancestor) {
   for (const pid_t descendant : descendants_of(ancestor)) kill(descendant, SIGKILL);
 }
 
-std::string run_in_child(const std::function<std::string()>& task, unsigned seconds) {
-  Pipe pipe;
-  const pid_t child = fork_or_throw();
-  if (child == 0) {
-    alarm(seconds);
-    _exit(write_all(pipe.write_end.get(), task()) ? 0 : 1);
-  }
-  pipe.write_end.reset();
-  std::string answer;
-  std::array<char, 4096> block{};
-  for (ssize_t count = 0; (count = read(pipe.read_end.get(), block.data(), block.size())) > 0;) {
-    answer.append(block.data(), count);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  return status == 0 ? answer : "";
+std::vector<std::string> folders_in(const char* variable, const Environment& environment) {
+  std::vector<std::string> folders;
+  std::istringstream list(environment.contains(variable) ? environment.at(variable) : "");
+  for (std::string folder; std::getline(list, folder, ':');) folders.push_back(folder);
+  return folders;
 }
 
-std::string find_program(const std::string& name) {
+std::string find_program(const std::string& name, const Environment& environment) {
   namespace fs = std::filesystem;
   const auto usable = [](const fs::path& path) {
     std::error_code absent;
     return fs::is_regular_file(path, absent) && access(path.c_str(), X_OK) == 0;
   };
   if (name.find('/') != std::string::npos) return usable(name) ? fs::absolute(name).string() : "";
-  std::istringstream folders(current_environment()["PATH"]);
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string& folder : folders_in("PATH", environment)) {
     if (const fs::path path = fs::path(folder) / name; usable(path)) return fs::absolute(path);
   }
   return "";

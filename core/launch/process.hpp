@@ -2,7 +2,6 @@
 
 #include <sys/types.h>
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -43,11 +42,10 @@ std::string describe_end(int wait_status);
 // for.
 void kill_descendants(pid_t ancestor);
 
-// What `task` returns when run in a child, so that it cannot harm this process. Empty if the child
-// fails or takes longer than `seconds`.
-std::string run_in_child(const std::function<std::string()>& task, unsigned seconds);
+// The folders of a variable such as PATH.
+std::vector<std::string> folders_in(const char* variable, const Environment& environment);
 
 // The absolute path of a program, looked up on PATH if the name has no slash; empty if none.
-std::string find_program(const std::string& name);
+std::string find_program(const std::string& name, const Environment& environment);
 
 }  // namespace commtest::launch

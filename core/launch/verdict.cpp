@@ -5,91 +5,66 @@
 
 #include <algorithm>
 
+#include "core/report/message.hpp"
+
 namespace commtest::launch {
 namespace {
 
-using harness::Gravity;
 using harness::Problem;
+using harness::Status;
 using report::CaseResult;
-using report::Status;
 
-Status status_of(Gravity gravity) {
-  if (gravity == Gravity::warning) return Status::warn;
-  return gravity == Gravity::failure ? Status::fail : Status::error;
+Problem disagreement(const std::string& subject, const harness::Outcome::Uniform& uniform) {
+  std::vector<std::string> views;
+  RankSet everyone;
+  for (const auto& [value, ranks] : uniform.ranks_by_value) {
+    views.push_back(fmt::format("{} on {}", value, ranks.phrase()));
+    everyone.add(ranks);
+  }
+  const std::string observed = fmt::format("{}", fmt::join(views, " but "));
+  return Problem::of(Status::fail, {uniform.call}, subject,
+                     mismatch(ProblemKind::disagreement, "the same on every rank", observed),
+                     everyone);
 }
 
-std::vector<Problem> problems_of(const harness::Outcome& outcome) {
-  std::vector<Problem> problems = outcome.problems;
-  for (const auto& [subject, values] : outcome.uniform) {
-    if (values.size() == 1) continue;
-    Problem split{Gravity::failure, subject, "expected the same on every rank, observed"};
-    for (const auto& [value, ranks] : values) {
-      split.symptom +=
-          fmt::format("{} {} on {}", split.ranks.empty() ? "" : " but", value, ranks.phrase());
-      split.ranks.add(ranks);
-    }
-    problems.push_back(split);
+// Causes before their consequences: what stopped the job, broken set-up, failures, warnings.
+std::vector<Problem> problems_of(const CaseRun& run) {
+  std::vector<Problem> problems = run.outcome.problems;
+  for (const auto& [subject, uniform] : run.outcome.uniform) {
+    if (uniform.ranks_by_value.size() > 1) problems.push_back(disagreement(subject, uniform));
   }
-  std::ranges::stable_sort(problems, std::greater(), &Problem::gravity);
+  std::ranges::stable_sort(problems, {}, [](const Problem& problem) {
+    return problem.status == Status::error ? 0 : problem.status == Status::fail ? 1 : 2;
+  });
+  if (run.trouble) problems.insert(problems.begin(), *run.trouble);
   return problems;
 }
 
-// Gathers the lines of one run's message, those that no entry explains first.
-class Tally {
- public:
-  Tally(CaseResult& result, const known::Issues& issues, int ranks, std::size_t hosts)
-      : result_(result), issues_(issues), ranks_(ranks), hosts_(hosts) {}
-
-  void add(Status status, const std::string& problem, const std::string& line) {
-    if (status == Status::warn || after_known_crash_) {
-      warnings_.push_back(line);
-      return;
-    }
-    raw_ = std::max(raw_, status);
-    const auto issue = std::ranges::find_if(issues_, [&](const known::Issue& entry) {
-      return entry.concerns(result_.id) && entry.shows_at(ranks_) && entry.shows_on(hosts_) &&
-             entry.describes(status, problem);
-    });
-    if (issue == issues_.end()) {
-      unexplained_ = std::max(unexplained_, status);
-      lines_.push_back(line);
-      return;
-    }
-    after_known_crash_ = status == Status::crash && issue->defect.intermittent;
-    explained_.push_back(fmt::format("known issue {}: {}", issue->defect.id, line));
-    if (std::ranges::count(result_.known, issue->defect) == 0)
-      result_.known.push_back(issue->defect);
-  }
-
-  void finish() {
-    if (unexplained_ != Status::pass) {
-      result_.status = unexplained_;
-    } else if (raw_ != Status::pass) {
-      result_.status = Status::known;
-      result_.raw_status = raw_;
-    } else {
-      result_.status = warnings_.empty() ? Status::pass : Status::warn;
-    }
-    lines_.insert(lines_.end(), explained_.begin(), explained_.end());
-    for (const auto& line : warnings_)
-      lines_.push_back(raw_ == Status::pass ? line : "warning: " + line);
-    result_.message = fmt::format("{}", fmt::join(lines_, "\n"));
-  }
-
- private:
-  CaseResult& result_;
-  const known::Issues& issues_;
-  int ranks_;
-  std::size_t hosts_;
+// Gives each problem the known issue that describes it, and the result its status.
+void weigh(CaseResult& result, const std::vector<harness::Host>& hosts,
+           const known::Issues& issues) {
+  int ranks = 0;
+  for (const auto& host : hosts) ranks += host.ranks.size();
+  Status raw = Status::pass;
   // A survivor's complaint about such a crash can overtake the news of it. Whatever else is wrong
   // shows in the runs that do not crash.
-  bool after_known_crash_ = false;
-  Status raw_ = Status::pass;
-  Status unexplained_ = Status::pass;
-  std::vector<std::string> lines_;
-  std::vector<std::string> explained_;
-  std::vector<std::string> warnings_;
-};
+  bool after_intermittent_crash = false;
+  result.status = Status::pass;
+  for (Problem& problem : result.problems) {
+    if (after_intermittent_crash) problem.status = Status::warn;
+    raw = std::max(raw, problem.status);
+    const auto issue = std::ranges::find_if(issues, [&](const known::Issue& entry) {
+      return entry.concerns(result.id) && entry.shows_at(ranks) && entry.shows_on(hosts.size()) &&
+             entry.describes(problem);
+    });
+    result.status = std::max(result.status, issue == issues.end() ? problem.status : Status::known);
+    if (issue == issues.end()) continue;
+    problem.known_issue = issue->defect.id;
+    after_intermittent_crash = problem.status == Status::crash && issue->defect.intermittent;
+    if (std::ranges::count(result.known, issue->defect) == 0) result.known.push_back(issue->defect);
+  }
+  if (result.status == Status::known) result.raw_status = raw;
+}
 
 }  // namespace
 
@@ -100,36 +75,23 @@ CaseResult judge(const std::string& case_id, const CaseRun& run,
                     .suite = case_id.substr(0, case_id.find('.')),
                     .checks = outcome.checks,
                     .seconds = run.seconds,
+                    .problems = problems_of(run),
                     .notes = outcome.notes};
-  if (run.trouble && run.trouble->status == Status::not_run) {
-    result.message = run.trouble->message;
+  if (result.problems.empty() && !(outcome.unsupported.empty() && outcome.skipped.empty())) {
+    result.status = outcome.unsupported.empty() ? Status::skip : Status::unsupported;
+    result.message = outcome.unsupported.empty() ? outcome.skipped : outcome.unsupported;
     return result;
   }
-  int ranks = 0;
-  for (const auto& host : hosts) ranks += host.ranks.size();
-
-  Tally tally(result, issues, ranks, hosts.size());
-  if (const auto& trouble = run.trouble)
-    tally.add(trouble->status, trouble->message, trouble->message);
-  for (const Problem& problem : problems_of(outcome)) {
-    const bool repeats = problem.count > problem.ranks.size();
-    tally.add(status_of(problem.gravity), problem.text(),
-              fmt::format("{} ({}{})", problem.text(), locate(problem.ranks, hosts),
-                          repeats ? fmt::format("; {} times", problem.count) : ""));
+  if (result.problems.empty() && outcome.checks == 0) {
+    result.problems = {Problem::of(
+        Status::error, {}, "", {ProblemKind::setup, "the case checked nothing"}, outcome.ranks)};
   }
-  tally.finish();
-  if (result.status != Status::pass) return result;
-
-  if (!outcome.unsupported.empty()) {
-    result.status = Status::unsupported;
-    result.message = outcome.unsupported;
-  } else if (!outcome.skipped.empty()) {
-    result.status = Status::skip;
-    result.message = outcome.skipped;
-  } else if (outcome.checks == 0) {
-    result.status = Status::error;
-    result.message = "the case checked nothing";
+  for (Problem& problem : result.problems) {
+    problem.hosts = hosts_of(problem.ranks, hosts);
+    problem.variant = run.variant;
   }
+  weigh(result, hosts, issues);
+  result.message = report::message_of(result.problems);
   return result;
 }
 

@@ -1,23 +1,13 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "core/harness/record.hpp"
-#include "core/known/known_issues.hpp"
-#include "core/launch/job_log.hpp"
+#include "core/launch/work.hpp"
 #include "core/report/model.hpp"
 
-// From what the ranks observed to a status and a message.
+// From what the ranks observed to problems and a status.
 namespace commtest::launch {
-
-// One run of a case.
-struct CaseRun {
-  harness::Outcome outcome;
-  double seconds = 0;
-  std::optional<Trouble> trouble;  // if the case never finished
-};
 
 // `issues` are those that concern the library. The result has no rerun command yet.
 report::CaseResult judge(const std::string& case_id, const CaseRun& run,

@@ -1,3 +1,1 @@
-if(MPI_C_FOUND)
-  commtest_library(core_mpi core_harness MPI::MPI_C ${CMAKE_DL_LIBS} rt)
-endif()
+commtest_mpi_library(core_mpi LINKS core_harness ${CMAKE_DL_LIBS} rt)

@@ -45,12 +45,14 @@ std::string class_name(int error_class) {
 bool check_class(harness::Context& t, const char* call, int code, int expected_class) {
   const int observed = error_class(code);
   if (observed == expected_class) return t.passed();
-  return t.fail(call, fmt::format("expected {}, observed {}", class_name(expected_class),
-                                  class_name(observed)));
+  return t.fail(
+      call, mismatch(ProblemKind::wrong_error, class_name(expected_class), class_name(observed)));
 }
 
 void require_success(harness::Context& t, const char* call, int code) {
-  if (code != MPI_SUCCESS) t.error(call, "set-up failed with " + class_name(error_class(code)));
+  if (code == MPI_SUCCESS) return;
+  const std::string observed = class_name(error_class(code));
+  t.error(call, {ProblemKind::setup, "set-up failed with " + observed, "MPI_SUCCESS", observed});
 }
 
 }  // namespace commtest::mpi

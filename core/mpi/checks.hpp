@@ -17,12 +17,16 @@
 #define CHECK_MPI_CLASS(t, call, expected) \
   ::commtest::mpi::check_class((t), #call, ((t).entering(#call), (call)), (expected))
 
+// The same as CHECK_MPI, for a call that only completes those that later checks are about.
+#define CHECK_SYNC_MPI(t, call) \
+  ::commtest::mpi::check_class((t), #call, ((t).setting_up(#call), (call)), MPI_SUCCESS)
+
 // Judges nothing. Yields the error class, for calls with several legal outcomes.
 #define TRY_MPI(t, call) ::commtest::mpi::error_class(((t).entering(#call), (call)))
 
 // Set-up that must succeed: it counts as no check, and a failure ends the case as `error`.
 #define SETUP_MPI(t, call) \
-  ::commtest::mpi::require_success((t), #call, ((t).entering(#call), (call)))
+  ::commtest::mpi::require_success((t), #call, ((t).setting_up(#call), (call)))
 
 namespace commtest::mpi {
 

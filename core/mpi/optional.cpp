@@ -62,7 +62,9 @@ MPI_Datatype sized_fortran_datatype(const std::string& name) {
 #endif
   };
   const auto found = defined.find(name);
-  return found == defined.end() ? MPI_DATATYPE_NULL : found->second;
+  // Where handles are addresses, that of a datatype which this library lacks is 0.
+  return found == defined.end() || found->second == MPI_Datatype{} ? MPI_DATATYPE_NULL
+                                                                   : found->second;
 }
 
 }  // namespace commtest::mpi

@@ -5,7 +5,8 @@
 
 #include <string>
 
-// Parts of the standard that a library's header may leave out.
+// Parts of the standard that a library, or the header that this module was built with, may leave
+// out.
 
 namespace commtest::mpi {
 

@@ -6,7 +6,7 @@
 #include <mpi-ext.h>
 #endif
 
-// The fault-tolerance calls, declared weak so that commtest builds against any MPI. A case may call
+// The fault-tolerance calls, declared here so that commtest builds against any MPI. A case may call
 // those of kUlfmCalls if it needs FaultTolerance::on, and others if it lists them in
 // Needs::symbols.
 extern "C" {
@@ -21,6 +21,14 @@ extern "C" {
 [[gnu::weak]] int MPIX_Comm_failure_ack(MPI_Comm comm);
 [[gnu::weak]] int MPIX_Comm_failure_get_acked(MPI_Comm comm, MPI_Group* failed);
 }
+
+// Headers of Open MPI 4 lack these, but a module built with them also serves Open MPI 5.
+#if defined(OPEN_MPI) && !defined(MPIX_ERR_PROC_FAILED)
+#define MPIX_ERR_PROC_FAILED 75
+#define MPIX_ERR_PROC_FAILED_PENDING 76
+#define MPIX_ERR_REVOKED 77
+#define MPIX_FT (MPI_WIN_MODEL + 1)
+#endif
 
 // No real error class is negative.
 #ifndef MPIX_ERR_PROC_FAILED

@@ -14,6 +14,7 @@
 
 #include "core/ranktable/address.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/json_struct.hpp"
 
 namespace commtest::ranktable {
 namespace {
@@ -69,19 +70,7 @@ bool HostIdentity::answers_to(std::string_view name_or_address) const {
          (other == own.substr(0, own.find('.')) && !parse_address(own));
 }
 
-void to_json(Json& json, const HostIdentity& host) {
-  json = {{"name", host.name},
-          {"boot_id", host.boot_id},
-          {"addresses", host.addresses},
-          {"ranks", host.ranks}};
-}
-
-void from_json(const Json& json, HostIdentity& host) {
-  json.at("name").get_to(host.name);
-  json.at("boot_id").get_to(host.boot_id);
-  json.at("addresses").get_to(host.addresses);
-  json.at("ranks").get_to(host.ranks);
-}
+COMMTEST_JSON_STRUCT(HostIdentity, name, boot_id, addresses, ranks)
 
 HostIdentity this_host() {
   utsname system{};

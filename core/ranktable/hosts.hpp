@@ -19,8 +19,7 @@ struct HostIdentity {
   bool answers_to(std::string_view name_or_address) const;
 };
 
-void to_json(Json& json, const HostIdentity& host);
-void from_json(const Json& json, HostIdentity& host);
+COMMTEST_DECLARE_JSON(HostIdentity);
 
 // Asks only the kernel. Its ranks are left empty.
 HostIdentity this_host();

@@ -1,1 +1,1 @@
-commtest_library(core_report core_support pugixml::pugixml)
+commtest_library(core_report core_harness pugixml::pugixml)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/support/json_fields.hpp"
+#include "core/support/json_struct.hpp"
 
 namespace commtest::report {
 namespace {
@@ -79,8 +80,7 @@ std::string csv_row(const Benchmark& benchmark) {
 }  // namespace
 
 void to_json(Json& json, const Benchmark& benchmark) {
-  json["name"] = benchmark.name;
-  json["bytes"] = benchmark.bytes;
+  COMMTEST_JSON_WRITE(json, benchmark, name, bytes);
   encode_timing(json, benchmark);
   for (const auto& [key, member] : kRates) {
     if (benchmark.*member) json[key] = *(benchmark.*member);
@@ -89,9 +89,7 @@ void to_json(Json& json, const Benchmark& benchmark) {
   if (!benchmark.stopped_by.empty()) json["stopped_by"] = benchmark.stopped_by;
   if (benchmark.slowest) {
     Json& slowest = json["slowest"];
-    slowest["rank"] = benchmark.slowest->rank;
-    slowest["host"] = benchmark.slowest->host;
-    slowest["median_ns"] = benchmark.slowest->median_ns;
+    COMMTEST_JSON_WRITE(slowest, *benchmark.slowest, rank, host, median_ns);
     slowest.update(benchmark.slowest->extra);
   }
   if (benchmark.oversubscribed) json["oversubscribed"] = true;
@@ -103,10 +101,7 @@ void to_json(Json& json, const Benchmark& benchmark) {
 Benchmark decode_benchmark(JsonFields fields) {
   Benchmark benchmark;
   benchmark.name = fields.required<std::string>("name");
-  fields.optional("bytes", benchmark.bytes);
-  fields.optional("method", benchmark.method);
-  fields.optional("stopped_by", benchmark.stopped_by);
-  fields.optional("oversubscribed", benchmark.oversubscribed);
+  COMMTEST_JSON_READ(fields, benchmark, bytes, method, stopped_by, oversubscribed);
   for (const auto& [key, member] : kRates) {
     if (fields.has(key)) benchmark.*member = read_figure(fields, key);
   }

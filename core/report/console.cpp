@@ -98,8 +98,9 @@ std::string notes(const Report& report) {
 std::string job_line(const Run& run) {
   if (run.ranks == 0 || run.mpi_library.empty()) return "";
   const std::string hosts = run.hosts.empty() ? "" : " on " + counted(run.hosts.size(), "host");
-  return printable(fmt::format("{}, {}{}, {:.1f} s\n", run.mpi_library, counted(run.ranks, "rank"),
-                               hosts, run.seconds));
+  const std::string path = run.mpi_path.empty() ? "" : " (" + run.mpi_path + ")";
+  return printable(fmt::format("{}{}, {}{}, {:.1f} s\n", run.mpi_library, path,
+                               counted(run.ranks, "rank"), hosts, run.seconds));
 }
 
 }  // namespace

@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <type_traits>
-
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_fields.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/json_struct.hpp"
 
+// A field that is rarely set is written only where it is. Reading goes through JsonFields, which
+// names the place of an error and keeps the fields that it does not know.
 namespace commtest::report {
 namespace {
 
@@ -16,132 +17,53 @@ constexpr std::string_view kFormat = "commtest-report";
 constexpr int kVersion = 1;
 constexpr std::size_t kMaxReportBytes = 256 * kMiB;
 
-Json with_extra(Json object, const Json& extra) {
+void add_extra(Json& object, const Json& extra) {
   for (const auto& item : extra.items()) object.emplace(item.key(), Json(item.value()));
-  return object;
-}
-
-Json encode(const KnownDefect& defect) {
-  Json json;
-  json["id"] = defect.id;
-  json["reason"] = defect.reason;
-  if (!defect.link.empty()) json["link"] = defect.link;
-  if (defect.intermittent) json["intermittent"] = true;
-  return json;
-}
-
-Json encode(const CaseResult& result) {
-  Json json;
-  json["id"] = result.id;
-  json["suite"] = result.suite;
-  json["status"] = name(result.status);
-  json["checks"] = result.checks;
-  json["seconds"] = result.seconds;
-  json["message"] = result.message;
-  if (!result.rerun.empty()) json["rerun"] = result.rerun;
-  if (result.raw_status) json["raw_status"] = name(*result.raw_status);
-  for (const auto& defect : result.known) json["known_issues"].push_back(encode(defect));
-  if (!result.notes.empty()) json["notes"] = result.notes;
-  if (result.runs != 1) {
-    json["runs"] = result.runs;
-    json["failed_runs"] = result.failed_runs;
-  }
-  return with_extra(std::move(json), result.extra);
-}
-
-Json encode(const Finding& finding) {
-  Json json;
-  json["severity"] = name(finding.severity);
-  json["kind"] = finding.kind;
-  json["hosts"] = finding.hosts;
-  json["message"] = finding.message;
-  return with_extra(std::move(json), finding.extra);
-}
-
-Json encode(const Run& run) {
-  Json json;
-  json["started"] = run.started;
-  json["seconds"] = run.seconds;
-  json["ranks"] = run.ranks;
-  json["hosts"] = run.hosts;
-  json["ranks_per_host"] = run.ranks_per_host;
-  json["complete"] = run.complete;
-  json["strict"] = run.strict;
-  json["mpi"] = run.extra.value("mpi", Json::object());
-  json["mpi"]["library"] = run.mpi_library;
-  json["mpi"]["standard"] = run.mpi_standard;
-  json["commtest"] = run.tool_version;
-  json["command"] = run.command;
-  if (run.seed) json["seed"] = *run.seed;
-  json["environment"] = run.environment;
-  return with_extra(std::move(json), run.extra);
-}
-
-Status read_status(JsonFields& fields, const char* key) {
-  const auto text = fields.required<std::string>(key);
-  if (const auto status = parse_status(text)) return *status;
-  throw fields.error(key, fmt::format("\"{}\" is not a status", text));
 }
 
 CaseResult decode_case(JsonFields fields) {
-  CaseResult result;
-  result.id = fields.required<std::string>("id");
-  result.suite = fields.required<std::string>("suite");
-  result.status = read_status(fields, "status");
-  fields.optional("checks", result.checks);
-  fields.optional("seconds", result.seconds);
-  fields.optional("message", result.message);
-  fields.optional("rerun", result.rerun);
-  if (fields.has("raw_status")) result.raw_status = read_status(fields, "raw_status");
+  CaseResult result{.id = fields.required<std::string>("id"),
+                    .suite = fields.required<std::string>("suite"),
+                    .status = fields.required<Status>("status"),
+                    .problems = fields.structs<harness::Problem>("problems")};
+  COMMTEST_JSON_READ(fields, result, checks, seconds, message, rerun, raw_status, notes, runs,
+                     failed_runs);
   for (JsonFields& entry : fields.objects("known_issues")) {
-    KnownDefect& defect = result.known.emplace_back();
-    entry.optional("id", defect.id);
-    entry.optional("reason", defect.reason);
-    entry.optional("link", defect.link);
-    entry.optional("intermittent", defect.intermittent);
+    COMMTEST_JSON_READ(entry, result.known.emplace_back(), id, reason, link, intermittent);
   }
-  fields.optional("notes", result.notes);
-  fields.optional("runs", result.runs);
-  fields.optional("failed_runs", result.failed_runs);
   result.extra = fields.unread();
   return result;
 }
 
-Finding decode_finding(JsonFields fields) {
-  Finding finding;
-  const auto severity = fields.required<std::string>("severity");
-  if (severity == "info") {
-    finding.severity = Severity::info;
-  } else if (severity == "warning") {
-    finding.severity = Severity::warning;
-  } else if (severity != "error") {
-    throw fields.error("severity", fmt::format("\"{}\" is not error, warning or info", severity));
+Severity read_severity(JsonFields& fields) {
+  const auto text = fields.required<std::string>("severity");
+  for (const Severity severity : {Severity::info, Severity::warning, Severity::error}) {
+    if (name(severity) == text) return severity;
   }
-  finding.kind = fields.required<std::string>("kind");
-  fields.optional("hosts", finding.hosts);
-  fields.optional("message", finding.message);
+  throw fields.error("severity", fmt::format("\"{}\" is not error, warning or info", text));
+}
+
+Finding decode_finding(JsonFields fields) {
+  Finding finding{read_severity(fields), fields.required<std::string>("kind")};
+  COMMTEST_JSON_READ(fields, finding, hosts, message);
   finding.extra = fields.unread();
   return finding;
 }
 
 Run decode_run(JsonFields fields) {
   Run run;
-  fields.optional("started", run.started);
-  fields.optional("seconds", run.seconds);
-  fields.optional("ranks", run.ranks);
-  fields.optional("hosts", run.hosts);
-  fields.optional("ranks_per_host", run.ranks_per_host);
   run.complete = fields.required<bool>("complete");
-  fields.optional("strict", run.strict);
+  COMMTEST_JSON_READ(fields, run, started, seconds, ranks, hosts, ranks_per_host, strict, command,
+                     environment);
   fields.optional("commtest", run.tool_version);
-  fields.optional("command", run.command);
   if (fields.has("seed")) run.seed = fields.required<std::uint64_t>("seed");
-  fields.optional("environment", run.environment);
+  run.variants = fields.structs<harness::Variant>("variants");
   Json other_mpi_fields;
   if (fields.has("mpi")) {
     JsonFields mpi = fields.object("mpi");
     mpi.optional("library", run.mpi_library);
     mpi.optional("standard", run.mpi_standard);
+    mpi.optional("path", run.mpi_path);
     other_mpi_fields = mpi.unread();
   }
   run.extra = fields.unread();
@@ -151,18 +73,52 @@ Run decode_run(JsonFields fields) {
 
 }  // namespace
 
+void to_json(Json& json, Severity severity) { json = name(severity); }
+
+void to_json(Json& json, const KnownDefect& defect) {
+  COMMTEST_JSON_WRITE(json, defect, id, reason);
+  if (!defect.link.empty()) COMMTEST_JSON_WRITE(json, defect, link);
+  if (defect.intermittent) COMMTEST_JSON_WRITE(json, defect, intermittent);
+}
+
+void to_json(Json& json, const CaseResult& result) {
+  COMMTEST_JSON_WRITE(json, result, id, suite, status, checks, seconds, message);
+  if (!result.problems.empty()) COMMTEST_JSON_WRITE(json, result, problems);
+  if (!result.rerun.empty()) COMMTEST_JSON_WRITE(json, result, rerun);
+  if (result.raw_status) COMMTEST_JSON_WRITE(json, result, raw_status);
+  if (!result.known.empty()) json["known_issues"] = result.known;
+  if (!result.notes.empty()) COMMTEST_JSON_WRITE(json, result, notes);
+  if (result.runs != 1) COMMTEST_JSON_WRITE(json, result, runs, failed_runs);
+  add_extra(json, result.extra);
+}
+
+void to_json(Json& json, const Finding& finding) {
+  COMMTEST_JSON_WRITE(json, finding, severity, kind, hosts, message);
+  add_extra(json, finding.extra);
+}
+
+void to_json(Json& json, const Run& run) {
+  COMMTEST_JSON_WRITE(json, run, started, seconds, ranks, hosts, ranks_per_host, complete, strict);
+  Json& mpi = json["mpi"] = run.extra.value("mpi", Json::object());
+  mpi["library"] = run.mpi_library;
+  mpi["standard"] = run.mpi_standard;
+  if (!run.mpi_path.empty()) mpi["path"] = run.mpi_path;
+  json["commtest"] = run.tool_version;
+  COMMTEST_JSON_WRITE(json, run, command);
+  if (run.seed) COMMTEST_JSON_WRITE(json, run, seed);
+  COMMTEST_JSON_WRITE(json, run, environment);
+  if (!run.variants.empty()) COMMTEST_JSON_WRITE(json, run, variants);
+  add_extra(json, run.extra);
+}
+
 std::string render_json(const Report& report) {
   Json json;
   json["format"] = kFormat;
   json["version"] = kVersion;
   json["verdict"] = name(verdict(report));
-  json["run"] = encode(report.run);
-  json["cases"] = Json::array();
-  for (const auto& result : report.cases) json["cases"].push_back(encode(result));
-  json["benchmarks"] = report.benchmarks;
-  json["findings"] = Json::array();
-  for (const auto& finding : report.findings) json["findings"].push_back(encode(finding));
-  return dump_json(with_extra(std::move(json), report.extra), 1) + "\n";
+  COMMTEST_JSON_WRITE(json, report, run, cases, benchmarks, findings);
+  add_extra(json, report.extra);
+  return dump_json(json, 1) + "\n";
 }
 
 Report parse_report(const Json& document, const std::string& source) {

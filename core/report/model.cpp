@@ -38,7 +38,7 @@ std::string_view name(Severity severity) {
 
 std::string headline(const Report& report) {
   std::vector<std::string> parts;
-  for (int index = static_cast<int>(kStatusNames.size()) - 1; index >= 0; --index) {
+  for (int index = static_cast<int>(harness::kStatusNames.size()) - 1; index >= 0; --index) {
     const auto status = static_cast<Status>(index);
     if (const auto count = std::ranges::count(report.cases, status, &CaseResult::status)) {
       parts.push_back(fmt::format("{} {}", count, name(status)));

@@ -8,14 +8,17 @@
 #include <string>
 #include <vector>
 
+#include "core/harness/problem.hpp"
+#include "core/harness/variant.hpp"
 #include "core/report/benchmark.hpp"
-#include "core/report/status.hpp"
 #include "core/support/json_fwd.hpp"
 
 // What a command concluded, as data. Writers only format it. docs/report-format.md describes it.
 // Each `extra` holds further JSON fields of its object: those of one command, or of a later
 // release.
 namespace commtest::report {
+
+using harness::Status;
 
 struct KnownDefect {
   std::string id;
@@ -33,8 +36,9 @@ struct CaseResult {
   std::int64_t checks = 0;
   double seconds = 0;
   std::string message;
-  std::string rerun;                 // a command that runs just this case
-  std::optional<Status> raw_status;  // for `known`: the outcome before the entry applied
+  std::vector<harness::Problem> problems;  // none in a report of release 0.1
+  std::string rerun;                       // a command that runs just this case
+  std::optional<Status> raw_status;        // for `known`: the outcome before the entry applied
   std::vector<KnownDefect> known;
   std::map<std::string, std::string> notes;  // facts that are no verdict, such as a honoured hint
   int runs = 1;
@@ -65,6 +69,8 @@ struct Run {
   bool strict = false;
   std::string mpi_library;
   std::string mpi_standard;
+  std::string mpi_path;
+  std::vector<harness::Variant> variants;  // on which jobs were started
   std::string tool_version;
   std::string command;
   std::optional<std::uint64_t> seed;

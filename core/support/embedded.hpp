@@ -4,7 +4,7 @@
 
 namespace commtest {
 
-// One row of a table made by commtest_embed() in cmake/Targets.cmake.
+// One row of a table made by commtest_embed() or commtest_embed_modules() in cmake/Targets.cmake.
 struct EmbeddedFile {
   std::string_view name;
   std::string_view text;

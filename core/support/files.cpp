@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
@@ -100,6 +101,14 @@ void write_file(const std::string& path, std::string_view text) {
     unlink(draft.c_str());
     throw failure(cause);
   }
+}
+
+std::string file_in_memory(const std::string& name, std::string_view text, Inherit inherit) {
+  const int fd = memfd_create(name.c_str(), inherit == Inherit::yes ? 0 : MFD_CLOEXEC);
+  if (fd < 0 || !write_all(fd, text)) {
+    throw std::system_error(errno, std::generic_category(), "cannot keep " + name + " in memory");
+  }
+  return fmt::format("/proc/self/fd/{}", fd);
 }
 
 bool write_all(int fd, std::string_view text) {

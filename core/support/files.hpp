@@ -21,6 +21,12 @@ void write_file(const std::string& path, std::string_view text);
 // Whether the path can only be appended to: "-", a pipe or a device.
 bool is_stream(const std::string& path);
 
+enum class Inherit { no, yes };  // across exec()
+
+// A file that is in no folder and lives as long as this process. Returns a path that opens it.
+// Throws std::system_error.
+std::string file_in_memory(const std::string& name, std::string_view text, Inherit inherit);
+
 // Writes all of `text`, across short writes and signals. Safe in a signal handler.
 bool write_all(int fd, std::string_view text);
 

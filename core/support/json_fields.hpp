@@ -52,6 +52,14 @@ class JsonFields {
     }
   }
 
+  // The elements of an array of objects, each through its from_json(); none if the key is absent.
+  template <class T>
+  std::vector<T> structs(const char* key) {
+    std::vector<T> values;
+    for (const JsonFields& entry : objects(key)) values.push_back(entry.as<T>());
+    return values;
+  }
+
   // The whole object, through its from_json().
   template <class T>
   T as() const {
@@ -83,3 +91,10 @@ class JsonFields {
 };
 
 }  // namespace commtest
+
+// Calls optional() for these fields of a struct, each under its own name.
+#define COMMTEST_JSON_READ(fields, value, ...)                                     \
+  [](JsonFields& commtest_fields, auto& commtest_value) {                          \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(COMMTEST_JSON_READ_ONE, __VA_ARGS__)) \
+  }(fields, value)
+#define COMMTEST_JSON_READ_ONE(field) commtest_fields.optional(#field, commtest_value.field);

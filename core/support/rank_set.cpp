@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
+
+#include "core/support/json_struct.hpp"
 
 namespace commtest {
 
@@ -97,6 +100,19 @@ std::string RankSet::text() const {
 std::string RankSet::phrase() const {
   if (empty()) return "no rank";
   return (size() == 1 ? "rank " : "ranks ") + text();
+}
+
+void to_json(Json& json, const RankSet& value) { json = value.ranges(); }
+
+void from_json(const Json& json, RankSet& value) {
+  value = {};
+  for (const auto& [first, last] : json.get<std::vector<RankSet::Range>>()) {
+    if (first < 0 || last < first || last == std::numeric_limits<int>::max()) {
+      throw Json::other_error::create(0, fmt::format("{} to {} is no range of ranks", first, last),
+                                      &json);
+    }
+    value.add_range(first, last);
+  }
 }
 
 }  // namespace commtest

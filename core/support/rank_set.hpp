@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/support/json_fwd.hpp"
+
 namespace commtest {
 
 // A set of ranks kept as ranges, so that "all of 100,000" costs as little as "one".
@@ -38,5 +40,7 @@ class RankSet {
  private:
   std::vector<Range> ranges_;
 };
+
+COMMTEST_DECLARE_JSON(RankSet);  // as its ranges
 
 }  // namespace commtest

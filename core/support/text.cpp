@@ -46,6 +46,11 @@ bool glob_matches(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
+bool matches_any(const std::string& text, std::initializer_list<const char*> globs) {
+  return std::ranges::any_of(globs,
+                             [&](const char* glob) { return fnmatch(glob, text.c_str(), 0) == 0; });
+}
+
 std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
   const auto distance = [&](const std::string& choice) { return edit_distance(word, choice); };
   const auto nearest = std::ranges::min_element(choices, {}, distance);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,6 +8,7 @@
 namespace commtest {
 
 bool glob_matches(const std::string& pattern, const std::string& text);
+bool matches_any(const std::string& text, std::initializer_list<const char*> globs);
 
 // "did you mean "x"?" for a near miss, otherwise the list of choices.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices);

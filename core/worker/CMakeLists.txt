@@ -1,4 +1,1 @@
-if(MPI_C_FOUND)
-  commtest_library(core_worker core_harness)
-  target_link_libraries(core_worker PRIVATE core_mpi Threads::Threads)
-endif()
+commtest_mpi_library(core_worker USES core_mpi LINKS Threads::Threads)

@@ -25,7 +25,7 @@ class ChannelUplink : public harness::Uplink {
   void found(const harness::Problem& problem) override {
     // Enough to explain a case that then never ends; the merged outcome has them all.
     constexpr int kSentAtOnce = 3;
-    if (problem.gravity == harness::Gravity::warning || ++problems_sent_ > kSentAtOnce) return;
+    if (problem.status == harness::Status::warn || ++problems_sent_ > kSentAtOnce) return;
     channel().send({.kind = Record::Kind::problem, .outcome = {.problems = {problem}}});
   }
 
@@ -79,8 +79,9 @@ RankResult run_case(const harness::Case& test, const harness::Settings& settings
     test.run(t);
   } catch (const harness::LeaveCase&) {  // NOLINT(bugprone-empty-catch): the outcome says why
   } catch (const std::exception& error) {
-    escaped = {
-        harness::Gravity::error, "the case threw an exception", error.what(), "", {t.rank()}};
+    escaped = harness::Problem::of(
+        harness::Status::error, harness::call_of_label(channel().call.load()),
+        "the case threw an exception", {ProblemKind::setup, error.what()}, {t.rank()});
     uplink.found(*escaped);
   }
 

@@ -23,10 +23,9 @@ pid_t worker_pid = 0;
 
 void send_death(std::string_view how) {
   if (getpid() != worker_pid) return;
-  const char* call = channel().call;
   std::array<char, 600> text{};
-  const auto written = fmt::format_to_n(text.data(), text.size(), "{}{}{}", how,
-                                        *call == '\0' ? "" : " in or after ", call);
+  const auto written = fmt::format_to_n(text.data(), text.size(), "{}{}{}", how, harness::kHowEnds,
+                                        channel().call.load());
   channel().send(Record::Kind::died, {text.data(), written.out});
 }
 

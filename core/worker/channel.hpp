@@ -15,7 +15,7 @@ struct Channel {
   std::string token;
   std::atomic<int> rank = -1;
   std::atomic<int> step = harness::kInitStep;
-  std::atomic<const char*> call = "MPI_Init";
+  std::atomic<const char*> call = "MPI_Init";  // as of harness::call_label()
   std::atomic<bool> job_finished = false;
   std::atomic<bool> step_finished = false;
 

@@ -24,8 +24,9 @@ void report_position() {
   } else if (line.fd >= 0) {
     line.send(harness::Record::Kind::late, line.call.load());
   } else {
-    write_all(STDERR_FILENO, fmt::format("commtest: rank {} is past its deadline, in or after {}\n",
-                                         line.rank.load(), line.call.load()));
+    write_all(STDERR_FILENO,
+              fmt::format("commtest: rank {} is past its deadline, in or after {}\n",
+                          line.rank.load(), harness::text_of_label(line.call.load())));
   }
 }
 

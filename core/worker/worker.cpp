@@ -11,6 +11,7 @@
 #include <stdexcept>
 
 #include "core/support/clock.hpp"
+#include "core/support/json_file.hpp"
 #include "core/support/machine.hpp"
 #include "core/worker/case_runner.hpp"
 #include "core/worker/channel.hpp"
@@ -22,12 +23,10 @@ namespace {
 
 using harness::JobSpec;
 using harness::Record;
+using harness::WorkerRole;
 
-constexpr double kDismissalSeconds = 60;
 constexpr double kSecondsAfterOpening = 60;
 constexpr unsigned kSecondsToBeStopped = 10;
-
-enum class Role { launched, leader, follower };
 
 harness::Host this_host() {
   harness::Host host{machine::host_name(), machine::host_name(), {channel().rank}};
@@ -50,14 +49,13 @@ void fold_hosts(Record& into, const Record& from) {
 
 class Worker {
  public:
-  Worker(JobSpec spec, Role role) : spec_(std::move(spec)), role_(role) {}
+  Worker(JobSpec spec, WorkerRole role) : spec_(std::move(spec)), role_(role) {}
 
-  // In place, `opening` is known from the command line: the spec has not been shared by then.
-  int run(harness::Catalogue catalogue, const std::string& opening = "") {
+  int run(harness::Catalogue catalogue) {
     initialise();
-    open(catalogue, spec_.steps.empty() ? opening : spec_.steps.front().case_id);
+    open(catalogue, spec_.steps.empty() ? spec_.opening_case : spec_.steps.front().case_id);
     Tree tree(watchdog_);
-    if (role_ != Role::launched) share_spec(tree);
+    if (role_ != WorkerRole::launched) share_spec(tree);
     say_hello(tree);
     const harness::Cases cases = catalogue(spec_.settings);
     for (const auto& step : spec_.steps) {
@@ -82,7 +80,7 @@ class Worker {
     if (!spec_.token.empty()) channel().fd = STDOUT_FILENO;
     watchdog_.allow(spec_.start_seconds);
     // All ranks of the user's own job must ask alike, and only rank 0 knows the cases.
-    if (int provided = 0; spec_.threads || role_ != Role::launched) {
+    if (int provided = 0; spec_.threads || role_ != WorkerRole::launched) {
       MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     } else {
       MPI_Init(nullptr, nullptr);
@@ -120,14 +118,14 @@ class Worker {
   }
 
   void share_spec(Tree& tree) {
-    if (role_ == Role::follower && tree.is_root()) {
+    if (role_ == WorkerRole::follower && tree.is_root()) {
       throw std::runtime_error(
           "MPI sees a job of one rank: the launcher is that of another library");
     }
-    std::string text = role_ == Role::leader ? encode(spec_) : "";
+    std::string text = role_ == WorkerRole::leader ? dump_json(spec_) : "";
     tree.broadcast(text);
-    if (role_ == Role::leader) return;
-    spec_ = harness::decode_spec(text);
+    if (role_ == WorkerRole::leader) return;
+    spec_ = parse_json(text, "the spec from rank 0").get<JobSpec>();
     watchdog_.allow(spec_.start_seconds);
     channel().token = spec_.token;
     if (!spec_.token.empty()) channel().connect_to_driver();
@@ -180,7 +178,7 @@ class Worker {
     if (!finalised()) MPI_Finalize();
     channel().job_finished = true;
     // In place the driver hears each rank of its own host, and takes a silent end for a death.
-    if (tree.is_root() || role_ != Role::launched) channel().send(Record::Kind::bye);
+    if (tree.is_root() || role_ != WorkerRole::launched) channel().send(Record::Kind::bye);
   }
 
   static bool finalised() {
@@ -190,7 +188,7 @@ class Worker {
   }
 
   JobSpec spec_;
-  Role role_;
+  WorkerRole role_;
   int size_ = 0;
   std::optional<RankResult> opened_;  // the result of Effect::opens, until its step
   double opening_seconds_ = 0;
@@ -199,22 +197,8 @@ class Worker {
 
 }  // namespace
 
-int run_launched(const JobSpec& spec, harness::Catalogue catalogue) {
-  return Worker(spec, Role::launched).run(catalogue);
-}
-
-int lead_in_place(const JobSpec& spec, harness::Catalogue catalogue) {
-  return Worker(spec, Role::leader).run(catalogue);
-}
-
-int follow_in_place(harness::Catalogue catalogue, const std::string& opening,
-                    double start_seconds) {
-  return Worker({.start_seconds = start_seconds}, Role::follower).run(catalogue, opening);
-}
-
-int dismiss_followers(harness::Catalogue catalogue, const std::string& opening) {
-  const JobSpec nothing{.start_seconds = kDismissalSeconds, .finalize_seconds = kDismissalSeconds};
-  return Worker(nothing, Role::leader).run(catalogue, opening);
+int run(WorkerRole role, const JobSpec& spec, harness::Catalogue catalogue) {
+  return Worker(spec, role).run(catalogue);
 }
 
 }  // namespace commtest::worker

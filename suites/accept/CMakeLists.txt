@@ -1,1 +1,1 @@
-commtest_library(suite_accept core_accept core_mpi)
+commtest_mpi_library(suite_accept USES core_mpi LINKS core_accept suite_options)

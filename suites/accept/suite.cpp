@@ -1,32 +1,32 @@
 #include "suites/accept/suite.hpp"
 
 #include "core/accept/wording.hpp"
-#include "core/support/json_file.hpp"
+#include "core/harness/suite_options.hpp"
 #include "suites/accept/coordinator.hpp"
+#include "suites/accept/options.hpp"
 
 namespace commtest::suites::accept {
 namespace {
 
 using commtest::accept::Evidence;
 
-constexpr const char* kCriteriaOption = "accept.criteria";
-constexpr const char* kPatienceOption = "accept.patience";
 constexpr double kPatienceSeconds = 5;
 constexpr double kLongestPatience = 30;
 // A dead link is waited for a few times over, and all of that must fit in the case's deadline.
 constexpr double kPatiencesPerTimeout = 8;
 
-template <class T>
-T option(const harness::Settings& settings, const char* key, const T& fallback) {
-  const std::string text = settings.option(key);
-  return text.empty() ? fallback : Json::parse(text).get<T>();
+double patience_for(const Options& options) {
+  if (!options.timeout_seconds) return kPatienceSeconds;
+  return std::min(kLongestPatience, *options.timeout_seconds / kPatiencesPerTimeout);
 }
 
 // The cases claim only that the measuring was done. The driver judges data and speed.
 void check_records(harness::Context& t, const Evidence& evidence) {
   for (const auto& record : evidence.records()) {
     if (record.silences > 0) {
-      t.fail("messages", "not all arrived", title_of(evidence.hosts(), record.pair));
+      t.fail("messages", {.kind = ProblemKind::missing,
+                          .text = "not all arrived",
+                          .example = title_of(evidence.hosts(), record.pair)});
     } else {
       t.passed();
     }
@@ -35,7 +35,8 @@ void check_records(harness::Context& t, const Evidence& evidence) {
 
 void survey(harness::Context& t, Stage stage) {
   const harness::Settings& settings = t.settings();
-  Coordinator coordinator(t, stage, option(settings, kPatienceOption, kPatienceSeconds));
+  const auto options = harness::options_of<Options>(settings);
+  Coordinator coordinator(t, stage, patience_for(options));
   if (t.rank() != 0) return coordinator.serve();
 
   const auto discovery = coordinator.discover_hosts();
@@ -45,8 +46,7 @@ void survey(harness::Context& t, Stage stage) {
   for (const Measurement& detour : detours) evidence.add(detour);
   t.publish(measurements_entry(detours));
 
-  const auto criteria = option(settings, kCriteriaOption, commtest::accept::Criteria());
-  conduct({stage, criteria, settings.thorough, settings.seed}, evidence,
+  conduct({stage, options.criteria, settings.thorough, settings.seed}, evidence,
           [&](const Round& round) { return coordinator.measure(round); });
   check_records(t, evidence);
   coordinator.dismiss();
@@ -77,15 +77,6 @@ harness::Cases cases(const harness::Settings& /*settings*/) {
        .timeout_seconds = kSurveySeconds,
        .run = stage(Stage::links)},
   };
-}
-
-void configure(harness::Settings& settings, const commtest::accept::Criteria& criteria,
-               std::optional<double> timeout_seconds) {
-  settings.options[kCriteriaOption] = dump_json(criteria);
-  if (timeout_seconds) {
-    settings.options[kPatienceOption] =
-        dump_json(std::min(kLongestPatience, *timeout_seconds / kPatiencesPerTimeout));
-  }
 }
 
 }  // namespace commtest::suites::accept

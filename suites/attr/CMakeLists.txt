@@ -1,1 +1,1 @@
-commtest_library(suite_attr core_mpi)
+commtest_mpi_library(suite_attr USES kit)

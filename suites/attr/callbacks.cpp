@@ -11,16 +11,21 @@ std::string subject(const Callback& run, const char* call) {
                      call);
 }
 
-std::string describe(const Callback& run) {
-  return fmt::format("keyval {}, value {:#x}", run.keyval, static_cast<std::uintptr_t>(run.value));
+void report_runs(harness::Context& t, const char* call, const Callback& run,
+                 harness::Symptom symptom) {
+  symptom.example =
+      fmt::format("keyval {}, value {:#x}", run.keyval, static_cast<std::uintptr_t>(run.value));
+  t.fail(subject(run, call), std::move(symptom), {call});
 }
 
 void report_arguments(harness::Context& t, const char* call, const Callback& observed,
                       const Callback& expected) {
   const auto compare = [&](const char* symptom, std::uintptr_t got, std::uintptr_t wanted) {
     if (got == wanted) return;
-    t.fail(subject(expected, call), symptom,
-           fmt::format("expected {:#x}, observed {:#x}", wanted, got));
+    t.fail(subject(expected, call),
+           shown_by(ProblemKind::wrong_callback, symptom, "", fmt::format("{:#x}", wanted),
+                    fmt::format("{:#x}", got)),
+           {call});
   };
   compare("was given the wrong object", observed.object, expected.object);
   compare("was given the wrong keyval", observed.keyval, expected.keyval);
@@ -47,7 +52,7 @@ void check_callbacks(harness::Context& t, const char* call, CallbackRuns observe
       return run.kind == wanted.kind && (run.keyval == wanted.keyval || run.state == wanted.state);
     });
     if (alike == observed.end()) {
-      t.fail(subject(wanted, call), "expected one run, observed none", describe(wanted));
+      report_runs(t, call, wanted, mismatch(ProblemKind::missing_callback, "one run", "none"));
     } else {
       report_arguments(t, call, *alike, wanted);
       observed.erase(alike);
@@ -55,9 +60,9 @@ void check_callbacks(harness::Context& t, const char* call, CallbackRuns observe
   }
   for (const Callback& extra : observed) {
     const bool repeat = std::ranges::find(expected, extra) != expected.end();
-    t.fail(subject(extra, call),
-           repeat ? "expected one run, observed several" : "expected no run, observed one",
-           describe(extra));
+    report_runs(t, call, extra,
+                mismatch(ProblemKind::extra_callback, repeat ? "one run" : "no run",
+                         repeat ? "several" : "one"));
   }
 }
 

@@ -20,7 +20,9 @@ void check_nothing_is_copied(Probe& p, const char* call,
   const Value plain_value = p.set(parent, plain);
   Handle made = p.family().null;
   if (!p.judge(call, [&] { return construct(parent.handle, &made); }, {})) return;
-  if (!p.context().check(made != p.family().null, call, "gave a null handle")) return;
+  if (!p.context().check(made != p.family().null, call,
+                         {ProblemKind::wrong_handle, "gave a null handle"}))
+    return;
   const Object& child = p.adopt(made);
   p.expect(child, watched, std::nullopt);
   p.expect(child, plain, std::nullopt);
@@ -99,17 +101,17 @@ int intercomm_create(MPI_Comm half, MPI_Comm* made) {
 int intercomm_merge(MPI_Comm comm, MPI_Comm* made) { return MPI_Intercomm_merge(comm, 0, made); }
 
 std::vector<Shape> intracomms(Context& t) {
-  return {world_shape(), self_shape(), duplicate_shape(t, MPI_COMM_WORLD)};
+  using namespace kit::shape;
+  return shapes_of(t, {world(), self(), duplicate_of(world())});
 }
 
-std::vector<Shape> grids(Context& t) { return {cartesian_shape(t)}; }
+std::vector<Shape> grids(Context& t) { return shapes_of(t, {kit::shape::cartesian()}); }
 
-std::vector<Shape> intercomms(Context& t) { return {intercommunicator_shape(t)}; }
-
-std::vector<Shape> halves(Context& t) {
-  return {{"a half of MPI_COMM_WORLD",
-           [&t] { return erased(mpi::split(t, MPI_COMM_WORLD, t.rank() % 2, 0).release()); }}};
+std::vector<Shape> intercomms(Context& t) {
+  return shapes_of(t, {kit::shape::inter(t.size() / 2)});
 }
+
+std::vector<Shape> halves(Context& t) { return shapes_of(t, {kit::shape::halves()}); }
 
 struct CommConstructor {
   const char* name;

@@ -27,13 +27,15 @@ bool check_call_fails(Probe& p, Key& culprit, int position, const char* call,
 
   harness::Context& t = p.context();
   const auto example = fmt::format("the callback of attribute {} failed", position + 1);
-  const char* symptom = "expected an error since a callback failed, observed MPI_SUCCESS";
+  harness::Symptom symptom =
+      mismatch(ProblemKind::wrong_error, "an error since a callback failed", "MPI_SUCCESS");
+  symptom.example = example;
   if (code != MPI_SUCCESS) return t.passed();
   if (std::ranges::find(runs, culprit.keyval, &Callback::keyval) == runs.end()) {
-    return t.fail(call, "succeeded without running a callback", example);
+    return t.fail(call, {ProblemKind::missing_callback, "succeeded without running a callback",
+                         "one run", "none", example});
   }
-  return p.family().callback_errors_are_defined ? t.fail(call, symptom, example)
-                                                : t.warn(call, symptom, example);
+  return p.family().callback_errors_are_defined ? t.fail(call, symptom) : t.warn(call, symptom);
 }
 
 // Not on intercommunicators: there Open MPI fails the call as it must, but leaves a state that

@@ -123,6 +123,7 @@ int idup_with_info(MPI_Comm comm, MPI_Comm* copy) {
 const Family& communicators() {
   static const Family family{
       .topic = "comm",
+      .argument = "comm",
       .source = "MPI, Caching: Communicators",
       .null = erased(MPI_COMM_NULL),
       .callback_errors_are_defined = true,
@@ -142,6 +143,7 @@ const Family& communicators() {
 const Family& datatypes() {
   static const Family family{
       .topic = "type",
+      .argument = "datatype",
       .source = "MPI, Caching: Datatypes",
       .null = erased(MPI_DATATYPE_NULL),
       .callback_errors_are_defined = false,
@@ -156,6 +158,7 @@ const Family& datatypes() {
 const Family& windows() {
   static const Family family{
       .topic = "win",
+      .argument = "win",
       .source = "MPI, Caching: Windows",
       .null = erased(MPI_WIN_NULL),
       .callback_errors_are_defined = false,
@@ -169,6 +172,7 @@ const Family& windows() {
 const Family& mpi1_communicators() {
   static const Family family{
       .topic = "mpi1",
+      .argument = "comm",
       .source = "MPI, Deprecated Interfaces: Deprecated since MPI-2.0",
       .symbols = {"MPI_Keyval_create", "MPI_Keyval_free", "MPI_Attr_put", "MPI_Attr_get",
                   "MPI_Attr_delete"},

@@ -76,8 +76,9 @@ struct Duplicator {
 };
 
 struct Family {
-  std::string topic;   // of its case ids
-  std::string source;  // its section of the standard
+  std::string topic;     // of its case ids
+  const char* argument;  // what MPI calls the object
+  std::string source;    // its section of the standard
   std::vector<std::string> symbols;
   Handle null;
   // For datatypes and windows the standard calls a failing callback erroneous, and no more.

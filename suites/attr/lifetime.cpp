@@ -26,7 +26,7 @@ void free_while_in_use(Probe& p, Object& object, const std::function<int()>& end
 }
 
 void communicator_with_pending_message(Context& t) {
-  const Shape shape = duplicate_shape(t, MPI_COMM_WORLD);
+  const Shape shape = shape_of(t, kit::shape::duplicate_of(kit::shape::world()));
   Probe p(t, communicators(), shape);
   Object& object = p.make();
   const auto comm = native<MPI_Comm>(object.handle);
@@ -57,7 +57,7 @@ void commit_keeps_attributes(Probe& p) {
 }
 
 void disconnect_deletes(Context& t) {
-  const Shape shape = duplicate_shape(t, MPI_COMM_SELF);
+  const Shape shape = shape_of(t, kit::shape::duplicate_of(kit::shape::self()));
   Probe p(t, communicators(), shape);
   Object& object = p.make();
   const Key& key = p.create_key();
@@ -78,7 +78,7 @@ void check_mpi_still_works(Context& t) {
 }
 
 void finalize_deletes_in_reverse(Context& t) {
-  const Shape shape = self_shape();
+  const Shape shape = shape_of(t, kit::shape::self());
   Probe p(t, communicators(), shape);
   const Object& self = p.make();
   // Set in an order that is neither that of the keyvals nor its reverse.

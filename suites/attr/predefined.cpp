@@ -2,8 +2,8 @@
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "core/mpi/library.hpp"
-#include "core/mpi/window_maker.hpp"
 #include "suites/attr/rules.hpp"
+#include "suites/kit/window_maker.hpp"
 
 namespace commtest::suites::attr {
 namespace {
@@ -14,20 +14,23 @@ enum class Presence { required, optional };
 
 // In C, each of these is a pointer to an int.
 std::optional<int> world_attribute(Context& t, const char* name, int keyval, Presence presence) {
-  const auto scope = t.scope(name);
+  const auto scope = t.scope(name, {{"keyval", name}});
   int* value = nullptr;
   int found = 0;
   if (!CHECK_MPI(t, MPI_Comm_get_attr(MPI_COMM_WORLD, keyval, &value, &found))) return {};
   if (found == 0) {
-    t.check(presence == Presence::optional, name, "is not set on MPI_COMM_WORLD");
+    t.check(presence == Presence::optional, name,
+            {ProblemKind::missing, "is not set on MPI_COMM_WORLD"});
     return {};
   }
-  if (!t.check(value != nullptr, name, "is a null pointer")) return {};
+  if (!t.check(value != nullptr, name,
+               {ProblemKind::wrong_value, "is a null pointer", "an address", "NULL"}))
+    return {};
   return *value;
 }
 
 void check_range(Context& t, const char* name, bool holds, const char* expected, int observed) {
-  t.check(holds, name, fmt::format("expected {}, observed {}", expected, observed));
+  t.check(holds, name, mismatch(ProblemKind::wrong_value, expected, std::to_string(observed)));
 }
 
 void tag_ub(Context& t) {
@@ -98,17 +101,19 @@ std::optional<T> window_attribute(Context& t, MPI_Win win, const std::string& su
   void* value = &value;
   int found = 0;
   if (!CHECK_MPI(t, MPI_Win_get_attr(win, keyval, &value, &found))) return {};
-  if (!t.check(found != 0, subject, "is not set")) return {};
+  if (!t.check(found != 0, subject, {ProblemKind::missing, "is not set"})) return {};
   if constexpr (std::is_pointer_v<T>) {
     return value;
   } else {
-    if (!t.check(value != nullptr, subject, "is a null pointer")) return {};
+    if (!t.check(value != nullptr, subject,
+                 {ProblemKind::wrong_value, "is a null pointer", "an address", "NULL"}))
+      return {};
     return *static_cast<T*>(value);
   }
 }
 
-void check_window(Context& t, mpi::Flavour flavour, const mpi::Window& window,
-                  mpi::WindowExtent extent) {
+void check_window(Context& t, kit::Flavour flavour, const kit::Window& window,
+                  kit::WindowExtent extent) {
   const auto subject = [&](const char* name) {
     return fmt::format("{} after {}", name, constructor_name(flavour));
   };
@@ -119,7 +124,7 @@ void check_window(Context& t, mpi::Flavour flavour, const mpi::Window& window,
   };
   constexpr int kFlavours[] = {MPI_WIN_FLAVOR_CREATE, MPI_WIN_FLAVOR_ALLOCATE,
                                MPI_WIN_FLAVOR_SHARED, MPI_WIN_FLAVOR_DYNAMIC};
-  if (flavour == mpi::Flavour::dynamic) {
+  if (flavour == kit::Flavour::dynamic) {
     expect("MPI_WIN_BASE", MPI_WIN_BASE, static_cast<void*>(MPI_BOTTOM));
     extent = {.bytes = 0, .disp_unit = 1};
   } else if (extent.bytes > 0) {  // an empty part has no first byte to point to
@@ -136,14 +141,14 @@ void check_window(Context& t, mpi::Flavour flavour, const mpi::Window& window,
   }
 }
 
-void window_attributes(Context& t, mpi::Flavour flavour) {
-  auto maker = mpi::window_maker(t, flavour);
+void window_attributes(Context& t, kit::Flavour flavour) {
+  auto maker = kit::window_maker(t, flavour);
   const int turn = t.rank() % 4;
-  const mpi::WindowExtent extents[] = {{.bytes = 24 * (turn + 1), .disp_unit = 1 << turn},
+  const kit::WindowExtent extents[] = {{.bytes = 24 * (turn + 1), .disp_unit = 1 << turn},
                                        {.bytes = turn % 2 == 0 ? 0 : 13, .disp_unit = 1},
                                        {.bytes = 70001 + turn, .disp_unit = 12}};
   // All are alive at once, so that values shared between windows show.
-  std::vector<mpi::Window> made;
+  std::vector<kit::Window> made;
   for (const auto extent : extents) made.push_back(maker.make(MPI_INFO_NULL, extent));
   for (std::size_t i = 0; i < made.size(); ++i) check_window(t, flavour, made[i], extents[i]);
 }
@@ -170,7 +175,7 @@ harness::Cases predefined_cases() {
        .claim = "MPI_LASTUSEDCODE covers the predefined error classes and those added since.",
        .source = "MPI, Error Classes, Error Codes, and Error Handlers",
        .run = last_used_code}};
-  for (const mpi::Flavour flavour : mpi::kFlavours) {
+  for (const kit::Flavour flavour : kit::kFlavours) {
     cases.push_back({.id = fmt::format("attr.predefined.win-{}", short_name(flavour)),
                      .claim = fmt::format("A window from {} tells its base, size, displacement "
                                           "unit, flavour and memory model.",

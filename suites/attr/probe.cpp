@@ -60,7 +60,7 @@ Callback Key::deletes(const Object& object, Value value) const {
 }
 
 Probe::Probe(harness::Context& t, const Family& family, const Shape& shape)
-    : t_(t), family_(family), shape_(shape), scope_(t, "on " + shape.name) {
+    : t_(t), family_(family), shape_(shape), scope_(t.on(family.argument, shape.name)) {
   current = this;
 }
 
@@ -110,7 +110,8 @@ void Probe::free(Object& object, const CallbackRuns& expected) {
   Handle handle = object.handle;
   object.released = true;
   if (judge(family_.free.name, [&] { return family_.free.function(&handle); }, expected)) {
-    t_.check(handle == family_.null, family_.free.name, "did not set the handle to null");
+    t_.check(handle == family_.null, family_.free.name,
+             {ProblemKind::wrong_handle, "did not set the handle to null"});
   }
 }
 
@@ -126,9 +127,11 @@ Key& Probe::add_key(Callbacks callbacks, void* state) {
   const auto is_live_twin = [&](const Key& key) { return !key.freed && key.keyval == keyval; };
   const bool usable =
       judge(call.name, [&] { return call.function(callbacks, &keyval, state); }, {}) &&
-      t_.check(keyval != MPI_KEYVAL_INVALID, call.name, "gave MPI_KEYVAL_INVALID") &&
+      t_.check(keyval != MPI_KEYVAL_INVALID, call.name,
+               {ProblemKind::wrong_handle, "gave MPI_KEYVAL_INVALID", "a keyval",
+                "MPI_KEYVAL_INVALID"}) &&
       t_.check(std::ranges::none_of(keys_, is_live_twin), call.name,
-               "gave a keyval that is already in use");
+               {ProblemKind::wrong_handle, "gave a keyval that is already in use"});
   if (!usable) throw harness::LeaveCase();
   return keys_.emplace_back(Key{callbacks, state, keyval});
 }
@@ -139,7 +142,8 @@ void Probe::free_key(Key& key) {
   key.freed = true;
   if (judge(call.name, [&] { return call.function(&keyval); }, {})) {
     t_.check(keyval == MPI_KEYVAL_INVALID, call.name,
-             "did not set the keyval to MPI_KEYVAL_INVALID");
+             {ProblemKind::wrong_handle, "did not set the keyval to MPI_KEYVAL_INVALID",
+              "MPI_KEYVAL_INVALID", std::to_string(keyval)});
   }
 }
 
@@ -180,11 +184,12 @@ void Probe::expect(const Object& object, const Key& key, std::optional<Value> ex
     t_.passed();
     return;
   }
-  const char* symptom = !expected   ? "expected no attribute, observed one"
-                        : !observed ? "expected an attribute, observed none"
-                                    : "gave the wrong value";
-  t_.fail(fmt::format("{} after {}", family_.get_attr.name, last_change_), symptom,
-          fmt::format("expected {}, observed {}", show(expected), show(observed)));
+  const auto [kind, text] =
+      !expected   ? std::pair(ProblemKind::unexpected, "expected no attribute, observed one")
+      : !observed ? std::pair(ProblemKind::missing, "expected an attribute, observed none")
+                  : std::pair(ProblemKind::wrong_value, "gave the wrong value");
+  t_.fail(fmt::format("{} after {}", family_.get_attr.name, last_change_),
+          shown_by(kind, text, "", show(expected), show(observed)));
 }
 
 Probe::Watched Probe::watch(const char* call, const std::function<int()>& body) {

@@ -3,8 +3,7 @@
 #include <memory>
 
 #include "core/mpi/checks.hpp"
-#include "core/mpi/comms.hpp"
-#include "core/mpi/window_maker.hpp"
+#include "suites/kit/window_maker.hpp"
 
 namespace commtest::suites::attr {
 namespace {
@@ -14,12 +13,6 @@ using harness::Context;
 template <class Native>
 Shape predefined(std::string name, Native handle) {
   return {std::move(name), [handle] { return erased(handle); }, true};
-}
-
-Shape reversed_half_shape(Context& t) {
-  return {"a reversed half of MPI_COMM_WORLD", [&t] {
-            return erased(mpi::split(t, MPI_COMM_WORLD, t.rank() % 2, -t.rank()).release());
-          }};
 }
 
 Shape uncommitted_type_shape(Context& t) {
@@ -40,30 +33,15 @@ Shape duplicated_type_shape(Context& t) {
 
 }  // namespace
 
-Shape world_shape() { return predefined("MPI_COMM_WORLD", MPI_COMM_WORLD); }
-
-Shape self_shape() { return predefined("MPI_COMM_SELF", MPI_COMM_SELF); }
-
-Shape duplicate_shape(Context& t, MPI_Comm original) {
-  return {
-      original == MPI_COMM_SELF ? "a duplicate of MPI_COMM_SELF" : "a duplicate of MPI_COMM_WORLD",
-      [&t, original] { return erased(mpi::duplicate(t, original).release()); }};
+std::vector<Shape> shapes_of(Context& t, const std::vector<kit::CommShape>& communicators) {
+  std::vector<Shape> shapes;
+  for (const kit::CommShape& shape : communicators) shapes.push_back(shape_of(t, shape));
+  return shapes;
 }
 
-Shape intercommunicator_shape(Context& t) {
-  return {.name = "an intercommunicator",
-          .make = [&t] { return erased(mpi::intercommunicator(t, t.size() / 2).release()); },
-          .inter = true};
-}
-
-Shape cartesian_shape(Context& t) {
-  return {"a Cartesian communicator", [&t] {
-            const int extents[] = {t.size(), 1};
-            const int periodic[] = {1, 0};
-            MPI_Comm grid = MPI_COMM_NULL;
-            SETUP_MPI(t, MPI_Cart_create(MPI_COMM_WORLD, 2, extents, periodic, 0, &grid));
-            return erased(grid);
-          }};
+Shape shape_of(Context& t, const kit::CommShape& shape) {
+  return {shape.name, [&t, make = shape.make] { return erased(make(t).comm); }, shape.predefined,
+          shape.inter};
 }
 
 Shape derived_type_shape(Context& t) {
@@ -76,16 +54,16 @@ Shape derived_type_shape(Context& t) {
 }
 
 std::vector<Shape> basic_communicator_shapes(Context& t) {
-  return {world_shape(), self_shape(), duplicate_shape(t, MPI_COMM_SELF)};
+  using namespace kit::shape;
+  return shapes_of(t, {world(), self(), duplicate_of(self())});
 }
 
 std::vector<Shape> communicator_shapes(Context& t) {
-  auto shapes = basic_communicator_shapes(t);
-  shapes.push_back(duplicate_shape(t, MPI_COMM_WORLD));
-  shapes.push_back(reversed_half_shape(t));
-  shapes.push_back(cartesian_shape(t));
-  if (t.size() > 1) shapes.push_back(intercommunicator_shape(t));
-  return shapes;
+  using namespace kit::shape;
+  std::vector<kit::CommShape> shapes = {
+      world(), self(), duplicate_of(self()), duplicate_of(world()), reversed_halves(), cartesian()};
+  if (t.size() > 1) shapes.push_back(inter(t.size() / 2));
+  return shapes_of(t, shapes);
 }
 
 std::vector<Shape> datatype_shapes(Context& t) {
@@ -101,8 +79,8 @@ std::vector<Shape> datatype_shapes(Context& t) {
 
 std::vector<Shape> window_shapes(Context& t) {
   std::vector<Shape> shapes;
-  for (auto& one : mpi::window_makers(t)) {
-    const auto maker = std::make_shared<mpi::WindowMaker>(std::move(one));
+  for (auto& one : kit::window_makers(t)) {
+    const auto maker = std::make_shared<kit::WindowMaker>(std::move(one));
     shapes.push_back({fmt::format("a window from {}", constructor_name(maker->flavour())),
                       [maker] { return erased(maker->make().win.release()); }});
   }

@@ -3,15 +3,13 @@
 #include <vector>
 
 #include "suites/attr/family.hpp"
+#include "suites/kit/comm_shapes.hpp"
 
 // The objects on which each rule is tried.
 namespace commtest::suites::attr {
 
-Shape world_shape();
-Shape self_shape();
-Shape duplicate_shape(harness::Context& t, MPI_Comm original);
-Shape intercommunicator_shape(harness::Context& t);  // needs two ranks
-Shape cartesian_shape(harness::Context& t);
+Shape shape_of(harness::Context& t, const kit::CommShape& shape);
+std::vector<Shape> shapes_of(harness::Context& t, const std::vector<kit::CommShape>& communicators);
 Shape derived_type_shape(harness::Context& t);
 
 std::vector<Shape> basic_communicator_shapes(harness::Context& t);

@@ -1,2 +1,2 @@
-commtest_library(suite_bench core_mpi core_report core_stats benchmark::benchmark rt)
+commtest_mpi_library(suite_bench USES kit LINKS core_gbench core_stats suite_options)
 set_source_files_properties(control.cpp PROPERTIES COMPILE_OPTIONS -O2)  # the same speed in every build

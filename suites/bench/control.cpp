@@ -17,6 +17,7 @@
 namespace commtest::suites::bench {
 namespace {
 
+constexpr std::size_t kPage = kit::Arena::kPage;
 // Past the caches one size behaves as the next, and shared memory is scarce in containers.
 constexpr std::size_t kLargestExchange = 4 << 20;
 constexpr int kSpinsBeforeYielding = 1 << 22;  // milliseconds: far longer than any sound wait
@@ -71,7 +72,9 @@ std::unique_ptr<Control> Control::create(MPI_Comm host, std::size_t bytes) {
 }
 
 Control::Control(MPI_Comm host, std::size_t bytes)
-    : slot_bytes_(Buffer::kPage + Buffer::whole_pages(bytes)), input_(bytes), output_(bytes) {
+    : slot_bytes_((bytes / kPage + 2) * kPage),
+      input_(memory_[0].reserve(bytes, kPage), bytes),
+      output_(memory_[1].reserve(bytes, kPage), bytes) {
   PMPI_Comm_rank(host, &rank_);
   PMPI_Comm_size(host, &size_);
   neighbours_ = {(rank_ + size_ - 1) % size_, (rank_ + 1) % size_};
@@ -106,9 +109,9 @@ void Control::meet(bool progress) {
 
 void Control::exchange() {
   const std::size_t half = input_.size() / 2;
-  const std::size_t theirs = slot_of(neighbours_[0]) + Buffer::kPage;
+  const std::size_t theirs = slot_of(neighbours_[0]) + kPage;
   std::byte* const second_half = output_.data() + half;
-  std::memcpy(shared_ + slot_of(rank_) + Buffer::kPage, input_.data(), input_.size());
+  std::memcpy(shared_ + slot_of(rank_) + kPage, input_.data(), input_.size());
   meet();
   add(output_.data(), input_.data(), shared_ + theirs, half);
   ssize_t copied = pread(file_.get(), second_half, half, theirs + half);

@@ -6,9 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "core/support/descriptor.hpp"
-#include "suites/bench/buffer.hpp"
+#include "suites/kit/buffer.hpp"
 
 namespace commtest::suites::bench {
 
@@ -42,8 +43,9 @@ class Control {
   int size_ = 0;
   std::array<int, 2> neighbours_{};
   std::size_t slot_bytes_;  // a page for the rank's flag, then its data
-  Buffer input_;
-  Buffer output_;
+  std::array<kit::Arena, 2> memory_;
+  std::span<std::byte> input_;
+  std::span<std::byte> output_;
   Descriptor file_;
   std::byte* shared_ = nullptr;
   std::uint64_t meetings_ = 0;

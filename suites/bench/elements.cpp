@@ -1,31 +1,16 @@
 #include "suites/bench/elements.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cstring>
 #include <functional>
-#include <type_traits>
+
+#include "suites/kit/datatypes.hpp"
 
 namespace commtest::suites::bench {
 namespace {
 
 template <class T>
-ElementType describe(std::string_view name, MPI_Datatype handle) {
-  return {name,
-          handle,
-          sizeof(T),
-          std::is_integral_v<T>,
-          [](std::byte* element, std::int64_t value) {
-            const auto typed = static_cast<T>(value);
-            std::memcpy(element, &typed, sizeof(T));
-          },
-          [](const std::byte* element) {
-            T typed{};
-            std::memcpy(&typed, element, sizeof(T));
-            return fmt::format("{}", typed);
-          },
-          [](void* in, void* inout, int* count, MPI_Datatype*) {
+ElementType describe(std::string_view name, std::string_view datatype) {
+  return {name, &kit::type_named(datatype), [](void* in, void* inout, int* count, MPI_Datatype*) {
             const auto* from = static_cast<const T*>(in);
             auto* into = static_cast<T*>(inout);
             std::transform(from, from + *count, into, into, std::plus<T>());
@@ -47,9 +32,10 @@ Whole apply(Whole left, Whole right) {
 }  // namespace
 
 std::span<const ElementType> element_types() {
-  static const ElementType types[] = {
-      describe<std::int32_t>("int32", MPI_INT32_T), describe<std::int64_t>("int64", MPI_INT64_T),
-      describe<float>("float32", MPI_FLOAT), describe<double>("float64", MPI_DOUBLE)};
+  static const ElementType types[] = {describe<std::int32_t>("int32", "MPI_INT32_T"),
+                                      describe<std::int64_t>("int64", "MPI_INT64_T"),
+                                      describe<float>("float32", "MPI_FLOAT"),
+                                      describe<double>("float64", "MPI_DOUBLE")};
   return types;
 }
 

@@ -5,8 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
+
+#include "suites/kit/element.hpp"
 
 // The types and operators of the reductions. Inputs are small whole numbers, so every order of
 // combining them gives the same bits in every type.
@@ -14,11 +15,7 @@ namespace commtest::suites::bench {
 
 struct ElementType {
   std::string_view name;
-  MPI_Datatype handle;
-  std::size_t size;
-  bool integer;
-  void (*store)(std::byte* element, std::int64_t value);
-  std::string (*show)(const std::byte* element);
+  const kit::Type* layout;
   MPI_User_function* add;  // the operator "user"
 };
 
@@ -29,7 +26,9 @@ struct Operator {
   std::int64_t (*input)(std::uint32_t noise);
   std::int64_t (*combine)(std::int64_t, std::int64_t);
 
-  bool takes(const ElementType& type) const { return type.integer || !integers_only; }
+  bool takes(const ElementType& type) const {
+    return type.layout->scalar().is_integer() || !integers_only;
+  }
 };
 
 std::span<const ElementType> element_types();

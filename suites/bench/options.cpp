@@ -1,7 +1,6 @@
 #include "suites/bench/options.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -10,14 +9,11 @@
 #include <sstream>
 
 #include "core/support/errors.hpp"
-#include "core/support/json_file.hpp"
-#include "core/support/text.hpp"
-#include "suites/bench/elements.hpp"
+#include "core/support/json_struct.hpp"
 
 namespace commtest::suites::bench {
 namespace {
 
-constexpr const char* kKey = "bench.options";
 constexpr std::uint64_t kLargestSize = 1 << 30;
 constexpr std::size_t kMostSizes = 256;
 
@@ -36,15 +32,6 @@ std::uint64_t parse_size(const std::string& text) {
         fmt::format("--sizes: \"{}\" is not a size from 1 byte to 1G, such as 8, 4K or 1M", text));
   }
   return number << shift->second;
-}
-
-template <class Row>
-const Row& find_named(std::span<const Row> table, const std::string& name, const char* flag) {
-  const auto found = std::ranges::find(table, name, &Row::name);
-  if (found != table.end()) return *found;
-  std::vector<std::string> names;
-  for (const Row& row : table) names.emplace_back(row.name);
-  throw UsageError(fmt::format("{}: \"{}\" is unknown; {}", flag, name, suggest(name, names)));
 }
 
 }  // namespace
@@ -68,33 +55,7 @@ std::vector<std::uint64_t> parse_sizes(const std::string& text) {
   return {sizes.begin(), sizes.end()};
 }
 
-void Options::check() const {
-  std::vector<ElementType> chosen;
-  chosen.reserve(types.size());
-  for (const auto& name : types) {
-    const ElementType& type = chosen.emplace_back(find_named(element_types(), name, "--types"));
-    if (std::ranges::none_of(sizes, [&](std::uint64_t size) { return size % type.size == 0; })) {
-      throw UsageError(
-          fmt::format("--sizes: none is a multiple of {}'s {} bytes", name, type.size));
-    }
-  }
-  for (const auto& name : operators) {
-    const Operator& op = find_named(reduction_operators(), name, "--ops");
-    if (std::ranges::none_of(chosen, [&](const ElementType& type) { return op.takes(type); })) {
-      throw UsageError(fmt::format("--ops: {} needs an integer type, as in --types int32", name));
-    }
-  }
-}
-
-void Options::store(harness::Settings& settings) const {
-  settings.options[kKey] =
-      dump_json(Json::array({sizes, types, operators, sampling.precision, sampling.max_seconds}));
-}
-
-Options Options::load(const harness::Settings& settings) {
-  if (!settings.options.contains(kKey)) return {};
-  const Json json = Json::parse(settings.options.at(kKey));
-  return {json.at(0), json.at(1), json.at(2), {json.at(3), json.at(4)}};
-}
+COMMTEST_JSON_STRUCT(Sampling, precision, max_seconds)
+COMMTEST_JSON_STRUCT(Options, sizes, types, operators, sampling)
 
 }  // namespace commtest::suites::bench

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/harness/settings.hpp"
+#include "core/support/json_fwd.hpp"
 
 namespace commtest::suites::bench {
 
@@ -15,17 +15,15 @@ struct Sampling {
 };
 
 struct Options {
+  static constexpr const char* kSuite = "bench";
+
   std::vector<std::uint64_t> sizes;
   std::vector<std::string> types = {"float32"};
   std::vector<std::string> operators = {"sum"};
   Sampling sampling;
-
-  // Throws UsageError for an unknown name, or a size, type or operator that would time nothing.
-  void check() const;
-
-  void store(harness::Settings& settings) const;
-  static Options load(const harness::Settings& settings);
 };
+
+COMMTEST_DECLARE_JSON(Options);
 
 // "8,4K,1M", or "4:1M" for every doubling in that range; ascending and distinct. Throws UsageError.
 std::vector<std::uint64_t> parse_sizes(const std::string& text);

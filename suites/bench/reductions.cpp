@@ -6,6 +6,7 @@
 #include "suites/bench/pattern.hpp"
 #include "suites/bench/sampler.hpp"
 #include "suites/bench/topics.hpp"
+#include "suites/kit/comm_shapes.hpp"
 
 namespace commtest::suites::bench {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 using harness::Context;
 
 constexpr int kPoison = 0xA5;  // no result of any type has it in every byte
-constexpr std::size_t kPoisonedBytes = 64;
-constexpr std::size_t kWindowBytes = 16 << 10;
+constexpr std::int64_t kPoisonedBytes = 64;
+constexpr std::int64_t kWindowBytes = 16 << 10;
 
 // MPI_Reduce_local on a few elements is quicker than the clock ticks, so a sample has many calls.
 constexpr std::size_t kLocalBytesPerSample = 1 << 17;
@@ -90,7 +91,7 @@ struct Part {
 };
 
 Part part_of(const Reduction& reduction, int rank, int size) {
-  const std::size_t count = reduction.bytes / reduction.type.size;
+  const std::size_t count = reduction.bytes / reduction.type.layout->extent;
   const double others = static_cast<double>(size - 1) / size;
   Part part{.count = count, .sent = count, .received = count, .contributors = size};
   switch (reduction.collective.shape) {
@@ -126,45 +127,53 @@ class Operands {
   Operands(const Reduction& reduction, const Part& part, int rank)
       : reduction_(reduction),
         local_(reduction.collective.shape == Shape::local),
-        send_(part.sent * reduction.type.size),
-        receive_(part.received * reduction.type.size),
+        type_(*reduction.type.layout),
+        send_(send_memory_.buffer_on_page(type_, part.sent)),
+        receive_(receive_memory_.buffer_on_page(type_, part.received)),
         start_(inputs_of(0)),
-        expected_(reduction.type, [&](std::size_t i) { return result_at(part, part.first + i); }) {
-    inputs_of(local_ ? 1 : rank).fill(send_);
+        expected_(pattern(type_, [&](std::size_t i) { return result_at(part, part.first + i); })) {
+    send_.fill(inputs_of(local_ ? 1 : rank), 0);
   }
 
-  const void* send() const { return send_.data(); }
-  void* receive() const { return receive_.data(); }
+  const void* send() const { return send_.address(); }
+  void* receive() const { return receive_.address(); }
 
   // A call that leaves the result of the one before must not pass, so the result is spoiled first.
   // Going through all of a large one slows the next call by 5%. Between timed calls only one window
   // is checked and one cache line of it spoiled, each time the next.
   void reset(bool thorough) {
-    window_ = window_ + kWindowBytes < receive_.size() ? window_ + kWindowBytes : 0;
-    if (local_) return start_.fill(receive_);
-    const std::size_t first = thorough ? 0 : window_;
-    const std::size_t rest = receive_.size() - first;
-    std::memset(receive_.data() + first, kPoison, thorough ? rest : std::min(rest, kPoisonedBytes));
+    window_ = window_ + kWindowBytes < receive_.bytes() ? window_ + kWindowBytes : 0;
+    if (local_) return receive_.fill(start_, 0);
+    const std::int64_t first = thorough ? 0 : window_;
+    const std::int64_t rest = receive_.bytes() - first;
+    std::memset(receive_.address() + first, kPoison,
+                thorough ? rest : std::min(rest, kPoisonedBytes));
   }
 
   void verify(Context& t, bool thorough) const {
-    const auto wrong = thorough ? expected_.mismatch(receive_, 0, receive_.size())
-                                : expected_.mismatch(receive_, window_, kWindowBytes);
-    if (!wrong) {
+    const std::int64_t from = thorough ? 0 : window_ / type_.extent;
+    const std::int64_t to = thorough
+                                ? receive_.count()
+                                : std::min(receive_.count(), from + kWindowBytes / type_.extent);
+    const std::int64_t wrong = receive_.next_difference(expected_, 0, from, to);
+    if (wrong == to) {
       t.passed();
     } else if (t.outcome().problems.empty()) {
-      const ElementType& type = reduction_.type;
-      t.fail(fmt::format("{} with {} on {}", reduction_.collective.call_name, reduction_.op.name,
-                         type.name),
-             fmt::format("expected {}, observed {}", type.show(expected_.at(*wrong)),
-                         type.show(receive_.data() + *wrong * type.size)),
-             fmt::format("element {} of {}", *wrong, receive_.size() / type.size));
+      const auto shown = [&](const std::byte* element) { return type_.show(type_.load(element)); };
+      harness::Symptom symptom =
+          mismatch(ProblemKind::wrong_value, shown(receive_.element_in(expected_, wrong)),
+                   shown(receive_.element(wrong)));
+      symptom.example = fmt::format("element {} of {}", wrong, receive_.count());
+      const char* const call = reduction_.collective.call_name;
+      t.fail(fmt::format("{} with {} on {}", call, reduction_.op.name, reduction_.type.name),
+             std::move(symptom),
+             {call, {{"datatype", type_.name}, {"op", std::string(reduction_.op.name)}}});
     }
   }
 
  private:
-  Pattern inputs_of(int rank) const {
-    return {reduction_.type, [&](std::size_t i) { return input_of(reduction_.op, rank, i); }};
+  kit::Tile inputs_of(int rank) const {
+    return pattern(type_, [&](std::size_t i) { return input_of(reduction_.op, rank, i); });
   }
 
   std::int64_t result_at(const Part& part, std::size_t index) const {
@@ -181,11 +190,14 @@ class Operands {
 
   const Reduction& reduction_;
   bool local_;
-  Buffer send_;
-  Buffer receive_;
-  Pattern start_;
-  Pattern expected_;
-  std::size_t window_ = 0;
+  const kit::Type& type_;
+  kit::Arena send_memory_;
+  kit::Arena receive_memory_;
+  kit::Buffer send_;
+  kit::Buffer receive_;
+  kit::Tile start_;
+  kit::Tile expected_;
+  std::int64_t window_ = 0;
 };
 
 // Collective over the world: the communicators of one kind all work at the same time.
@@ -200,7 +212,7 @@ void time_reduction(Context& t, const Reduction& reduction, MPI_Comm comm, Sampl
   const Arguments arguments{operands.send(),
                             operands.receive(),
                             static_cast<int>(part.count),
-                            reduction.type.handle,
+                            reduction.type.layout->handle,
                             own.is_null() ? reduction.op.handle : own.get(),
                             comm};
   const auto call = [&] {
@@ -213,7 +225,7 @@ void time_reduction(Context& t, const Reduction& reduction, MPI_Comm comm, Sampl
   };
   measure(t,
           {.name = reduction.name(),
-           .bytes = part.sent * reduction.type.size,
+           .bytes = part.sent * reduction.type.layout->extent,
            .bus_factor = part.bus_factor,
            .call_name = collective.call_name,
            .calls_per_sample = part.calls,
@@ -226,8 +238,8 @@ void time_reduction(Context& t, const Reduction& reduction, MPI_Comm comm, Sampl
 
 void run(Context& t, const Reduction& reduction, Sampling sampling) {
   if (reduction.communicator.empty()) return time_reduction(t, reduction, MPI_COMM_WORLD, sampling);
-  const auto comms = mpi::table_communicators(t);
-  const auto found = std::ranges::find(comms, reduction.communicator, &mpi::NamedComm::kind);
+  const auto comms = kit::table_communicators(t);
+  const auto found = std::ranges::find(comms, reduction.communicator, &kit::NamedComm::kind);
   if (found == comms.end()) t.skip("needs a rank table for this number of ranks");
   time_reduction(t, reduction, found->comm, sampling);
 }
@@ -255,7 +267,7 @@ void add_sweeps(Entries& entries, const Options& options, const Collective& coll
     for (const Operator& op : reduction_operators()) {
       if (std::ranges::count(options.operators, op.name) == 0 || !op.takes(type)) continue;
       for (const std::uint64_t bytes : options.sizes) {
-        if (bytes % type.size != 0) continue;
+        if (bytes % type.layout->extent != 0) continue;
         entries.push_back(entry_for({collective, type, op, bytes, communicator}, options.sampling));
       }
     }

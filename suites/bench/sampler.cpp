@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/gbench/gbench.hpp"
 #include "core/stats/summary.hpp"
 #include "suites/bench/control.hpp"
-#include "suites/bench/gbench.hpp"
 #include "suites/bench/pin.hpp"
 #include "suites/bench/stopwatch.hpp"
 #include "suites/bench/timing_group.hpp"
@@ -105,7 +105,7 @@ class Sampler {
     own_.reserve(first + samples);
     std::vector<double> controls;
     controls.reserve(rounds * control_block());
-    own_seconds_ += run_pinned(samples, [&](std::int64_t index) {
+    own_seconds_ += gbench::run_pinned(samples, [&](std::int64_t index) {
       if (index % block_ == 0) lead_in();
       const bool last = (index + 1) % block_ == 0;
       const double nanoseconds = own_.emplace_back(sample(false, last));

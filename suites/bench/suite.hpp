@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/harness/case.hpp"
+#include "suites/bench/options.hpp"
 
 namespace commtest::suites::bench {
 
@@ -14,6 +15,9 @@ struct Entry {
 };
 
 using Entries = std::vector<Entry>;
+
+// Throws UsageError for an unknown name, or a size, type or operator that would time nothing.
+void check(const Options& options);
 
 // What the Options stored in the settings ask for.
 Entries entries(const harness::Settings& settings);

@@ -1,1 +1,1 @@
-commtest_library(suite_engine_ctx core_mpi core_ranktable Threads::Threads)
+commtest_mpi_library(suite_engine_ctx USES core_mpi LINKS suite_options Threads::Threads)

@@ -42,15 +42,15 @@ mpi::Comm from_table(harness::Context& t, const harness::TableLayout& table) {
     return std::ranges::find(server.ranks, t.rank()) != server.ranks.end();
   });
   mpi::Comm comm = mpi::split(t, MPI_COMM_WORLD, listed ? 0 : MPI_UNDEFINED, t.rank());
-  if (!listed) t.error("the rank table", "it has no entry for this rank");
+  if (!listed) t.error("the rank table", {ProblemKind::setup, "it has no entry for this rank"});
   return comm;
 }
 
 class EmbeddedProvider final : public Provider {
  public:
   explicit EmbeddedProvider(harness::Context& t) : has_table_(t.settings().table.has_value()) {
-    SETUP_MPI(t, MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, delete_allocations, keyval_.address(),
-                                        nullptr));
+    SETUP_MPI(t, MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, delete_allocations,
+                                        keyval_.address(), nullptr));
     first_ = has_table_ ? from_table(t, *t.settings().table) : mpi::duplicate(t, MPI_COMM_WORLD);
     attach_blocks(t, first_);
   }

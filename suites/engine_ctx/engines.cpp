@@ -31,7 +31,9 @@ void copies_land(Fixture& fixture, Engine engine) {
       {0, 1}, {1, 1}, {3, 13}, {64, 64}, {4095, 2}, {65537, 100}, {kSize - 1, 1}, {5, kSize - 5}};
   Block block = fixture.make(fixture.new_key(engine), kSize);
   for (const auto& [offset, size] : kRanges) {
-    const auto scope = fixture.t.scope(fmt::format("size={}, offset={}", size, offset));
+    const auto scope =
+        fixture.t.scope(fmt::format("size={}, offset={}", size, offset),
+                        {{"size", std::to_string(size)}, {"offset", std::to_string(offset)}});
     fixture.write(block, offset, size);
     fixture.expect_intact(block);
   }

@@ -63,7 +63,7 @@ bool Fixture::expect(const std::string& subject, Result observed,
   if (std::ranges::find(allowed, observed) != allowed.end()) return t.passed();
   std::string expected;
   for (const Result one : allowed) expected += (expected.empty() ? "" : " or ") + name(one);
-  return t.fail(subject, fmt::format("expected {}, observed {}", expected, name(observed)));
+  return t.fail(subject, mismatch(ProblemKind::wrong_error, expected, name(observed)));
 }
 
 bool Fixture::supports(Engine engine) {
@@ -80,7 +80,8 @@ Block Fixture::make_untouched(const Key& key, std::size_t size) {
   Block block{key, nullptr, Bytes(size)};
   const std::string subject = on_engine("HcclEngineCtxCreate", key);
   if (!expect(subject, create(key, size, &block.address), {Result::success}) ||
-      !t.check(block.address != nullptr, subject, "succeeded, but gave no context")) {
+      !t.check(block.address != nullptr, subject,
+               {ProblemKind::wrong_handle, "succeeded, but gave no context"})) {
     throw harness::LeaveCase();
   }
   // Copy may not check its range, so nothing is written to a block that claims to be another.
@@ -122,7 +123,8 @@ bool Fixture::expect_found(const Block& block) {
   std::uint64_t size = 0;
   const std::string subject = on_engine("HcclEngineCtxGet", block.key);
   return expect(subject, get(block.key, &address, &size), {Result::success}) &&
-         t.check(address == block.address, subject, "gave another address than Create") &&
+         t.check(address == block.address, subject,
+                 {ProblemKind::wrong_handle, "gave another address than Create"}) &&
          t.equal("the size from " + subject, size, block.contents.size());
 }
 
@@ -142,9 +144,10 @@ void Fixture::expect_contents(const Block& block) {
     return;
   }
   const auto [found, wanted] = std::ranges::mismatch(observed, block.contents);
-  t.fail(on_engine("a context", block.key), "holds the wrong bytes",
-         fmt::format("byte {} of {}: expected {:#04x}, observed {:#04x}", found - observed.begin(),
-                     observed.size(), *wanted, *found));
+  t.fail(on_engine("a context", block.key),
+         shown_by(ProblemKind::wrong_value, "holds the wrong bytes",
+                  fmt::format("byte {} of {}", found - observed.begin(), observed.size()),
+                  fmt::format("{:#04x}", *wanted), fmt::format("{:#04x}", *found)));
 }
 
 void Fixture::expect_missing(const Key& key, const std::string& why) {
@@ -153,7 +156,8 @@ void Fixture::expect_missing(const Key& key, const std::string& why) {
   void* address = &size;
   const std::string subject = "HcclEngineCtxGet " + why;
   if (expect(subject, get(key, &address, &size), kMissing)) {
-    t.check(address == &size && size == kUntouched, subject, "failed, but changed its outputs");
+    t.check(address == &size && size == kUntouched, subject,
+            {ProblemKind::stray_write, "failed, but changed its outputs"});
   }
 }
 

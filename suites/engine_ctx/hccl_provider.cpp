@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/harness/suite_options.hpp"
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "core/support/descriptor.hpp"
@@ -58,10 +59,10 @@ void together(Context& t, const std::function<void()>& step) {
 // Collective. The table that the driver validated, from any rank that can read it.
 std::string validated_table(Context& t) {
   const auto& settings = t.settings();
-  const std::string fingerprint = settings.option(option::kTableFingerprint);
-  if (fingerprint.empty()) throw Unavailable(Kind::skip, settings.option(option::kTableRefusal));
-  auto text = option::read_table(settings.table->path);
-  if (text && option::fingerprint(*text) != fingerprint) text.reset();
+  const auto options = harness::options_of<Options>(settings);
+  if (options.table_fingerprint.empty()) throw Unavailable(Kind::skip, options.table_refusal);
+  auto text = read_table(settings.table->path);
+  if (text && fingerprint_of(*text) != options.table_fingerprint) text.reset();
   if (auto shared = first_offer(t, text)) return std::move(*shared);
   throw Unavailable(Kind::skip,
                     fmt::format("no rank finds the validated rank table at {}; put it there on one "
@@ -121,7 +122,7 @@ class HcclProvider final : public Provider {
     // Without it, HCCL 9.0.0 on Ascend 950 answers every context call with success and does
     // nothing.
     setenv("HCCL_INDEPENDENT_OP", "1", 0);
-    together(t, [&] { hccl_ = load_hccl(settings.option(option::kLibraryFolder)); });
+    together(t, [&] { hccl_ = load_hccl(harness::options_of<Options>(settings).library_folder); });
     mpi::Comm host;
     SETUP_MPI(t, PMPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
                                       host.address()));
@@ -147,7 +148,7 @@ class HcclProvider final : public Provider {
     try {
       if (second_ == nullptr) init_from_job(t, second_);
     } catch (const Unavailable& cause) {
-      t.error("a second HCCL communicator", cause.what());
+      t.error("a second HCCL communicator", {ProblemKind::setup, cause.what()});
     }
     return second_;
   }

@@ -91,7 +91,7 @@ void null_tag(Fixture& fixture) {
   if (!fixture.expect(subject, result, {Result::success, Result::ptr})) return;
   const bool refused = result == Result::ptr;
   fixture.t.check(refused || found == address, subject,
-                  "gave another context than the empty tag's");
+                  {ProblemKind::wrong_handle, "gave another context than the empty tag's"});
   fixture.t.entering("HcclEngineCtxCreate");
   fixture.expect("HcclEngineCtxCreate with a null tag, when the empty tag exists",
                  fixture.provider.create(fixture.comm, nullptr, empty.engine, 16, &found),

@@ -3,24 +3,27 @@
 #include <optional>
 #include <string>
 
-// The suite's keys in Settings::options.
-namespace commtest::suites::engine_ctx::option {
+#include "core/support/json_fwd.hpp"
 
-constexpr const char* kProvider = "engine-ctx.provider";
-constexpr const char* kEmbedded = "embedded";
-constexpr const char* kHccl = "hccl";
+namespace commtest::suites::engine_ctx {
 
-constexpr const char* kLibraryFolder = "engine-ctx.library-folder";
+enum class ProviderKind { embedded, hccl };
 
-// Of the rank table that the driver validated. A worker may not see that file, or may see another
-// one under its name.
-constexpr const char* kTableFingerprint = "engine-ctx.table-fingerprint";
+struct Options {
+  static constexpr const char* kSuite = "engine-ctx";
 
-// In place of the fingerprint: why HCCL must not be given this table.
-constexpr const char* kTableRefusal = "engine-ctx.table-refusal";
+  ProviderKind provider = ProviderKind::embedded;
+  std::string library_folder;
+  // Of the rank table that the driver validated. A worker may not see that file, or may see another
+  // one under its name.
+  std::string table_fingerprint;
+  std::string table_refusal;  // in place of the fingerprint: why HCCL must not be given this table
+};
+
+COMMTEST_DECLARE_JSON(Options);
 
 // Nothing if the file cannot be read again, as with a pipe.
 std::optional<std::string> read_table(const std::string& path);
-std::string fingerprint(const std::string& text);
+std::string fingerprint_of(const std::string& text);
 
-}  // namespace commtest::suites::engine_ctx::option
+}  // namespace commtest::suites::engine_ctx

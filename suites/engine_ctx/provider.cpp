@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/harness/suite_options.hpp"
 #include "core/mpi/checks.hpp"
 #include "suites/engine_ctx/options.hpp"
 
@@ -27,7 +28,7 @@ Provider& chosen_provider(harness::Context& t) {
   static Provider* provider = nullptr;
   static std::optional<Unavailable> failure;
   if (provider == nullptr && !failure) {
-    const bool hccl = t.settings().option(option::kProvider) == option::kHccl;
+    const bool hccl = harness::options_of<Options>(t.settings()).provider == ProviderKind::hccl;
     try {
       provider = keep_until_finalize(t, hccl ? open_hccl(t) : open_embedded(t));
     } catch (const Unavailable& cause) {
@@ -37,7 +38,7 @@ Provider& chosen_provider(harness::Context& t) {
   if (provider != nullptr) return *provider;
   if (failure->kind == Unavailable::Kind::unsupported) t.unsupported(failure->what());
   if (failure->kind == Unavailable::Kind::skip) t.skip(failure->what());
-  t.error("the hccl provider", failure->what());
+  t.error("the hccl provider", {ProblemKind::setup, failure->what()});
 }
 
 }  // namespace commtest::suites::engine_ctx

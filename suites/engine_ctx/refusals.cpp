@@ -138,7 +138,9 @@ void copy_past_the_end(Fixture& fixture, Engine engine) {
   constexpr std::pair<std::uint64_t, std::uint64_t> kRanges[] = {
       {kSize / 2 + 1, 0}, {kSize / 2, 1}, {1, kSize / 2}, {2, ~std::uint64_t{0}}};
   for (const auto& [size, offset] : kRanges) {
-    const auto scope = fixture.t.scope(fmt::format("size={}, offset={}", size, offset));
+    const auto scope =
+        fixture.t.scope(fmt::format("size={}, offset={}", size, offset),
+                        {{"size", std::to_string(size)}, {"offset", std::to_string(offset)}});
     fixture.expect("HcclEngineCtxCopy past the end", fixture.copy(block.key, kSource, size, offset),
                    {Result::para});
   }
@@ -204,7 +206,7 @@ harness::Cases refusal_cases() {
   for (const Refusal& refusal : kRefusals) {
     cases.push_back(fixture_case(refusal.name, refusal.claim, [&refusal](Fixture& fixture) {
       for (const Engine engine : kBasicEngines) {
-        const auto scope = fixture.t.scope("engine " + name(engine));
+        const auto scope = fixture.t.scope("engine " + name(engine), {{"engine", name(engine)}});
         refusal.check(fixture, engine);
       }
     }));

@@ -1,1 +1,1 @@
-commtest_library(suite_op core_mpi boost_math)
+commtest_mpi_library(suite_op USES kit LINKS boost_math)

@@ -97,7 +97,7 @@ int fetch_and_op_each(const Transfer& x, MPI_Aint displacement, MPI_Win win) {
   return code;
 }
 
-int issue(const Transfer& x, const Window& window) {
+int issue(const Transfer& x, const EpochWindow& window) {
   const Accumulate& function = *x.path.function;
   const MPI_Aint displacement = window.displacement(x.target_rank, x.target.address());
   if (function.is_fetch_and_op()) return fetch_and_op_each(x, displacement, window);
@@ -114,7 +114,7 @@ int issue(const Transfer& x, const Window& window) {
 // Packs as many transfers into one epoch as fit into the window side by side.
 class Epochs {
  public:
-  Epochs(Context& t, Judge& judge, Oracles& oracles, const Window& window, Sync sync)
+  Epochs(Context& t, Judge& judge, Oracles& oracles, const EpochWindow& window, Sync sync)
       : t_(t), judge_(judge), oracles_(oracles), window_(window), sync_(sync) {}
 
   // Collective.
@@ -213,8 +213,8 @@ class Epochs {
             [&x] {
               constexpr std::array kTargets = {"the next rank", "the origin",
                                                "the last rank from all"};
-              return fmt::format("count={}, target_rank={}", x.origin.count(),
-                                 kTargets[static_cast<int>(x.path.target)]);
+              return ArgumentList{{"count", std::to_string(x.origin.count())},
+                                  {"target_rank", kTargets[static_cast<int>(x.path.target)]}};
             },
             true};
   }
@@ -222,7 +222,7 @@ class Epochs {
   Context& t_;
   Judge& judge_;
   Oracles& oracles_;
-  const Window& window_;
+  const EpochWindow& window_;
   Sync sync_;
   Arena origins_;
   Arena results_;
@@ -236,7 +236,7 @@ class Epochs {
 void sweep_accumulates(Context& t, Flavour flavour, const std::vector<AccumulateSweep>& sweeps) {
   Judge judge(t);
   Oracles oracles;
-  on_window(t, flavour, kWindowBytes, [&](const Window& window, Sync sync) {
+  on_window(t, flavour, kWindowBytes, [&](const EpochWindow& window, Sync sync) {
     Epochs epochs(t, judge, oracles, window, sync);
     for (const AccumulateSweep& sweep : sweeps) epochs.sweep(sweep);
     epochs.flush();

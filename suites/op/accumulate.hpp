@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "suites/kit/epoch_window.hpp"
 #include "suites/op/sweep.hpp"
-#include "suites/op/window.hpp"
 
 namespace commtest::suites::op {
 

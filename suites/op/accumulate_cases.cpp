@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "suites/op/accumulate.hpp"
-#include "suites/op/datatypes.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/topics.hpp"
 
 namespace commtest::suites::op {
@@ -42,7 +42,7 @@ Kernels kernels_of(const Operator& op, Kind kind) {
 
 void on_c_types(Context& t, const Operator& op) {
   const Kernels common = common_kernels(op);
-  sweep_accumulates(t, Flavour::allocated,
+  sweep_accumulates(t, Flavour::allocate,
                     {{kernels_of(op, Kind::c), Target::next, counts({1, 5, 70})},
                      {common, Target::next, counts({0, 1031})},
                      {{common.front()}, Target::next, {{1, 66 * kKiB}}},
@@ -62,31 +62,31 @@ struct Group {
 std::vector<Group> groups() {
   using enum Flavour;
   return {
-      {"address", allocated, Kind::address, {}, "on MPI_AINT, MPI_OFFSET and MPI_COUNT"},
-      {"fortran", allocated, Kind::fortran, {}, "on Fortran datatypes"},
-      {"padded", allocated, Kind::padded, {}, "on pairs that hold padding"},
-      {"created_arithmetic", created, Kind::c, {MPI_SUM, MPI_PROD}, "with MPI_SUM and MPI_PROD"},
+      {"address", allocate, Kind::address, {}, "on MPI_AINT, MPI_OFFSET and MPI_COUNT"},
+      {"fortran", allocate, Kind::fortran, {}, "on Fortran datatypes"},
+      {"padded", allocate, Kind::padded, {}, "on pairs that hold padding"},
+      {"created_arithmetic", create, Kind::c, {MPI_SUM, MPI_PROD}, "with MPI_SUM and MPI_PROD"},
       {"created_extremes",
-       created,
+       create,
        Kind::c,
        {MPI_MIN, MPI_MAX, MPI_MINLOC, MPI_MAXLOC},
        "a minimum or maximum"},
       {"created_logical",
-       created,
+       create,
        Kind::c,
        {MPI_LAND, MPI_LOR, MPI_LXOR},
        "with a logical operator"},
       {"created_bitwise",
-       created,
+       create,
        Kind::c,
        {MPI_BAND, MPI_BOR, MPI_BXOR},
        "with a bitwise operator"},
       {"created_replace",
-       created,
+       create,
        Kind::c,
        {MPI_REPLACE, MPI_NO_OP},
        "with MPI_REPLACE and MPI_NO_OP"},
-      {"created_padded", created, Kind::padded, {}, "on pairs that hold padding"},
+      {"created_padded", create, Kind::padded, {}, "on pairs that hold padding"},
   };
 }
 
@@ -102,7 +102,7 @@ void on_group(Context& t, const Group& group) {
 }
 
 harness::Case group_case(const Group& group) {
-  const bool created = group.flavour == Flavour::created;
+  const bool created = group.flavour == Flavour::create;
   // Libraries have overrun their heap here, which must not be blamed on a later case.
   const bool overruns = created && group.kind == Kind::padded;
   return {.id = fmt::format("op.rma.{}", group.name),

@@ -9,7 +9,7 @@
 #include <functional>
 
 #include "core/mpi/checks.hpp"
-#include "suites/op/datatypes.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/topics.hpp"
 
 namespace commtest::suites::op {
@@ -81,9 +81,14 @@ void check_rounding(Context& t, Kernel kernel, int count) {
   for (int i = 0; i < count; ++i) {
     const auto [value, tolerance] = bounds[i % kPeriod];
     if (std::abs(recvbuf[i] - value) <= tolerance) continue;
-    t.fail(subject, "is further off than rounding can explain",
-           fmt::format("count={}; element {}: expected {} within {:.3g}, observed {}", count, i,
-                       value, tolerance, recvbuf[i]));
+    t.fail(subject,
+           shown_by(ProblemKind::wrong_value, "is further off than rounding can explain",
+                    fmt::format("count={}; element {}", count, i),
+                    fmt::format("{} within {:.3g}", value, tolerance), fmt::to_string(recvbuf[i])),
+           {"MPI_Allreduce",
+            {{"count", std::to_string(count)},
+             {"datatype", kernel.type->name},
+             {"op", kernel.op->name}}});
     return;
   }
   t.passed();
@@ -113,9 +118,13 @@ void check_wrapping(Context& t, const char* name) {
   }
   t.warn(
       fmt::format("MPI_SUM on {}", name),
-      "does not wrap around as C does, which is legal since MPI leaves overflow open",
-      fmt::format("MPI_Reduce_local(count={}): {} + {} gives {} in element {} and {} in the last",
-                  kCount, kTerm, kTerm, *odd, odd - inout.begin(), inout.back()));
+      {ProblemKind::wrong_value,
+       "does not wrap around as C does, which is legal since MPI leaves overflow open",
+       fmt::to_string(kWrapped), fmt::to_string(*odd),
+       fmt::format("MPI_Reduce_local(count={}): {} + {} gives {} in element {} and {} in the last",
+                   kCount, kTerm, kTerm, *odd, odd - inout.begin(), inout.back())},
+      {"MPI_Reduce_local",
+       {{"count", std::to_string(kCount)}, {"datatype", name}, {"op", "MPI_SUM"}}});
 }
 
 void overflow(Context& t) {

@@ -7,9 +7,9 @@
 #include <numeric>
 
 #include "core/mpi/checks.hpp"
-#include "suites/op/datatypes.hpp"
+#include "suites/kit/epoch_window.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/topics.hpp"
-#include "suites/op/window.hpp"
 
 namespace commtest::suites::op {
 namespace {
@@ -20,11 +20,11 @@ int next_rank(const Context& t) { return (t.rank() + 1) % t.size(); }
 int previous_rank(const Context& t) { return (t.rank() + t.size() - 1) % t.size(); }
 
 template <class T>
-T& contents(const Window& window) {
+T& contents(const EpochWindow& window) {
   return *reinterpret_cast<T*>(window.memory());
 }
 
-void tickets_are_unique(Context& t, const Window& win, Sync sync) {
+void tickets_are_unique(Context& t, const EpochWindow& win, Sync sync) {
   constexpr int kEach = 16;
   const long one = 1;
   long& counter = contents<long>(win);
@@ -49,7 +49,7 @@ void tickets_are_unique(Context& t, const Window& win, Sync sync) {
 }
 
 // The default accumulate_ops hint allows one operator and MPI_NO_OP on a location at a time.
-void issue_order_holds(Context& t, const Window& win, Sync sync) {
+void issue_order_holds(Context& t, const EpochWindow& win, Sync sync) {
   constexpr int kSteps = 8;
   int& cell = contents<int>(win);
   std::array<int, kSteps> written{};
@@ -77,16 +77,19 @@ void issue_order_holds(Context& t, const Window& win, Sync sync) {
 
 using Row = std::array<int, 8>;
 
-void check_row(Context& t, const char* subject, const Row& observed, const Row& expected) {
+void check_row(Context& t, const char* call, const char* subject, const Row& observed,
+               const Row& expected) {
   if (observed == expected) {
     t.passed();
     return;
   }
-  t.fail(subject, "holds wrong values",
-         fmt::format("expected {}, observed {}", harness::show(expected), harness::show(observed)));
+  t.fail(subject,
+         shown_by(ProblemKind::wrong_value, "holds wrong values", "", harness::show(expected),
+                  harness::show(observed)),
+         {call});
 }
 
-void strides_are_followed(Context& t, const Window& win, Sync sync) {
+void strides_are_followed(Context& t, const EpochWindow& win, Sync sync) {
   mpi::Datatype every_third;
   mpi::Datatype every_second;
   SETUP_MPI(t, MPI_Type_vector(3, 1, 3, MPI_INT, every_third.address()));
@@ -100,24 +103,28 @@ void strides_are_followed(Context& t, const Window& win, Sync sync) {
                                              {MPI_REPLACE, {100, 2, 3, 200, 5, 6, 300, 8}}};
   for (const auto& outcome : outcomes) {
     MPI_Op op = outcome.first;
-    const auto scope = t.scope(op == MPI_SUM ? "op=MPI_SUM" : "op=MPI_REPLACE");
+    const auto scope = t.with("op", op == MPI_SUM ? "MPI_SUM" : "MPI_REPLACE");
     const int target = next_rank(t);
     const MPI_Aint at = win.displacement(target, &row);
     const auto prepare = [&] { std::iota(row.begin(), row.end(), 1); };
-    const auto inspect = [&] { check_row(t, "a strided target buffer", row, outcome.second); };
+    const char* call = "MPI_Accumulate";
+    const auto inspect = [&] {
+      check_row(t, call, "a strided target buffer", row, outcome.second);
+    };
     const auto accumulate = [&] {
       CHECK_MPI(
           t, MPI_Accumulate(origin.data(), 1, every_second, target, at, 1, every_third, op, win));
     };
     win.epoch(sync, prepare, accumulate, inspect);
 
+    call = "MPI_Get_accumulate";
     Row fetched{};
     const auto get_accumulate = [&] {
       CHECK_MPI(t, MPI_Get_accumulate(origin.data(), 1, every_second, fetched.data(), 1,
                                       every_second, target, at, 1, every_third, op, win));
     };
     win.epoch(sync, prepare, get_accumulate, inspect);
-    check_row(t, "a strided result buffer", fetched, {1, 0, 4, 0, 7});
+    check_row(t, call, "a strided result buffer", fetched, {1, 0, 4, 0, 7});
   }
 }
 
@@ -138,14 +145,17 @@ void check_cell(Context& t, const Type& type, const char* name, const Cell& cell
     return;
   }
   const Value observed = type.load(cell.bytes.data());
+  const auto [kind, text] = observed.first == expected
+                                ? std::pair(ProblemKind::stray_write, "writes past")
+                                : std::pair(ProblemKind::wrong_value, "leaves a wrong value in");
   t.fail("MPI_Compare_and_swap on " + type.name,
-         fmt::format("{} {}",
-                     observed.first == expected ? "writes past" : "leaves a wrong value in", name),
-         fmt::format("expected {}, observed {}", type.show({expected}), type.show(observed)));
+         shown_by(kind, fmt::format("{} {}", text, name), "", type.show({expected}),
+                  type.show(observed)),
+         {"MPI_Compare_and_swap"});
 }
 
 // The unequal value differs only in its highest digit.
-void swaps_only_if_equal(Context& t, const Window& win, Sync sync, const Type& type) {
+void swaps_only_if_equal(Context& t, const EpochWindow& win, Sync sync, const Type& type) {
   const bool truth = type.is(kBool | kFortranLogical);
   const Number old = 1;
   const Number other = truth ? 0 : old + (std::uint64_t{1} << (type.scalar().digits - 1));
@@ -163,6 +173,7 @@ void swaps_only_if_equal(Context& t, const Window& win, Sync sync, const Type& t
       if (code != MPI_SUCCESS) break;
     }
   };
+  const auto scope = t.scope("", {{"datatype", type.name}});
   win.epoch(
       sync, [&] { cells.fill(Cell(type, old)); }, swap,
       [&] {
@@ -176,24 +187,24 @@ void swaps_only_if_equal(Context& t, const Window& win, Sync sync, const Type& t
 }
 
 template <bool kFortran>
-void swaps_every_type(Context& t, const Window& win, Sync sync) {
+void swaps_every_type(Context& t, const EpochWindow& win, Sync sync) {
   constexpr unsigned kPermitted =
       kCInteger | kFortranInteger | kMultiLanguage | kBool | kFortranLogical | kByte;
   bool any = false;
-  for (const Type& type : predefined_types().present) {
-    if (!type.is(kPermitted) || type.fortran != kFortran) continue;
-    swaps_only_if_equal(t, win, sync, type);
+  for (const Type* type : reduced_types().present) {
+    if (!type->is(kPermitted) || type->fortran != kFortran) continue;
+    swaps_only_if_equal(t, win, sync, *type);
     any = true;
   }
   if (!any) t.unsupported("the library has none of these datatypes");
 }
 
-auto on_windows(void (*check)(Context&, const Window&, Sync)) {
+auto on_windows(void (*check)(Context&, const EpochWindow&, Sync)) {
   return [check](Context& t) {
-    const auto visit = [&](const Window& win, Sync sync) { check(t, win, sync); };
-    on_window(t, Flavour::allocated, 2 * sizeof(Cell), visit);
+    const auto visit = [&](const EpochWindow& win, Sync sync) { check(t, win, sync); };
+    on_window(t, Flavour::allocate, 2 * sizeof(Cell), visit);
     // Whether MPI_Win_create works on one process is a matter for the win-info suite.
-    if (t.size() > 1) on_window(t, Flavour::created, 2 * sizeof(Cell), visit);
+    if (t.size() > 1) on_window(t, Flavour::create, 2 * sizeof(Cell), visit);
   };
 }
 

@@ -1,6 +1,6 @@
 // Each collective across the sizes and roots at which libraries switch algorithm.
 
-#include "suites/op/datatypes.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/sweep.hpp"
 #include "suites/op/topics.hpp"
 #include "suites/op/user_operators.hpp"

@@ -4,8 +4,7 @@
 
 #include <set>
 
-#include "core/mpi/comms.hpp"
-#include "suites/op/datatypes.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/shapes.hpp"
 #include "suites/op/topics.hpp"
 #include "suites/op/user_operators.hpp"
@@ -50,34 +49,31 @@ class Survey {
   ModeFilter wanted_;
 };
 
-void on_self(Context& t) { sweep_on(t, MPI_COMM_SELF, "MPI_COMM_SELF", Survey(t).sweep()); }
+void on_self(Context& t) { sweep_on(t, shape::self(), Survey(t).sweep()); }
 
 void on_smaller(Context& t) { sweep_on_smaller(t, Survey(t).sweep()); }
 
 void on_reordered(Context& t) {
   const Survey survey(t);
-  sweep_on(t, mpi::split(t, MPI_COMM_WORLD, 0, -t.rank()), "the world in reverse order",
-           survey.sweep());
-  sweep_on(t, mpi::split(t, MPI_COMM_WORLD, 0, 1 - t.rank() % 2), "the world with odd ranks first",
-           survey.sweep());
+  sweep_on(t, shape::reversed(), survey.sweep());
+  sweep_on(t, shape::odd_first(), survey.sweep());
 }
 
 void on_duplicate(Context& t) {
-  sweep_on(t, mpi::duplicate(t, MPI_COMM_WORLD), "a duplicate of the world", Survey(t).sweep());
+  sweep_on(t, shape::duplicate_of(shape::world()), Survey(t).sweep(), "a duplicate of the world");
 }
 
 // The persistent forms have hung a library here, so they are a case of their own.
 void on_intercommunicators(Context& t, bool persistent) {
   const Survey survey(t, [=](Mode mode) { return (mode == Mode::persistent) == persistent; });
   for (const int low : std::set{1, t.size() / 2}) {
-    sweep_on(t, mpi::intercommunicator(t, low),
-             fmt::format("an intercommunicator of {} and {} ranks", low, t.size() - low),
-             survey.sweep());
+    sweep_on(t, shape::inter(low), survey.sweep(),
+             fmt::format("an intercommunicator of {} and {} ranks", low, t.size() - low));
   }
 }
 
 void on_table(Context& t) {
-  const auto comms = mpi::table_communicators(t);
+  const auto comms = table_communicators(t);
   if (comms.empty()) t.skip("needs as many ranks as the rank table has");
   const Survey survey(t);
   for (const auto& one : comms) sweep_on(t, one.comm, "the ranks of " + one.name, survey.sweep());

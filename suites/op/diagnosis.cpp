@@ -15,7 +15,8 @@ using Values = std::vector<Value>;
 
 // What a library with one common defect would answer; nothing if the kernel cannot have it.
 struct Mistake {
-  const char* symptom;
+  ProblemKind kind;
+  const char* text;
   std::optional<Value> (*answer)(Kernel, const Values&);
 };
 
@@ -50,10 +51,10 @@ std::optional<Value> never_written(Kernel kernel, const Values& /*values*/) {
 }
 
 constexpr Mistake kMistakes[] = {
-    {"compares with the wrong signedness", with_other_signedness},
-    {"gives the highest index of a tie", with_highest_index},
-    {"combines the operands in reverse order", in_reverse_order},
-    {"leaves elements of the result unwritten", never_written},
+    {ProblemKind::wrong_signedness, "compares with the wrong signedness", with_other_signedness},
+    {ProblemKind::wrong_tie, "gives the highest index of a tie", with_highest_index},
+    {ProblemKind::wrong_order, "combines the operands in reverse order", in_reverse_order},
+    {ProblemKind::unwritten, "leaves elements of the result unwritten", never_written},
 };
 
 class Comparer {
@@ -88,15 +89,17 @@ class Comparer {
       wrong_.push_back(index);
     } else if (type_.is(kCInteger) && oracle_.operand_count(expected_.fold) > 1 &&
                !found_.unusual_truth) {
-      found_.unusual_truth = {"gives true as another value than 1", describe(index)};
+      found_.unusual_truth =
+          describe(ProblemKind::wrong_value, "gives true as another value than 1", index);
     }
   }
 
   void inspect_gaps(std::int64_t index) {
     for (int offset = 0; offset < type_.extent; ++offset) {
       if (buffer_.element(index)[offset] != kBlank && type_.is_gap(offset)) {
-        found_.gap_written = {"writes into a gap of the datatype",
-                              fmt::format("byte {} of element {}", offset, index)};
+        found_.gap_written = {.kind = ProblemKind::stray_write,
+                              .text = "writes into a gap of the datatype",
+                              .example = fmt::format("byte {} of element {}", offset, index)};
         return;
       }
     }
@@ -108,18 +111,20 @@ class Comparer {
            type_.load(wanted(index)).first != 0 && observed(index).first != 0;
   }
 
-  Diagnosis diagnose() const {
-    const auto example = [&](std::int64_t index) {
-      return fmt::format("{}; {} of {} wrong", describe(index), wrong_.size(), expected_.count);
+  harness::Symptom diagnose() const {
+    const auto shown_at = [&](std::int64_t index, ProblemKind kind, const char* text) {
+      harness::Symptom symptom = describe(kind, text, index);
+      symptom.example += fmt::format("; {} of {} wrong", wrong_.size(), expected_.count);
+      return symptom;
     };
     // Beside a pattern, the element to show is one that does not fit it.
     std::int64_t unexplained = wrong_.front();
     for (const Mistake& mistake : kMistakes) {
       const auto index = first_unexplained(mistake);
-      if (!index) return {mistake.symptom, example(wrong_.front())};
+      if (!index) return shown_at(wrong_.front(), mistake.kind, mistake.text);
       unexplained = std::max(unexplained, *index);
     }
-    return {"gives a wrong result", example(unexplained)};
+    return shown_at(unexplained, ProblemKind::wrong_value, "gives a wrong result");
   }
 
   std::optional<std::int64_t> first_unexplained(const Mistake& mistake) const {
@@ -136,7 +141,7 @@ class Comparer {
     return std::nullopt;
   }
 
-  std::string describe(std::int64_t index) const {
+  harness::Symptom describe(ProblemKind kind, const char* text, std::int64_t index) const {
     constexpr std::size_t kShown = 8;
     const Values operands = oracle_.operands(expected_.fold, expected_.phase + index);
     std::vector<std::string> inputs;
@@ -145,9 +150,11 @@ class Comparer {
     }
     if (operands.size() > kShown)
       inputs.push_back(fmt::format("{} more", operands.size() - kShown));
-    return fmt::format("element {}: inputs {{{}}}, expected {}, observed {}", index,
-                       fmt::join(inputs, ", "), type_.show(type_.load(wanted(index))),
-                       type_.show(observed(index)));
+    const std::string right = type_.show(type_.load(wanted(index)));
+    const std::string found = type_.show(observed(index));
+    return {kind, text, right, found,
+            fmt::format("element {}: inputs {{{}}}, expected {}, observed {}", index,
+                        fmt::join(inputs, ", "), right, found)};
   }
 
   const Buffer& buffer_;

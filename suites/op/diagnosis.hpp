@@ -4,7 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "suites/op/buffer.hpp"
+#include "core/harness/problem.hpp"
+#include "suites/kit/buffer.hpp"
 #include "suites/op/oracle.hpp"
 
 namespace commtest::suites::op {
@@ -17,17 +18,12 @@ struct Expected {
   std::int64_t count;
 };
 
-// A symptom names a pattern that explains every wrong element, so two defects of one kernel get
-// different symptoms. The example shows one element.
-struct Diagnosis {
-  std::string symptom;
-  std::string example;
-};
-
+// A symptom's text names a pattern that explains every wrong element, so two defects of one kernel
+// get different ones. Its example shows one element.
 struct Comparison {
-  std::optional<Diagnosis> wrong;
-  std::optional<Diagnosis> gap_written;
-  std::optional<Diagnosis> unusual_truth;  // legal: a true result that is not 1
+  std::optional<harness::Symptom> wrong;
+  std::optional<harness::Symptom> gap_written;
+  std::optional<harness::Symptom> unusual_truth;  // legal: a true result that is not 1
 };
 
 Comparison compare(const Buffer& buffer, const Expected& expected);

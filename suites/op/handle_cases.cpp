@@ -7,7 +7,7 @@
 
 #include "core/mpi/checks.hpp"
 #include "core/mpi/optional.hpp"
-#include "suites/op/datatypes.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/topics.hpp"
 #include "suites/op/user_operators.hpp"
 
@@ -33,7 +33,7 @@ void distinct(Context& t) {
   std::map<MPI_Op, std::string> seen;
   for (const auto& [name, handle] : all_handles(user)) {
     const auto [first, is_new] = seen.try_emplace(handle, name);
-    t.check(is_new, name, "has the same handle as " + first->second);
+    t.check(is_new, name, {ProblemKind::wrong_handle, "has the same handle as " + first->second});
   }
 }
 
@@ -59,9 +59,12 @@ void null_after_free(Context& t) {
   for (const int commute : {0, 1}) {
     MPI_Op op = MPI_OP_NULL;
     if (!CHECK_MPI(t, MPI_Op_create(unused_function, commute, &op))) continue;
-    if (!t.check(op != MPI_OP_NULL, "MPI_Op_create", "gives MPI_OP_NULL")) continue;
+    if (!t.check(op != MPI_OP_NULL, "MPI_Op_create",
+                 {ProblemKind::wrong_handle, "gives MPI_OP_NULL", "an operator", "MPI_OP_NULL"}))
+      continue;
     if (CHECK_MPI(t, MPI_Op_free(&op))) {
-      t.check(op == MPI_OP_NULL, "MPI_Op_free", "does not set the handle to MPI_OP_NULL");
+      t.check(op == MPI_OP_NULL, "MPI_Op_free",
+              {ProblemKind::wrong_handle, "does not set the handle to MPI_OP_NULL", "MPI_OP_NULL"});
     }
   }
 }
@@ -80,8 +83,9 @@ void round_trips(Context& t, const char* functions, There there, Back back) {
   for (const auto& [name, handle] : handles) {
     const std::string subject = fmt::format("{} of {}", functions, name);
     const auto integer = there(handle);
-    t.check(back(integer) == handle, subject, "gives another handle");
-    t.check(there(handle) == integer, subject, "gives another integer each time");
+    t.check(back(integer) == handle, subject, {ProblemKind::wrong_handle, "gives another handle"});
+    t.check(there(handle) == integer, subject,
+            {ProblemKind::wrong_handle, "gives another integer each time"});
   }
 }
 
@@ -98,11 +102,13 @@ void through_int(Context& t) {
 }
 
 void datatype_extents(Context& t) {
-  const auto& [present, absent] = predefined_types();
-  for (const Type& type : present) {
+  const auto& [present, absent] = reduced_types();
+  for (const Type* const entry : present) {
+    const Type& type = *entry;
     MPI_Aint lower_bound = 0;
     MPI_Aint extent = 0;
     if (CHECK_MPI(t, MPI_Type_get_extent(type.handle, &lower_bound, &extent))) {
+      const auto scope = t.scope("", {{"datatype", type.name}});
       t.equal("the extent of " + type.name, extent, type.extent);
     }
   }

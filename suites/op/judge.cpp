@@ -17,51 +17,78 @@ std::string full_name(const Invocation& invocation) {
                      invocation.kernel.type->name);
 }
 
-std::string example(const Invocation& invocation, std::string_view detail) {
-  return fmt::format("{}({}, datatype={}, op={}){}{}", invocation.function, invocation.arguments(),
-                     invocation.kernel.type->name, invocation.kernel.op->name,
-                     detail.empty() ? "" : "; ", detail);
+harness::Call call_of(const Invocation& invocation) {
+  const ArgumentList arguments = invocation.arguments();
+  harness::Call call{std::string(invocation.function), {arguments.begin(), arguments.end()}};
+  call.arguments.insert(
+      {{"datatype", invocation.kernel.type->name}, {"op", invocation.kernel.op->name}});
+  return call;
+}
+
+// Puts the call before the symptom's example.
+harness::Symptom in_call(const Invocation& invocation, harness::Symptom symptom) {
+  std::string arguments;
+  for (const auto& [name, value] : invocation.arguments())
+    arguments += fmt::format("{}={}, ", name, value);
+  symptom.example = fmt::format("{}({}datatype={}, op={}){}{}", invocation.function, arguments,
+                                invocation.kernel.type->name, invocation.kernel.op->name,
+                                symptom.example.empty() ? "" : "; ", symptom.example);
+  return symptom;
+}
+
+harness::Symptom stray_write(std::string text, std::string example) {
+  return {.kind = ProblemKind::stray_write, .text = std::move(text), .example = std::move(example)};
 }
 
 }  // namespace
 
 void Judge::entering(const Invocation& invocation) {
-  // Never destroyed: the name is still read when a library calls exit().
-  static auto& names = *new std::unordered_set<std::string>;
-  t_.entering(names.insert(full_name(invocation)).first->c_str());
+  // Never destroyed: a label is still read when a library calls exit().
+  static auto& labels = *new std::unordered_set<std::string>;
+  const Kernel kernel = invocation.kernel;
+  const auto [entry, is_new] = labels_.try_emplace({invocation.function.data(), kernel});
+  if (is_new) {
+    const harness::Arguments arguments = {{"datatype", kernel.type->name}, {"op", kernel.op->name}};
+    entry->second =
+        labels.insert(harness::call_label(full_name(invocation), arguments)).first->c_str();
+  }
+  t_.entering(entry->second);
 }
 
 bool Judge::succeeded(const Invocation& invocation, int code) {
   if (code == MPI_SUCCESS) return t_.passed();
-  fail(invocation, {"expected MPI_SUCCESS, observed " + mpi::class_name(mpi::error_class(code))});
+  fail(invocation,
+       mismatch(ProblemKind::wrong_error, "MPI_SUCCESS", mpi::class_name(mpi::error_class(code))));
   return false;
 }
 
-void Judge::check(const Invocation& invocation, bool holds, std::string_view symptom) {
+void Judge::check(const Invocation& invocation, bool holds, ProblemKind kind,
+                  std::string_view text) {
   if (holds) {
     t_.passed();
   } else {
-    fail(invocation, {std::string(symptom)});
+    fail(invocation, {kind, std::string(text)});
   }
 }
 
 void Judge::holds_result(const Invocation& invocation, std::string_view name, const Buffer& buffer,
                          const Expected& expected) {
   const auto [wrong, gap_written, unusual_truth] = compare(buffer, expected);
-  const auto located = [&](const Diagnosis& found) {
-    return Diagnosis{found.symptom, fmt::format("{} {}", name, found.example)};
+  const auto located = [&](harness::Symptom found) {
+    found.example = fmt::format("{} {}", name, found.example);
+    return found;
   };
   if (!wrong) {
     t_.passed();
   } else if (wrong_in_reduce_local(invocation.kernel)) {
-    t_.fail(invocation.kernel.name(), wrong->symptom, example(invocation, located(*wrong).example));
+    t_.fail(invocation.kernel.name(), in_call(invocation, located(*wrong)), call_of(invocation));
   } else {
     fail(invocation, located(*wrong));
   }
   if (gap_written) fail(invocation, located(*gap_written));
   if (unusual_truth) {
-    t_.warn(invocation.kernel.op->name, unusual_truth->symptom,
-            example(invocation, located(*unusual_truth).example));
+    t_.warn(invocation.kernel.op->name, in_call(invocation, located(*unusual_truth)),
+            call_of(invocation));
   }
   guards_intact(invocation, name, buffer);
 }
@@ -73,18 +100,18 @@ void Judge::still_holds(const Invocation& invocation, std::string_view name, con
     t_.passed();
   } else {
     const Type& type = *invocation.kernel.type;
-    fail(invocation, {fmt::format("modifies {}", name),
-                      fmt::format("element {}: expected {}, observed {}", index,
-                                  type.show(type.load(buffer.element_in(tile, phase + index))),
-                                  type.show(type.load(buffer.element(index))))});
+    fail(invocation, shown_by(ProblemKind::stray_write, fmt::format("modifies {}", name),
+                              fmt::format("element {}", index),
+                              type.show(type.load(buffer.element_in(tile, phase + index))),
+                              type.show(type.load(buffer.element(index)))));
   }
   guards_intact(invocation, name, buffer);
 }
 
 void Judge::still_blank(const Invocation& invocation, std::string_view name, const Buffer& buffer) {
   if (const auto offset = buffer.written_byte()) {
-    fail(invocation, {fmt::format("writes to {} where it is not significant", name),
-                      fmt::format("byte {}", *offset)});
+    fail(invocation, stray_write(fmt::format("writes to {} where it is not significant", name),
+                                 fmt::format("byte {}", *offset)));
   } else {
     t_.passed();
   }
@@ -95,9 +122,10 @@ void Judge::guards_intact(const Invocation& invocation, std::string_view name,
                           const Buffer& buffer) {
   if (const auto offset = buffer.written_guard()) {
     fail(invocation,
-         {fmt::format("writes {} of {}", *offset < 0 ? "before the start" : "past the end", name),
-          fmt::format("byte {} of a buffer of {} bytes", *offset,
-                      buffer.count() * invocation.kernel.type->extent)});
+         stray_write(fmt::format("writes {} of {}",
+                                 *offset < 0 ? "before the start" : "past the end", name),
+                     fmt::format("byte {} of a buffer of {} bytes", *offset,
+                                 buffer.count() * invocation.kernel.type->extent)));
   } else {
     t_.passed();
   }
@@ -135,9 +163,9 @@ std::string Judge::subject(const Invocation& invocation, const std::string& symp
   return fmt::format("{} with further operators or datatypes", invocation.function);
 }
 
-void Judge::fail(const Invocation& invocation, const Diagnosis& diagnosis) {
-  t_.fail(subject(invocation, diagnosis.symptom), diagnosis.symptom,
-          example(invocation, diagnosis.example));
+void Judge::fail(const Invocation& invocation, harness::Symptom symptom) {
+  const std::string judged = subject(invocation, symptom.text);
+  t_.fail(judged, in_call(invocation, std::move(symptom)), call_of(invocation));
 }
 
 }  // namespace commtest::suites::op

@@ -7,16 +7,18 @@
 #include <string_view>
 
 #include "core/harness/context.hpp"
-#include "suites/op/buffer.hpp"
+#include "suites/kit/buffer.hpp"
 #include "suites/op/diagnosis.hpp"
 
 namespace commtest::suites::op {
 
+using ArgumentList = std::vector<std::pair<std::string, std::string>>;  // by MPI name, in order
+
 // One call under judgement.
 struct Invocation {
-  std::string_view function;
+  std::string_view function;  // outlives the Judge
   Kernel kernel;
-  std::function<std::string()> arguments;  // by MPI name; only asked for when something is wrong
+  std::function<ArgumentList()> arguments;  // the others; only asked for when something is wrong
   bool one_sided = false;
 };
 
@@ -28,11 +30,11 @@ class Judge {
  public:
   explicit Judge(harness::Context& t) : t_(t) {}
 
-  // Names the invocation for a crash or a hang.
+  // Names the call for a crash or a hang.
   void entering(const Invocation& invocation);
 
   bool succeeded(const Invocation& invocation, int code);
-  void check(const Invocation& invocation, bool holds, std::string_view symptom);
+  void check(const Invocation& invocation, bool holds, ProblemKind kind, std::string_view text);
 
   // `name` is the argument's, as in "recvbuf". Each of these checks the guards too.
   void holds_result(const Invocation& invocation, std::string_view name, const Buffer& buffer,
@@ -45,9 +47,10 @@ class Judge {
  private:
   bool wrong_in_reduce_local(Kernel kernel);
   std::string subject(const Invocation& invocation, const std::string& symptom);
-  void fail(const Invocation& invocation, const Diagnosis& diagnosis);
+  void fail(const Invocation& invocation, harness::Symptom symptom);
 
   harness::Context& t_;
+  std::map<std::pair<const char*, Kernel>, const char*> labels_;  // by the function's name
   std::map<Kernel, bool> wrong_locally_;
   std::map<std::string, std::set<Kernel>> named_;  // by function and symptom
 };

@@ -1,7 +1,7 @@
 // User operators on datatypes whose data does not fill their extent, where a library must tell
 // size, extent and true extent apart for its own temporary buffers.
 
-#include "suites/op/datatypes.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/shapes.hpp"
 #include "suites/op/topics.hpp"
 #include "suites/op/user_operators.hpp"
@@ -20,7 +20,7 @@ void sweep_types(Context& t, Call call, const Operator& op, const std::vector<co
     sweeper.sweep(kernels, sweeper.every_route(forms, calls), counts({1, 34}));
   };
   if (call != Call::local && forms == Forms::plain) sweep_on_smaller(t, short_vectors);
-  sweep_on(t, MPI_COMM_WORLD, "MPI_COMM_WORLD", [&](Sweeper& sweeper) {
+  sweep_on(t, shape::world(), [&](Sweeper& sweeper) {
     short_vectors(sweeper);
     sweeper.sweep(kernels, sweeper.one_route_each(forms, calls), {{1, 9 * kKiB}});
   });

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "suites/op/datatypes.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/sweep.hpp"
 #include "suites/op/topics.hpp"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/op/element.hpp"
+#include "suites/kit/element.hpp"
 #include "suites/op/inputs.hpp"
 
 namespace commtest::suites::op {

@@ -6,17 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "suites/kit/buffer.hpp"
 #include "suites/op/operators.hpp"
 
 namespace commtest::suites::op {
-
-// Every byte of an output that is not data starts as kBlank. The gaps of an input hold another
-// byte, so that copying them shows.
-constexpr std::byte kBlank{0xa5};
-constexpr std::byte kInputGap{0x3c};
-
-// One period of an endless vector of elements, as bytes.
-using Tile = std::vector<std::byte>;
 
 // The ranks whose inputs are combined, and which of them this one is.
 struct Operands {

@@ -2,22 +2,28 @@
 
 #include <algorithm>
 
-#include "core/mpi/comms.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::suites::op {
 
 void sweep_on(harness::Context& t, MPI_Comm comm, const std::string& name, const SweepOn& sweep) {
-  const auto scope = t.scope("on " + name);
+  const auto scope = t.on("comm", name);
   Sweeper sweeper(t, comm);
   sweep(sweeper);
+}
+
+void sweep_on(harness::Context& t, const CommShape& shape, const SweepOn& sweep,
+              const std::string& name) {
+  MPI_Comm comm = shape.make(t).comm;
+  const mpi::Comm owner(shape.predefined ? MPI_COMM_NULL : comm);
+  sweep_on(t, comm, name.empty() ? shape.name : name, sweep);
 }
 
 void sweep_on_smaller(harness::Context& t, const SweepOn& sweep) {
   constexpr int kLargest = 8;
   for (int size = 2; size <= std::min(t.size() - 1, kLargest); ++size) {
-    const mpi::Comm part = mpi::split(t, MPI_COMM_WORLD, t.rank() / size, t.rank());
-    sweep_on(t, part, "a communicator of " + counted(mpi::size_of(part), "rank"), sweep);
+    const int mine = std::min(size, t.size() - t.rank() / size * size);
+    sweep_on(t, shape::blocks_of(size), sweep, "a communicator of " + counted(mine, "rank"));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/harness/context.hpp"
+#include "suites/kit/comm_shapes.hpp"
 #include "suites/op/sweep.hpp"
 
 namespace commtest::suites::op {
@@ -11,6 +12,10 @@ using SweepOn = std::function<void(Sweeper&)>;
 
 // Runs `sweep` with `name` in the text of its problems.
 void sweep_on(harness::Context& t, MPI_Comm comm, const std::string& name, const SweepOn& sweep);
+
+// Collective. On a new communicator of this shape; `name` replaces the shape's own.
+void sweep_on(harness::Context& t, const CommShape& shape, const SweepOn& sweep,
+              const std::string& name = "");
 
 // Collective. For each size from 2 to 8 that is below the world's, cuts the world into
 // communicators of that size and sweeps them side by side.

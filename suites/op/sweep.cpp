@@ -48,16 +48,20 @@ std::string describe_root(int root) {
   return root == MPI_PROC_NULL ? "MPI_PROC_NULL" : std::to_string(root);
 }
 
-std::string describe_arguments(Call call, const Role& role) {
+ArgumentList describe_arguments(Call call, const Role& role) {
   constexpr std::size_t kShown = 8;
-  std::string text = role.in_place ? "sendbuf=MPI_IN_PLACE, " : "";
+  ArgumentList list;
+  if (role.in_place) list.emplace_back("sendbuf", "MPI_IN_PLACE");
   if (call == Call::reduce_scatter) {
     const auto shown = std::span(role.recvcounts).first(std::min(kShown, role.recvcounts.size()));
-    return text + fmt::format("recvcounts={{{}{}}}", fmt::join(shown, ", "),
-                              role.recvcounts.size() > kShown ? ", ..." : "");
+    list.emplace_back("recvcounts", fmt::format("{{{}{}}}", fmt::join(shown, ", "),
+                                                role.recvcounts.size() > kShown ? ", ..." : ""));
+  } else {
+    list.emplace_back(call == Call::reduce_scatter_block ? "recvcount" : "count",
+                      std::to_string(role.count));
   }
-  text += fmt::format("{}count={}", call == Call::reduce_scatter_block ? "recv" : "", role.count);
-  return call == Call::reduce ? text + ", root=" + describe_root(role.root) : text;
+  if (call == Call::reduce) list.emplace_back("root", describe_root(role.root));
+  return list;
 }
 
 // The buffers of one trial on this rank, and what goes into and must come out of them.
@@ -96,7 +100,7 @@ struct Exchange {
         break;
     }
     if (invocation.kernel.op->user_defined) {
-      judge.check(invocation, !user_function_got_another_datatype(),
+      judge.check(invocation, !user_function_got_another_datatype(), ProblemKind::wrong_callback,
                   "passes the user function another datatype than the caller's");
     }
   }

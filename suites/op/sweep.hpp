@@ -12,6 +12,7 @@ namespace commtest::suites::op {
 using Routes = std::vector<Route>;
 using Lengths = std::vector<Length>;
 
+// As int, like MPI's counts.
 constexpr int kKiB = 1024;
 constexpr int kMiB = 1024 * kKiB;
 

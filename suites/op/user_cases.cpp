@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/mpi/checks.hpp"
-#include "suites/op/datatypes.hpp"
+#include "suites/op/kernels.hpp"
 #include "suites/op/shapes.hpp"
 #include "suites/op/topics.hpp"
 #include "suites/op/user_operators.hpp"
@@ -54,8 +54,8 @@ void sweep_small_counts(Context& t, UserOperators::Counts kind) {
     }
     sweeper.sweep(kernels, sweeper.every_route(Forms::further), counts({0, 3}));
   };
-  sweep_on(t, MPI_COMM_SELF, "MPI_COMM_SELF", sweep);
-  sweep_on(t, MPI_COMM_WORLD, "MPI_COMM_WORLD", sweep);
+  sweep_on(t, shape::self(), sweep);
+  sweep_on(t, shape::world(), sweep);
 }
 
 // Adds kNumber for each combination, so a result tells which function ran. It is associative.
@@ -78,9 +78,10 @@ struct Numbered {
 void check_own_function(Context& t, const Numbered& made) {
   const auto expect = [&](const char* call, int observed, int expected) {
     if (observed == expected) return t.passed();
-    return t.fail(
-        call, "does not call the operator's own function",
-        fmt::format("function {}: expected {}, observed {}", made.number, expected, observed));
+    return t.fail(call,
+                  shown_by(ProblemKind::wrong_callback, "does not call the operator's own function",
+                           fmt::format("function {}", made.number), std::to_string(expected),
+                           std::to_string(observed)));
   };
   const int one = 1;
   int result = 0;
@@ -108,7 +109,8 @@ std::size_t create_many(Context& t, std::vector<Numbered>& made) {
     made[count].op = mpi::Op(op);
   }
   t.warn_unless(count >= kAtLeast, "MPI_Op_create",
-                fmt::format("allows only {} operators at once", count));
+                {ProblemKind::wrong_error, fmt::format("allows only {} operators at once", count),
+                 fmt::format("at least {} operators", kAtLeast), std::to_string(count)});
   PMPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
   return count;
 }

@@ -1,1 +1,1 @@
-commtest_library(suite_topology core_mpi core_ranktable)
+commtest_mpi_library(suite_topology USES kit LINKS core_ranktable)

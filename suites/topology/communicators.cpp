@@ -5,6 +5,7 @@
 
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
+#include "suites/kit/comm_shapes.hpp"
 #include "suites/topology/job.hpp"
 
 namespace commtest::suites::topology {
@@ -31,10 +32,10 @@ std::vector<int> companions(const harness::TableLayout& table, const std::string
 
 void holds_its_ranks(harness::Context& t, const std::string& kind) {
   const harness::TableLayout& table = table_of_job(t);
-  const std::vector<mpi::NamedComm> comms = mpi::table_communicators(t);
-  const auto named = std::ranges::find(comms, kind, &mpi::NamedComm::kind);
+  const std::vector<kit::NamedComm> comms = kit::table_communicators(t);
+  const auto named = std::ranges::find(comms, kind, &kit::NamedComm::kind);
   if (named == comms.end()) t.skip("give a 1.2 rank table with super_pod_list");
-  const auto scope = t.scope("on " + named->name);
+  const auto scope = t.on("comm", named->name);
   MPI_Comm comm = named->comm;
   const std::vector<int> expected = companions(table, kind, t.rank());
 

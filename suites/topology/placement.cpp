@@ -26,8 +26,8 @@ void ask(harness::Context& t, Question question, const char* if_no_claim) {
   const std::string subject =
       fmt::format(R"(the ranks of server "{}")", job.server_of(t.rank()).id);
   if (mine.result == Result::holds) t.passed();
-  if (mine.result == Result::doubtful) t.warn(subject, mine.symptom);
-  if (mine.result == Result::wrong) t.fail(subject, mine.symptom);
+  if (mine.result == Result::doubtful) t.warn(subject, {ProblemKind::wrong_layout, mine.symptom});
+  if (mine.result == Result::wrong) t.fail(subject, {ProblemKind::wrong_layout, mine.symptom});
 }
 
 harness::Case placement(const std::string& name, const char* claim, Question question,

@@ -1,1 +1,1 @@
-commtest_library(suite_ulfm core_mpi)
+commtest_mpi_library(suite_ulfm USES kit)

@@ -11,19 +11,19 @@ constexpr unsigned kEarlyFlag = 0b1011;
 constexpr unsigned kLateFlag = 0b1101;
 constexpr int kPolls = 20;
 
-void check_agreement(Context& t, const Team& team, unsigned mine, unsigned expected) {
+void check_agreement(Context& t, const Communicator& team, unsigned mine, unsigned expected) {
   int flag = static_cast<int>(mine);
   CHECK_MPI(t, MPIX_Comm_agree(team.comm, &flag));
   check_flag(t, "MPIX_Comm_agree", flag, expected);
 }
 
-void returns_common_flag(Context& t, const Team& team) {
+void returns_common_flag(Context& t, const Communicator& team) {
   for (const unsigned flag : {0U, 1U, kEarlyFlag, 0x7fffffffU, 0x80000000U, 0xffffffffU}) {
     check_agreement(t, team, flag, flag);
   }
 }
 
-void ands_every_bit(Context& t, const Team& team) {
+void ands_every_bit(Context& t, const Communicator& team) {
   for (int round = 0; round < std::max(32, t.size()); ++round) {
     const int dissenter = round % t.size();
     const unsigned dissent = ~(1U << (round % 32));
@@ -34,13 +34,13 @@ void ands_every_bit(Context& t, const Team& team) {
   check_agree(t, team, MPI_SUCCESS);
 }
 
-void agrees_when_revoked(Context& t, const Team& team) {
+void agrees_when_revoked(Context& t, const Communicator& team) {
   revoke_everywhere(t, team);
   check_agree(t, team, MPI_SUCCESS);
   check_revoked(t, team.comm, true);
 }
 
-void iagrees_when_revoked(Context& t, const Team& team) {
+void iagrees_when_revoked(Context& t, const Communicator& team) {
   revoke_everywhere(t, team);
   check_iagree(t, team, MPI_SUCCESS);
 }
@@ -50,11 +50,12 @@ void check_pending(Context& t, MPI_Request& request) {
   for (int poll = 0; poll < kPolls && done == 0; ++poll) {
     if (!CHECK_MPI(t, MPI_Test(&request, &done, MPI_STATUS_IGNORE))) return;
   }
-  t.check(done == 0, "MPIX_Comm_iagree", "it completed before every rank had joined");
+  t.check(done == 0, "MPIX_Comm_iagree",
+          {ProblemKind::early_completion, "it completed before every rank had joined"});
 }
 
 // Collective. The ranks that are not early join only when the early ones have finished polling.
-void check_staggered(Context& t, const Team& team, const RankSet& early) {
+void check_staggered(Context& t, const Communicator& team, const RankSet& early) {
   const auto scope = t.scope("early: " + early.phrase());
   const auto flag_for = [&](int rank) { return early.contains(rank) ? kEarlyFlag : kLateFlag; };
   int flag = static_cast<int>(flag_for(t.rank()));
@@ -72,7 +73,7 @@ void check_staggered(Context& t, const Team& team, const RankSet& early) {
   check_flag(t, "MPIX_Comm_iagree", flag, expected);
 }
 
-void stays_pending(Context& t, const Team& team) {
+void stays_pending(Context& t, const Communicator& team) {
   for (int rank = 0; rank < t.size(); ++rank) check_staggered(t, team, {rank});
   for (const int late : RankSet{0, t.size() / 2, t.size() - 1}.list()) {
     check_staggered(t, team, RankSet::all(t.size()).without({late}));
@@ -81,7 +82,7 @@ void stays_pending(Context& t, const Team& team) {
 
 void several_at_once(Context& t) {
   constexpr int kCount = 6;
-  const std::vector<Team> teams = world_teams(t, 2);
+  const std::vector<Communicator> teams = new_worlds(t, 2);
   std::array<int, kCount> flags{};
   std::array<MPI_Request, kCount> requests{};
   requests.fill(MPI_REQUEST_NULL);
@@ -96,7 +97,7 @@ void several_at_once(Context& t) {
 }
 
 void outlasts_revocation(Context& t) {
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   const int revoker = t.size() - 1;
   report_to(t, {revoker});
   if (t.rank() == revoker) CHECK_MPI(t, MPIX_Comm_revoke(team.comm));
@@ -107,7 +108,8 @@ void outlasts_revocation(Context& t) {
 
 Cases agree_cases() {
   Cases cases;
-  const auto add = [&](const char* id, const char* claim, void (*body)(Context&, const Team&)) {
+  const auto add = [&](const char* id, const char* claim,
+                       void (*body)(Context&, const Communicator&)) {
     add_for_each_shape(cases, {.id = id, .claim = claim, .source = source::kAgree}, body);
   };
   add("ulfm.agree.common_flag", "agreement returns a flag that all ranks gave.",

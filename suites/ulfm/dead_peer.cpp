@@ -29,8 +29,8 @@ void check_endings(Context& t, std::deque<InFlight>& flights, int victim) {
 }
 
 // Once a communicator has reported a death, even a send that could be buffered has to fail.
-void check_requests_fail(Context& t, const Team& team, const Operations& operations, int victim,
-                         int count) {
+void check_requests_fail(Context& t, const Communicator& team, const Operations& operations,
+                         int victim, int count) {
   std::deque<InFlight> flights;
   for (const Operation& operation : operations) begin(t, flights, operation, {team, victim, count});
   for (auto& [operation, call] : flights) {
@@ -38,8 +38,9 @@ void check_requests_fail(Context& t, const Team& team, const Operations& operati
   }
 }
 
-void check_transfers_fail(Context& t, const Team& team, int victim, int count) {
-  const auto scope = t.scope(fmt::format("count={}, after the death was reported", count));
+void check_transfers_fail(Context& t, const Communicator& team, int victim, int count) {
+  const auto scope = t.scope(fmt::format("count={}, after the death was reported", count),
+                             {{"count", std::to_string(count)}});
   for (const Operation& operation : blocking_transfers()) {
     Call call(team, victim, count);
     check_one_of(t, operation.name, perform(t, operation, call), {MPIX_ERR_PROC_FAILED});
@@ -49,7 +50,7 @@ void check_transfers_fail(Context& t, const Team& team, int victim, int count) {
                       count);
 }
 
-void check_survivors_talk(Context& t, const Team& team, int count) {
+void check_survivors_talk(Context& t, const Communicator& team, int count) {
   const Ranks ring = survivors(t).list();
   const int next = neighbour(t, ring, 1);
   const int previous = neighbour(t, ring, -1);
@@ -57,12 +58,13 @@ void check_survivors_talk(Context& t, const Team& team, int count) {
   std::vector<int> in(count, -1);
   CHECK_MPI(t, MPI_Sendrecv(out.data(), count, MPI_INT, next, 0, in.data(), count, MPI_INT,
                             previous, 0, team.comm, MPI_STATUS_IGNORE));
-  t.check(in == std::vector<int>(count, previous), "a message between survivors", "it is damaged");
+  t.check(in == std::vector<int>(count, previous), "a message between survivors",
+          {ProblemKind::wrong_value, "it is damaged"});
 }
 
 void transfers(Context& t) {
   const int victim = choose_victim(t);
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   std::deque<InFlight> flights;
   if (t.rank() != victim) {
     for (const int count : {1, kLargeCount}) {
@@ -82,7 +84,7 @@ void transfers(Context& t) {
   check_transfers_fail(t, team, victim, 1);
 }
 
-void check_collectives_fail(Context& t, const Team& team, const Operations& operations,
+void check_collectives_fail(Context& t, const Communicator& team, const Operations& operations,
                             int victim) {
   for (const Operation& operation : operations) {
     Call call(team, peer_against(t, operation, victim));
@@ -94,15 +96,15 @@ void check_collectives_fail(Context& t, const Team& team, const Operations& oper
 void blocking(Context& t) {
   const int victim = choose_victim(t);
   const Operations operations = blocking_collectives() + constructors();
-  const std::vector<Team> teams = world_teams(t, operations.size());
-  for (const Team& team : teams) warm_up(t, team);
+  const std::vector<Communicator> teams = new_worlds(t, operations.size());
+  for (const Communicator& team : teams) warm_up(t, team);
   kill(t, {victim});
   for (std::size_t i = 0; i < operations.size(); ++i) {
     check_collectives_fail(t, teams[i], {operations[i]}, victim);
   }
 
   const auto scope = t.scope("after an acknowledgement");
-  const Team& team = teams.front();
+  const Communicator& team = teams.front();
   notice(t, team, {victim});
   check_ack(t, team.comm, t.size(), 1);
   check_collectives_fail(t, team, operations, victim);
@@ -111,7 +113,7 @@ void blocking(Context& t) {
 void nonblocking(Context& t) {
   const int victim = choose_victim(t);
   const Operations operations = nonblocking_collectives();
-  const std::vector<Team> teams = world_teams(t, 2);
+  const std::vector<Communicator> teams = new_worlds(t, 2);
   std::deque<InFlight> flights;
   if (t.rank() != victim) {
     for (const Operation& operation : operations) {
@@ -127,7 +129,7 @@ void nonblocking(Context& t) {
 // What the cases above leave out. The two share a death to save a launch.
 void late_requests(Context& t) {
   const int victim = choose_victim(t);
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   kill(t, {victim});
   notice(t, team, {victim});
   check_requests_fail(t, team, only(nonblocking_transfers(), {"MPI_Isend"}), victim, 1);

@@ -30,7 +30,8 @@ RevokingHandler::RevokingHandler(Context& t, MPI_Comm comm) {
 void RevokingHandler::check_called(Context& t, MPI_Comm comm, int error_class) const {
   t.equal("the number of calls of the error handler", std::ssize(handler_calls), 1);
   for (const HandlerCall& call : std::exchange(handler_calls, {})) {
-    t.check(call.comm == comm, "the error handler", "it was given another communicator");
+    t.check(call.comm == comm, "the error handler",
+            {ProblemKind::wrong_callback, "it was given another communicator"});
     check_one_of(t, "the code given to the error handler", mpi::error_class(call.code),
                  {error_class});
   }

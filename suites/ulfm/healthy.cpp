@@ -12,21 +12,21 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void failed_group_is_empty(Context& t, const Team& team) {
+void failed_group_is_empty(Context& t, const Communicator& team) {
   check_failed(t, team.comm, {});
   revoke_everywhere(t, team);
   const auto scope = t.scope("after a revocation");
   check_failed(t, team.comm, {});
 }
 
-void nothing_to_acknowledge(Context& t, const Team& team) {
+void nothing_to_acknowledge(Context& t, const Communicator& team) {
   for (const int num_to_ack : {0, 1, mpi::size_of(team.comm), 0}) {
     check_ack(t, team.comm, num_to_ack, 0);
   }
 }
 
 // The manual's way to say "all" is the size of the group, and is silent on anything larger.
-void acknowledge_all(Context& t, const Team& team) {
+void acknowledge_all(Context& t, const Communicator& team) {
   int num_acked = -1;
   const int ending = TRY_MPI(t, MPIX_Comm_ack_failed(team.comm, INT_MAX, &num_acked));
   t.note("num_to_ack=INT_MAX", mpi::class_name(ending));
@@ -49,15 +49,16 @@ void error_classes(Context& t) {
     int length = 0;
     CHECK_MPI(t, MPI_Error_string(code, text.data(), &length));
     text.resize(std::min(text.find('\0'), text.size()));
-    t.check(!text.empty(), "the string of " + name, "it is empty");
+    t.check(!text.empty(), "the string of " + name, {ProblemKind::missing, "it is empty"});
     t.equal("the length of the string of " + name, length, static_cast<int>(text.size()));
-    t.check(texts.insert(text).second, "the string of " + name, "another class has the same");
+    t.check(texts.insert(text).second, "the string of " + name,
+            {ProblemKind::wrong_value, "another class has the same", "a string of its own", text});
   }
 }
 
 // The sleep is the input here. The others poll, as a failure detector may need their progress.
 void silence(Context& t) {
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   const auto duration = t.settings().thorough ? 45s : 1s;
   t.note("silent seconds", std::to_string(duration.count()));
   if (t.rank() == t.size() - 1) std::this_thread::sleep_for(duration);

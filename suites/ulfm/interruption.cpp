@@ -14,7 +14,7 @@ constexpr int kLongestDelay = 5000;  // microseconds
 constexpr int kChaosRounds = 3;
 
 struct Progress {
-  const Team& team;
+  const Communicator& team;
   int step = 0;
   std::string history;  // what has to be the same on all survivors
   std::vector<int> out = std::vector<int>(kLargeCount);
@@ -62,7 +62,7 @@ int transfer_step(Context& t, Progress& p) {
   ending = TRY_MPI(t, MPI_Wait(&receive, MPI_STATUS_IGNORE));
   if (ending != MPI_SUCCESS) return ending;
   t.check(std::ranges::count(p.in, source + p.step) == kLargeCount, "a message of 256 KiB",
-          "its receive succeeded, but it is damaged");
+          {ProblemKind::wrong_value, "its receive succeeded, but it is damaged"});
   return sent;
 }
 
@@ -117,8 +117,8 @@ struct Interruption {
   }
 };
 
-// Collective. Yields the team of the survivors.
-Team survive(Context& t, const Team& team, const Interruption& interruption) {
+// Collective. Yields the communicator of the survivors.
+Communicator survive(Context& t, const Communicator& team, const Interruption& interruption) {
   const auto scope = t.scope(interruption.text());
   const Workload& workload = interruption.workload;
   Progress progress{team};
@@ -169,7 +169,7 @@ void chaos(Context& t) {
     plan += (plan.empty() ? "" : "; ") + interruption.text();
   t.note("seed", std::to_string(t.settings().seed));
   t.note("plan", plan);
-  Team team = world_team(t);
+  Communicator team = new_world(t);
   for (const Interruption& interruption : interruptions) team = survive(t, team, interruption);
 }
 
@@ -187,7 +187,7 @@ Cases interruption_cases() {
   };
   const auto inside = [](const Workload& workload) {
     return [workload](Context& t) {
-      survive(t, world_team(t), {workload, {t.size() / 2}, kLongestDelay / 2});
+      survive(t, new_world(t), {workload, {t.size() / 2}, kLongestDelay / 2});
     };
   };
   add("ulfm.inside.allreduce",

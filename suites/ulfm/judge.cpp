@@ -17,7 +17,7 @@ void receive_from_dead(Context& t, MPI_Comm comm, int dead_rank) {
                   MPIX_ERR_PROC_FAILED);
 }
 
-void check_agreements_fail(Context& t, const Team& team, const char* when) {
+void check_agreements_fail(Context& t, const Communicator& team, const char* when) {
   const auto scope = t.scope(when);
   check_agree(t, team, MPIX_ERR_PROC_FAILED);
   check_iagree(t, team, MPIX_ERR_PROC_FAILED);
@@ -32,7 +32,7 @@ bool check_one_of(Context& t, std::string_view call, int observed_class,
   for (const int legal : legal_classes) {
     names += (names.empty() ? "" : " or ") + mpi::class_name(legal);
   }
-  return t.fail(call, "expected " + names + ", observed " + mpi::class_name(observed_class));
+  return t.fail(call, mismatch(ProblemKind::wrong_error, names, mpi::class_name(observed_class)));
 }
 
 void check_revoked(Context& t, MPI_Comm comm, bool expected) {
@@ -41,12 +41,12 @@ void check_revoked(Context& t, MPI_Comm comm, bool expected) {
   t.equal("the flag of MPIX_Comm_is_revoked", flag != 0, expected);
 }
 
-void revoke_everywhere(Context& t, const Team& team) {
+void revoke_everywhere(Context& t, const Communicator& team) {
   meet(t);
   CHECK_MPI(t, MPIX_Comm_revoke(team.comm));
 }
 
-void notice(Context& t, const Team& team, const RankSet& dead) {
+void notice(Context& t, const Communicator& team, const RankSet& dead) {
   for (const int rank : dead.list()) receive_from_dead(t, team.comm, team.address_of(rank));
 }
 
@@ -57,7 +57,9 @@ void notice_in_world(Context& t, const RankSet& dead) {
 Ranks failed_ranks(Context& t, MPI_Comm comm) {
   mpi::Group failed;
   if (!CHECK_MPI(t, MPIX_Comm_get_failed(comm, failed.address()))) return {};
-  if (!t.check(!failed.is_null(), "MPIX_Comm_get_failed", "it gave MPI_GROUP_NULL")) return {};
+  if (!t.check(!failed.is_null(), "MPIX_Comm_get_failed",
+               {ProblemKind::wrong_handle, "it gave MPI_GROUP_NULL", "a group", "MPI_GROUP_NULL"}))
+    return {};
   return world_ranks(t, failed);
 }
 
@@ -68,7 +70,7 @@ void check_failed(Context& t, MPI_Comm comm, const RankSet& expected) {
 }
 
 void check_ack(Context& t, MPI_Comm comm, int num_to_ack, int expected) {
-  const auto scope = t.scope(fmt::format("num_to_ack={}", num_to_ack));
+  const auto scope = t.with("num_to_ack", num_to_ack);
   int num_acked = -1;
   CHECK_MPI(t, MPIX_Comm_ack_failed(comm, num_to_ack, &num_acked));
   t.equal("num_acked of MPIX_Comm_ack_failed", num_acked, expected);
@@ -91,11 +93,12 @@ void check_flag(Context& t, std::string_view call, int observed, unsigned expect
     t.passed();
   } else {
     t.fail(fmt::format("the flag of {}", call),
-           fmt::format("expected {:#010x}, observed {:#010x}", expected, bits));
+           mismatch(ProblemKind::wrong_value, fmt::format("{:#010x}", expected),
+                    fmt::format("{:#010x}", bits)));
   }
 }
 
-void check_agree(Context& t, const Team& team, int expected_class) {
+void check_agree(Context& t, const Communicator& team, int expected_class) {
   for (int round = 0; round < kFlagRounds; ++round) {
     int flag = static_cast<int>(flag_of(t.rank(), round));
     CHECK_MPI_CLASS(t, MPIX_Comm_agree(team.comm, &flag), expected_class);
@@ -103,7 +106,7 @@ void check_agree(Context& t, const Team& team, int expected_class) {
   }
 }
 
-void check_iagree(Context& t, const Team& team, int expected_class) {
+void check_iagree(Context& t, const Communicator& team, int expected_class) {
   for (int round = 0; round < kFlagRounds; ++round) {
     int flag = static_cast<int>(flag_of(t.rank(), round));
     MPI_Request request = MPI_REQUEST_NULL;
@@ -115,14 +118,17 @@ void check_iagree(Context& t, const Team& team, int expected_class) {
   }
 }
 
-Team check_shrunk(Context& t, const Team& parent, mpi::Comm comm) {
-  if (!t.check(!comm.is_null(), "the shrunk communicator", "it is MPI_COMM_NULL")) {
+Communicator check_shrunk(Context& t, const Communicator& parent, mpi::Comm comm) {
+  if (!t.check(
+          !comm.is_null(), "the shrunk communicator",
+          {ProblemKind::wrong_handle, "it is MPI_COMM_NULL", "a communicator", "MPI_COMM_NULL"})) {
     throw harness::LeaveCase();
   }
-  const auto scope = t.scope("on the shrunk communicator");
-  Team team{comm.release(), without(parent.local, t.victims()),
-            without(parent.remote, t.victims())};
-  t.check(team.comm != parent.comm, "the shrunk communicator", "it is the old one");
+  const auto scope = t.on("comm", "the shrunk communicator");
+  Communicator team{comm.release(), without(parent.local, t.victims()),
+                    without(parent.remote, t.victims())};
+  t.check(team.comm != parent.comm, "the shrunk communicator",
+          {ProblemKind::wrong_handle, "it is the old one"});
   t.equal("the world ranks in the group", local_ranks(t, team.comm), team.local);
   t.equal("the world ranks in the remote group", remote_ranks(t, team.comm), team.remote);
   t.equal("MPI_Comm_size", mpi::size_of(team.comm), std::ssize(team.local));
@@ -132,13 +138,13 @@ Team check_shrunk(Context& t, const Team& parent, mpi::Comm comm) {
   return team;
 }
 
-Team check_shrink(Context& t, const Team& team) {
+Communicator check_shrink(Context& t, const Communicator& team) {
   mpi::Comm shrunk;
   if (!CHECK_MPI(t, MPIX_Comm_shrink(team.comm, shrunk.address()))) throw harness::LeaveCase();
   return check_shrunk(t, team, std::move(shrunk));
 }
 
-void check_usable(Context& t, const Team& team) {
+void check_usable(Context& t, const Communicator& team) {
   check_revoked(t, team.comm, false);
   check_failed(t, team.comm, {});
   check_ack(t, team.comm, mpi::size_of(team.comm), 0);
@@ -162,7 +168,7 @@ void check_usable(Context& t, const Team& team) {
   check_flag(t, "MPIX_Comm_agree", flag, and_of_flags(peers, 0));
 }
 
-Team check_recovery(Context& t, const Team& team) {
+Communicator check_recovery(Context& t, const Communicator& team) {
   const RankSet dead = team.members().without(survivors(t));
   const int size = mpi::size_of(team.comm);
   check_agreements_fail(t, team, "before any acknowledgement");

@@ -110,7 +110,7 @@ bool is_stuck(const Context& t, const Operation& operation, int absentee) {
 
 }  // namespace
 
-Call::Call(const Team& team, int peer_or_root, int ints)
+Call::Call(const Communicator& team, int peer_or_root, int ints)
     : comm(team.comm), peer(peer_or_root), count(ints) {
   const int blocks = static_cast<int>(std::max(team.local.size(), team.remote.size()));
   out.assign(std::max(blocks, count), 1);

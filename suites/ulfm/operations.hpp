@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "suites/ulfm/team.hpp"
+#include "suites/ulfm/communicators.hpp"
 
 // Every kind of send, receive and collective, as tables, for cases in which the call cannot
 // succeed and only its error class matters.
@@ -11,7 +11,7 @@ namespace commtest::suites::ulfm {
 
 // The arguments of one call, and the memory that it may use until it has completed.
 struct Call {
-  Call(const Team& team, int peer_or_root, int ints = 1);
+  Call(const Communicator& team, int peer_or_root, int ints = 1);
 
   MPI_Comm comm;
   int peer;   // the source, the destination or the root
@@ -63,8 +63,9 @@ int start(Context& t, const Operation& operation, Call& call);
 int finish(Context& t, const Operation& operation, Call& call);
 int perform(Context& t, const Operation& operation, Call& call);
 
-// On a team in world order: the root or peer that makes most ranks depend on the absentee, and the
-// check that a call ended in `error_class` if this rank is among them, or may have if it is not.
+// On a communicator in world order: the root or peer that makes most ranks depend on the absentee,
+// and the check that a call ended in `error_class` if this rank is among them, or may have if it is
+// not.
 int peer_against(const Context& t, const Operation& operation, int absentee);
 void check_ending(Context& t, const Operation& operation, int absentee, int observed_class,
                   int error_class);

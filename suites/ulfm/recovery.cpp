@@ -8,7 +8,7 @@ namespace {
 
 // Every odd rank dies, so the revocation finds no living neighbour to pass it on.
 void handler_revokes(Context& t) {
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   const RevokingHandler handler(t, team.comm);
   RankSet victims;
   for (int rank = 1; rank < t.size(); rank += 2) victims.add(rank);
@@ -29,7 +29,7 @@ void handler_revokes(Context& t) {
 
 // Unlike the other cases, this one lets no receive report the death first.
 void agreement_reports(Context& t) {
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   kill(t, {t.size() - 1});
   int flag = static_cast<int>(flag_of(t.rank(), 0));
   CHECK_MPI_CLASS(t, MPIX_Comm_agree(team.comm, &flag), MPIX_ERR_PROC_FAILED);
@@ -40,8 +40,8 @@ void agreement_reports(Context& t) {
 }
 
 // Collective. The last rank dies; its group keeps at least one member.
-Team bereaved_inter_team(Context& t) {
-  Team team = inter_team(t);
+Communicator bereaved_inter_team(Context& t) {
+  Communicator team = new_inter(t);
   kill(t, {t.size() - 1});
   if (team.remote.back() == t.size() - 1) {
     notice(t, team, t.victims());
@@ -52,7 +52,7 @@ Team bereaved_inter_team(Context& t) {
 }
 
 void inter_reports(Context& t) {
-  const Team team = bereaved_inter_team(t);
+  const Communicator team = bereaved_inter_team(t);
   check_agree(t, team, MPIX_ERR_PROC_FAILED);
   if (team.remote.back() == t.size() - 1) {
     CHECK_MPI_CLASS(t, MPI_Barrier(team.comm), MPIX_ERR_PROC_FAILED);
@@ -63,7 +63,7 @@ void inter_reports(Context& t) {
 }
 
 void inter_acknowledges(Context& t) {
-  const Team team = bereaved_inter_team(t);
+  const Communicator team = bereaved_inter_team(t);
   const bool remote = team.remote.back() == t.size() - 1;
   int flag = 0;
   CHECK_MPI_CLASS(t, MPIX_Comm_agree(team.comm, &flag), MPIX_ERR_PROC_FAILED);

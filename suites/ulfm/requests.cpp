@@ -103,7 +103,7 @@ constexpr Completion kCompletions[] = {{wait_all, true}, {wait_any}, {wait_some}
 
 int previous_survivor(const Context& t) { return neighbour(t, survivors(t).list(), -1); }
 
-void send_to_next_survivor(Context& t, const Team& team, int tag) {
+void send_to_next_survivor(Context& t, const Communicator& team, int tag) {
   const int rank = t.rank();
   const int next = neighbour(t, survivors(t).list(), 1);
   CHECK_MPI(t, MPI_Send(&rank, 1, MPI_INT, next, tag, team.comm));
@@ -112,7 +112,7 @@ void send_to_next_survivor(Context& t, const Team& team, int tag) {
 // All receives are posted before the death. The one from a survivor must outlive the error.
 void completes(Context& t) {
   const int victim = t.size() - 1;
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   std::vector<Receives> pairs(t.rank() == victim ? 0 : std::size(kCompletions));
   for (int tag = 0; tag < std::ssize(pairs); ++tag) {
     Receives& r = pairs[tag];
@@ -136,7 +136,9 @@ void completes(Context& t) {
 
 void check_interrupted(Context& t, MPI_Request& request) {
   CHECK_MPI_CLASS(t, MPI_Wait(&request, MPI_STATUS_IGNORE), MPIX_ERR_PROC_FAILED_PENDING);
-  t.check(request != MPI_REQUEST_NULL, "the interrupted wildcard receive", "its request was freed");
+  t.check(request != MPI_REQUEST_NULL, "the interrupted wildcard receive",
+          {ProblemKind::wrong_handle, "its request was freed", "a pending request",
+           "MPI_REQUEST_NULL"});
 }
 
 // These have no request that could stay pending.
@@ -147,10 +149,11 @@ void check_blocking_wildcards_fail(Context& t, MPI_Comm comm) {
   CHECK_MPI_CLASS(t, MPI_Probe(MPI_ANY_SOURCE, 1, comm, MPI_STATUS_IGNORE), MPIX_ERR_PROC_FAILED);
 }
 
-void check_resumes(Context& t, const Team& team, MPI_Request& request, const int& value) {
+void check_resumes(Context& t, const Communicator& team, MPI_Request& request, const int& value) {
   int done = 0;
   CHECK_MPI(t, MPI_Test(&request, &done, MPI_STATUS_IGNORE));
-  t.check(done == 0, "the wildcard receive", "it completed before anything was sent");
+  t.check(done == 0, "the wildcard receive",
+          {ProblemKind::early_completion, "it completed before anything was sent"});
   meet(t);
   send_to_next_survivor(t, team, 0);
   MPI_Status status{};
@@ -161,8 +164,8 @@ void check_resumes(Context& t, const Team& team, MPI_Request& request, const int
 
 // With three ranks or more a second death follows, which the first acknowledgement does not cover.
 void wildcard(Context& t) {
-  const std::vector<Team> teams = world_teams(t, 2);
-  const Team& team = teams[0];
+  const std::vector<Communicator> teams = new_worlds(t, 2);
+  const Communicator& team = teams[0];
   for (int deaths = 1; deaths <= std::min(2, t.size() - 1); ++deaths) {
     const auto scope = t.scope(fmt::format("death {}", deaths));
     int value = -1;
@@ -177,7 +180,7 @@ void wildcard(Context& t) {
     check_ack(t, team.comm, t.size(), deaths);
     check_resumes(t, team, request, value);
   }
-  const auto scope = t.scope("on a communicator where nothing was acknowledged");
+  const auto scope = t.on("comm", "a communicator where nothing was acknowledged");
   check_blocking_wildcards_fail(t, teams[1].comm);
 }
 

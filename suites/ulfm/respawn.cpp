@@ -1,8 +1,9 @@
 // Replacing a dead rank by a new process.
 #include <csignal>
-#include <filesystem>
 
+#include "core/harness/worker_command.hpp"
 #include "core/mpi/comms.hpp"
+#include "core/mpi/library.hpp"
 #include "suites/ulfm/judge.hpp"
 #include "suites/ulfm/suite.hpp"
 
@@ -12,15 +13,18 @@ namespace {
 // run_replacement() makes the matching calls.
 void respawn(Context& t) {
   skip_on_one_host(t);  // where there may be no network, and nothing else reaches a new process
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   const RankSet victims = {t.size() - 1};
   kill(t, victims);
   notice(t, team, victims);
-  const Team shrunk = check_shrink(t, team);
+  const Communicator shrunk = check_shrink(t, team);
 
-  const std::string program = std::filesystem::read_symlink("/proc/self/exe");
-  std::string argument(kReplacementArgument);
-  char* arguments[] = {argument.data(), nullptr};
+  std::vector<std::string> words =
+      harness::WorkerCommand{harness::WorkerRole::spawned, mpi::identify_library().path}.words();
+  const std::string program = words.front();
+  std::vector<char*> pointers(words.size());
+  for (std::size_t i = 1; i < words.size(); ++i) pointers[i - 1] = words[i].data();
+  char** const arguments = pointers.data();
   mpi::Comm inter;
   mpi::Comm whole;
   if (!CHECK_MPI(t, MPI_Comm_spawn(program.c_str(), arguments, 1, MPI_INFO_NULL, 0, shrunk.comm,

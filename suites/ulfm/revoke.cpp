@@ -17,7 +17,9 @@ const Names kOneWayCollectives = {"MPI_Ibcast",   "MPI_Iscatter", "MPI_Iscatterv
 void check_refused(Context& t, const Operation& operation, Call call, bool needs_another) {
   const int ending = perform(t, operation, call);
   if (ending == MPI_SUCCESS && !needs_another) {
-    t.warn(operation.name, "it succeeds on a revoked communicator if it needs no other process");
+    t.warn(operation.name, {ProblemKind::wrong_error,
+                            "it succeeds on a revoked communicator if it needs no other process",
+                            "MPIX_ERR_REVOKED", "MPI_SUCCESS"});
   } else {
     check_one_of(t, operation.name, ending, {MPIX_ERR_REVOKED});
   }
@@ -30,7 +32,7 @@ void receive_until_revoked(Context& t, MPI_Comm comm, int source) {
 }
 
 // Collective. One rank revokes, and the others wait in a receive that nothing else can end.
-void revoke_from(Context& t, const Team& team, int revoker) {
+void revoke_from(Context& t, const Communicator& team, int revoker) {
   report_to(t, {revoker});
   if (t.rank() == revoker) {
     CHECK_MPI(t, MPIX_Comm_revoke(team.comm));
@@ -40,13 +42,13 @@ void revoke_from(Context& t, const Team& team, int revoker) {
   check_revoked(t, team.comm, true);
 }
 
-void not_at_first(Context& t, const Team& team) {
+void not_at_first(Context& t, const Communicator& team) {
   check_revoked(t, team.comm, false);
   CHECK_MPI(t, MPI_Barrier(team.comm));
   check_revoked(t, team.comm, false);
 }
 
-void holds(Context& t, const Team& team) {
+void holds(Context& t, const Communicator& team) {
   for (const char* when : {"after one revocation", "after a second revocation"}) {
     const auto scope = t.scope(when);
     revoke_everywhere(t, team);
@@ -56,14 +58,14 @@ void holds(Context& t, const Team& team) {
   t.equal("the world ranks in the remote group", remote_ranks(t, team.comm), team.remote);
 }
 
-void refuses_barrier(Context& t, const Team& team) {
+void refuses_barrier(Context& t, const Communicator& team) {
   revoke_everywhere(t, team);
   for (const Operation& operation : only(blocking_collectives(), {"MPI_Barrier"})) {
     check_refused(t, operation, {team, 0}, team.members().size() > 1);
   }
 }
 
-void refuses_all(Context& t, const Team& team, const Operations& operations) {
+void refuses_all(Context& t, const Communicator& team, const Operations& operations) {
   revoke_everywhere(t, team);
   const int peer = team.is_inter() ? team.remote.front() : neighbour(t, team.local, 1);
   for (const Operation& operation : operations) {
@@ -71,9 +73,11 @@ void refuses_all(Context& t, const Team& team, const Operations& operations) {
   }
 }
 
-void refuses_transfers(Context& t, const Team& team) { refuses_all(t, team, blocking_transfers()); }
+void refuses_transfers(Context& t, const Communicator& team) {
+  refuses_all(t, team, blocking_transfers());
+}
 
-void refuses_proc_null(Context& t, const Team& team) {
+void refuses_proc_null(Context& t, const Communicator& team) {
   revoke_everywhere(t, team);
   for (const Operation& operation : only(blocking_transfers(), {"MPI_Send", "MPI_Recv"})) {
     check_refused(t, operation, {team, MPI_PROC_NULL}, false);
@@ -81,12 +85,12 @@ void refuses_proc_null(Context& t, const Team& team) {
 }
 
 void refuses_collectives(Context& t, const Operations& operations) {
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   revoke_everywhere(t, team);
   for (const Operation& operation : operations) check_refused(t, operation, {team, 0}, true);
 }
 
-void spreads(Context& t, Team (*make_team)(Context&)) {
+void spreads(Context& t, Communicator (*make_team)(Context&)) {
   for (const int revoker : RankSet{0, t.size() / 2, t.size() - 1}.list()) {
     const auto scope = t.scope(fmt::format("rank {} revokes", revoker));
     revoke_from(t, make_team(t), revoker);
@@ -94,7 +98,7 @@ void spreads(Context& t, Team (*make_team)(Context&)) {
 }
 
 // The revoker never makes the matching call.
-void check_frees(Context& t, const Team& team, const Operation& operation, int count) {
+void check_frees(Context& t, const Communicator& team, const Operation& operation, int count) {
   const int revoker = (t.size() - 1) / 2;
   Call call(team, peer_against(t, operation, revoker), count);
   report_to(t, {revoker});
@@ -107,12 +111,12 @@ void check_frees(Context& t, const Team& team, const Operation& operation, int c
 }
 
 void frees_from_transfers(Context& t, const Operations& operations, int count) {
-  for (const Operation& operation : operations) check_frees(t, world_team(t), operation, count);
+  for (const Operation& operation : operations) check_frees(t, new_world(t), operation, count);
 }
 
 void frees_from_collectives(Context& t, const Operations& operations) {
   for (const Operation& operation : operations) {
-    const Team team = world_team(t);
+    const Communicator team = new_world(t);
     warm_up(t, team);
     check_frees(t, team, operation, 1);
   }
@@ -120,22 +124,23 @@ void frees_from_collectives(Context& t, const Operations& operations) {
 
 void frees_from_first_collective(Context& t) {
   for (const Operation& operation : only(blocking_collectives(), {"MPI_Bcast", "MPI_Allreduce"})) {
-    check_frees(t, world_team(t), operation, 1);
+    check_frees(t, new_world(t), operation, 1);
   }
 }
 
 Operations transfers() { return blocking_transfers() + nonblocking_transfers(); }
 
 void spares_relatives(Context& t) {
-  const Team parent = world_team(t);
-  const Team sibling{mpi::duplicate(t, parent.comm).release(), parent.local};
-  Team revoked{mpi::duplicate(t, parent.comm).release(), parent.local};
-  const Team child{mpi::duplicate(t, revoked.comm).release(), parent.local};
+  const Communicator parent = new_world(t);
+  const Communicator sibling{mpi::duplicate(t, parent.comm).release(), parent.local};
+  Communicator revoked{mpi::duplicate(t, parent.comm).release(), parent.local};
+  const Communicator child{mpi::duplicate(t, revoked.comm).release(), parent.local};
   revoke_from(t, revoked, 0);
   meet(t);
   CHECK_MPI(t, MPI_Comm_free(&revoked.comm));
-  t.check(revoked.comm == MPI_COMM_NULL, "the freed communicator", "it is not MPI_COMM_NULL");
-  const Team successor = world_team(t);
+  t.check(revoked.comm == MPI_COMM_NULL, "the freed communicator",
+          {ProblemKind::wrong_handle, "it is not MPI_COMM_NULL", "MPI_COMM_NULL"});
+  const Communicator successor = new_world(t);
   for (const auto& [name, team] : {std::pair("on its parent", &parent),
                                    {"on its sibling", &sibling},
                                    {"on its child", &child},
@@ -146,7 +151,7 @@ void spares_relatives(Context& t) {
 }
 
 void calls_handler(Context& t) {
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   const RevokingHandler handler(t, team.comm);
   revoke_from(t, team, 0);
   if (t.rank() == 0) receive_until_revoked(t, team.comm, 1);
@@ -156,18 +161,19 @@ void calls_handler(Context& t) {
 // Rank 1 sends to rank 0 while that revokes and frees, so the message may arrive after the end.
 void late_message(Context& t) {
   for (int round = 0; round < 20; ++round) {
-    mpi::Comm comm(world_team(t).comm);
+    mpi::Comm comm(new_world(t).comm);
     if (t.rank() == 0) CHECK_MPI(t, MPIX_Comm_revoke(comm));
     if (t.rank() == 1) {
       check_one_of(t, "MPI_Send", TRY_MPI(t, MPI_Send(&round, 1, MPI_INT, 0, 0, comm)),
                    {MPI_SUCCESS, MPIX_ERR_REVOKED});
     }
     CHECK_MPI(t, MPI_Comm_free(comm.address()));
-    const Team successor = world_team(t);
+    const Communicator successor = new_world(t);
     int found = 0;
     CHECK_MPI(t,
               MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, successor.comm, &found, MPI_STATUS_IGNORE));
-    t.check(found == 0, "a message on a freed communicator", "it turned up on the next one");
+    t.check(found == 0, "a message on a freed communicator",
+            {ProblemKind::unexpected, "it turned up on the next one"});
   }
 }
 
@@ -181,7 +187,8 @@ void straight_after_dup(Context& t) {
 
 Cases cases_on_each_shape() {
   Cases cases;
-  const auto add = [&](const char* id, const char* claim, void (*body)(Context&, const Team&)) {
+  const auto add = [&](const char* id, const char* claim,
+                       void (*body)(Context&, const Communicator&)) {
     add_for_each_shape(cases, {.id = id, .claim = claim, .source = source::kIsRevoked}, body);
   };
   add("ulfm.revoke.not_at_first", "MPIX_Comm_is_revoked is false at first.", not_at_first);
@@ -208,11 +215,11 @@ Cases revoke_cases() {
   };
   add("ulfm.revoke.receive_requests",
       "A nonblocking or persistent receive after a revocation gives MPIX_ERR_REVOKED.",
-      [](Context& t) { refuses_all(t, world_team(t), only(transfers(), kReceiveRequests)); });
+      [](Context& t) { refuses_all(t, new_world(t), only(transfers(), kReceiveRequests)); });
   add("ulfm.revoke.send_requests",
       "Each nonblocking or persistent send after a revocation gives MPIX_ERR_REVOKED.",
       [](Context& t) {
-        refuses_all(t, world_team(t), except(nonblocking_transfers(), kReceiveRequests));
+        refuses_all(t, new_world(t), except(nonblocking_transfers(), kReceiveRequests));
       });
   add("ulfm.revoke.collectives",
       "Each blocking collective after a revocation gives MPIX_ERR_REVOKED.",
@@ -235,10 +242,10 @@ Cases revoke_cases() {
       "Duplicating or splitting a revoked communicator gives MPIX_ERR_REVOKED.",
       [](Context& t) { refuses_collectives(t, constructors()); });
   add("ulfm.revoke.spreads.world", "A revocation by any one rank reaches all the others.",
-      [](Context& t) { spreads(t, world_team); });
+      [](Context& t) { spreads(t, new_world); });
   add("ulfm.revoke.spreads.inter",
       "A revocation by any one rank reaches both groups of an intercommunicator.",
-      [](Context& t) { spreads(t, inter_team); });
+      [](Context& t) { spreads(t, new_inter); });
   add("ulfm.revoke.frees.transfers",
       "A revocation frees the ranks that wait for the revoker in any send, receive or probe.",
       [](Context& t) { frees_from_transfers(t, except(transfers(), kSynchronousSends), 1); });

@@ -7,19 +7,19 @@ namespace {
 
 constexpr int kRepeats = 100;
 
-void keeps_everybody(Context& t, const Team& team) {
+void keeps_everybody(Context& t, const Communicator& team) {
   check_shrink(t, team);
-  const auto scope = t.scope("on the old communicator");
+  const auto scope = t.on("comm", "the old communicator");
   check_usable(t, team);
 }
 
-void mends_revoked(Context& t, const Team& team) {
+void mends_revoked(Context& t, const Communicator& team) {
   revoke_everywhere(t, team);
   check_shrink(t, team);
   check_revoked(t, team.comm, true);
 }
 
-void without_blocking(Context& t, const Team& team) {
+void without_blocking(Context& t, const Communicator& team) {
   for (const bool revoked : {false, true}) {
     const auto scope = t.scope(revoked ? "after a revocation" : "before any revocation");
     if (revoked) revoke_everywhere(t, team);
@@ -32,7 +32,7 @@ void without_blocking(Context& t, const Team& team) {
 }
 
 void repeats(Context& t) {
-  Team team = world_team(t);
+  Communicator team = new_world(t);
   for (int round = 0; round < kRepeats; ++round) {
     const auto scope = t.scope(fmt::format("round {}", round));
     meet(t);
@@ -49,9 +49,9 @@ void repeats(Context& t) {
 
 // This and the next follow from shrinking being "semantically equivalent" to MPI_Comm_split.
 void inherits_handler(Context& t) {
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   const RevokingHandler handler(t, team.comm);
-  const Team shrunk = check_shrink(t, team);
+  const Communicator shrunk = check_shrink(t, team);
   meet(t);
   CHECK_MPI(t, MPI_Comm_call_errhandler(shrunk.comm, MPIX_ERR_PROC_FAILED));
   handler.check_called(t, shrunk.comm, MPIX_ERR_PROC_FAILED);
@@ -61,14 +61,20 @@ void copies_no_attribute(Context& t) {
   mpi::CommKeyval key;
   SETUP_MPI(
       t, MPI_Comm_create_keyval(MPI_COMM_DUP_FN, MPI_COMM_NULL_DELETE_FN, key.address(), nullptr));
-  const Team team = world_team(t);
+  const Communicator team = new_world(t);
   int stored = 0;
   SETUP_MPI(t, MPI_Comm_set_attr(team.comm, key, &stored));
-  const Team shrunk = check_shrink(t, team);
+  const Communicator shrunk = check_shrink(t, team);
   void* value = nullptr;
   int found = 0;
   CHECK_MPI(t, MPI_Comm_get_attr(shrunk.comm, key, static_cast<void*>(&value), &found));
-  t.check(found == 0, "an attribute of the old communicator", "MPIX_Comm_shrink copied it");
+  if (found == 0) {
+    t.passed();
+  } else {
+    t.fail("an attribute of the old communicator",
+           {ProblemKind::unexpected, "MPIX_Comm_shrink copied it", "no attribute", "one"},
+           {"MPIX_Comm_shrink"});
+  }
 }
 
 }  // namespace
@@ -95,7 +101,7 @@ Cases shrink_cases() {
     cases.push_back({.id = id, .claim = claim, .source = source::kShrink, .run = run});
   };
   add("ulfm.shrink.order", "Shrinking keeps an order of ranks that is not the world's.",
-      [](Context& t) { check_shrink(t, reversed_team(t)); });
+      [](Context& t) { check_shrink(t, new_reversed(t)); });
   add("ulfm.shrink.repeats", "Revoking and shrinking works 100 times in a row.", repeats);
   add("ulfm.shrink.handler", "A shrunk communicator inherits the error handler.", inherits_handler);
   add("ulfm.shrink.attributes", "Shrinking, like splitting, copies no attribute.",

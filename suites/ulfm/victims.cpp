@@ -10,9 +10,9 @@ namespace {
 // The victims die once for three communicators: in the world's order, in the opposite order and
 // revoked, and one without them.
 void lose(Context& t, const RankSet& victims) {
-  const Team forward = world_team(t);
-  Team backward = reversed_team(t);
-  const Team bystanders{
+  const Communicator forward = new_world(t);
+  Communicator backward = new_reversed(t);
+  const Communicator bystanders{
       mpi::split(t, MPI_COMM_WORLD, victims.contains(t.rank()) ? 1 : 0, 0).release(),
       without(forward.local, victims)};
   t.note("victims", victims.text());
@@ -23,13 +23,13 @@ void lose(Context& t, const RankSet& victims) {
   check_revoked(t, forward.comm, false);
   check_recovery(t, forward);
   {
-    const auto scope = t.scope("on a revoked communicator in reverse order");
+    const auto scope = t.on("comm", "a revoked communicator in reverse order");
     notice(t, backward, victims);
     revoke_everywhere(t, backward);
     check_recovery(t, backward);
     CHECK_MPI(t, MPI_Comm_free(&backward.comm));
   }
-  const auto scope = t.scope("on a communicator without the victims");
+  const auto scope = t.on("comm", "a communicator without the victims");
   check_usable(t, bystanders);
 }
 
@@ -47,16 +47,16 @@ void lose_host(Context& t) {
 
 // The higher rank dies first, so the order of the deaths differs from the order of the ranks.
 void in_sequence(Context& t) {
-  const std::vector<Team> teams = world_teams(t, 2);
-  const Team& stepwise = teams[0];  // acknowledges each death as it comes
-  const Team& belated = teams[1];   // acknowledges them one by one at the end
+  const std::vector<Communicator> teams = new_worlds(t, 2);
+  const Communicator& stepwise = teams[0];  // acknowledges each death as it comes
+  const Communicator& belated = teams[1];   // acknowledges them one by one at the end
   Ranks dead;
   for (const int victim : {t.size() - 1, 0}) {
     const auto scope = t.scope(fmt::format("after the death of rank {}", victim));
     const int earlier = static_cast<int>(dead.size());
     kill(t, {victim});
     dead.push_back(victim);
-    for (const Team& team : teams) {
+    for (const Communicator& team : teams) {
       notice(t, team, {victim});
       t.equal("the world ranks in the group of MPIX_Comm_get_failed, in order",
               failed_ranks(t, team.comm), dead);
@@ -79,7 +79,7 @@ void in_sequence(Context& t) {
 
 // A third of the ranks goes at a time, from alternate ends, which keeps a large job quick.
 void down_to_one(Context& t) {
-  Team team = world_team(t);
+  Communicator team = new_world(t);
   for (bool from_front = true; team.local.size() > 1; from_front = !from_front) {
     const auto scope = t.scope(fmt::format("from {} ranks", team.local.size()));
     Ranks doomed = team.local;

@@ -1,1 +1,1 @@
-commtest_library(suite_win_info core_mpi)
+commtest_mpi_library(suite_win_info USES kit)

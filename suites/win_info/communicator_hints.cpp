@@ -74,7 +74,7 @@ void given_at_creation(Context& t) {
   std::vector<std::string> honoured;
   for (const Hint& hint : communicator_hints()) {
     const HintedComm hinted(t, MPI_COMM_WORLD, {{hint.key, "true"}, {kUnknownKey, "1"}});
-    check_default_is_shown(t, hint, plain.hints, hinted.hints);
+    check_default_is_shown(hint, plain.hints, hinted.hints);
     if (hint.key != kOvertaking) check_messages_arrive(t, hinted.comm, Matching::exact);
     if (hinted.hints.reports(hint.key, "true")) honoured.push_back(hint.key);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mpi/window_maker.hpp"
+#include "suites/kit/window_maker.hpp"
 #include "suites/win_info/hints.hpp"
 
 namespace commtest::suites::win_info {
@@ -9,12 +9,12 @@ namespace commtest::suites::win_info {
 struct HintedWindow {
   // With no hints the window gets MPI_INFO_NULL. Otherwise its info object is freed at once, which
   // must not matter.
-  HintedWindow(harness::Context& t, mpi::WindowMaker& maker, const Entries& given,
-               mpi::WindowExtent extent = {});
+  HintedWindow(harness::Context& t, kit::WindowMaker& maker, const Entries& given,
+               kit::WindowExtent extent = {});
   // For a window made elsewhere with `given`.
-  HintedWindow(harness::Context& t, mpi::Flavour flavour, mpi::Window made, const Entries& given);
+  HintedWindow(harness::Context& t, kit::Flavour flavour, kit::Window made, const Entries& given);
 
-  mpi::Window window;
+  kit::Window window;
   HintWatch hints;
 };
 

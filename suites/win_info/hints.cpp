@@ -73,7 +73,8 @@ mpi::Info HintWatch::fetch() {
   mpi::Info info;
   t_->entering(calls_.get_name);
   if (mpi::check_class(*t_, calls_.get_name, calls_.get(info.address()), MPI_SUCCESS)) {
-    t_->check(!info.is_null(), calls_.get_name, "expected an info object, observed MPI_INFO_NULL");
+    t_->check(!info.is_null(), calls_.get_name,
+              mismatch(ProblemKind::wrong_handle, "an info object", "MPI_INFO_NULL"));
   }
   return info;
 }
@@ -89,9 +90,10 @@ Entries HintWatch::read() {
     if (std::ranges::any_of(allowed->second, matches)) {
       t_->passed();
     } else {
-      t_->fail(subject(key),
-               fmt::format("expected the default or a value given to it, observed \"{}\"", value),
-               "one of " + harness::show(allowed->second));
+      harness::Symptom symptom = mismatch(
+          ProblemKind::wrong_value, "the default or a value given to it", harness::show(value));
+      symptom.expected = symptom.example = "one of " + harness::show(allowed->second);
+      check(false, key, std::move(symptom));
     }
   }
   return entries;
@@ -100,6 +102,14 @@ Entries HintWatch::read() {
 bool HintWatch::reports(const std::string& key, const std::string& value) const {
   const auto shown = lookup(reported_, key);
   return shown && same_value(*shown, value);
+}
+
+void HintWatch::check(bool holds, const std::string& key, harness::Symptom symptom) const {
+  if (holds) {
+    t_->passed();
+  } else {
+    t_->fail(subject(key), std::move(symptom), {calls_.get_name, {{"key", key}}});
+  }
 }
 
 void HintWatch::change(const Entries& changes) {
@@ -131,27 +141,30 @@ void HintWatch::check_kept(const Hint& hint, const Entries& before, const std::s
     t_->passed();
     return;
   }
-  t_->fail(subject(hint.key), fmt::format("expected \"{}\" still after {}, observed {}", *old,
-                                          cause, show_value(lookup(reported_, hint.key))));
+  const auto now = lookup(reported_, hint.key);
+  check(false, hint.key,
+        {now ? ProblemKind::wrong_value : ProblemKind::missing,
+         fmt::format("expected \"{}\" still after {}, observed {}", *old, cause, show_value(now)),
+         show_value(old), show_value(now)});
 }
 
 // A library may take the new value, keep the old one, or fall back to the default. Only from
 // MPI 4.0 must it go on showing a hint that it supports.
 void HintWatch::check_changed(const Hint& hint, const Entries& before, const std::string& value) {
   if (!before.contains(hint.key) || !mpi::claims_standard(4, 0)) return;
-  t_->check(reported_.contains(hint.key), subject(hint.key),
-            fmt::format("expected a value after {} to \"{}\", observed no such key",
-                        calls_.set_name, value));
+  check(reported_.contains(hint.key), hint.key,
+        mismatch(ProblemKind::missing,
+                 fmt::format("a value after {} to \"{}\"", calls_.set_name, value), "no such key"));
 }
 
-void check_default_is_shown(harness::Context& t, const Hint& hint, const HintWatch& plain,
-                            const HintWatch& hinted) {
+void check_default_is_shown(const Hint& hint, const HintWatch& plain, const HintWatch& hinted) {
   const bool supported =
       hinted.reported().contains(hint.key) && !hinted.reported().contains(kUnknownKey);
   if (!supported || !mpi::claims_standard(4, 0)) return;
-  t.check(plain.reported().contains(hint.key), plain.subject(hint.key),
-          fmt::format("expected the default \"{}\" of a supported hint, observed no such key",
-                      hint.fallback));
+  plain.check(plain.reported().contains(hint.key), hint.key,
+              mismatch(ProblemKind::missing,
+                       fmt::format("the default \"{}\" of a supported hint", hint.fallback),
+                       "no such key"));
 }
 
 }  // namespace commtest::suites::win_info

@@ -61,6 +61,9 @@ class HintWatch {
   bool reports(const std::string& key, const std::string& value) const;
   std::string subject(const std::string& key) const { return key + " of " + calls_.object; }
 
+  // One check of what get_info shows for this key.
+  void check(bool holds, const std::string& key, harness::Symptom symptom) const;
+
  private:
   Entries read();
   void allow(const Entries& values);
@@ -76,7 +79,6 @@ class HintWatch {
 
 // From MPI 4.0, a hint that the library supports shows its default. `hinted` was given the hint and
 // kUnknownKey, `plain` neither: to report the one but not the other is to support it.
-void check_default_is_shown(harness::Context& t, const Hint& hint, const HintWatch& plain,
-                            const HintWatch& hinted);
+void check_default_is_shown(const Hint& hint, const HintWatch& plain, const HintWatch& hinted);
 
 }  // namespace commtest::suites::win_info

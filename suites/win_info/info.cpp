@@ -45,9 +45,18 @@ Entries entries_of(harness::Context& t, MPI_Info info) {
   for (const auto& key : keys_of(t, info)) {
     const auto value = value_of(t, info, key);
     if (!value) {
-      t.fail("MPI_Info_get", "does not find a key that MPI_Info_get_nthkey lists", key);
+      t.fail("MPI_Info_get",
+             {.kind = ProblemKind::missing,
+              .text = "does not find a key that MPI_Info_get_nthkey lists",
+              .example = key},
+             {"MPI_Info_get", {{"key", key}}});
     } else if (!entries.emplace(key, *value).second) {
-      t.fail("MPI_Info_get_nthkey", "lists a key twice", key);
+      t.fail("MPI_Info_get_nthkey",
+             {.kind = ProblemKind::unexpected,
+              .text = "lists a key twice",
+              .observed = key,
+              .example = key},
+             {"MPI_Info_get_nthkey"});
     }
   }
   return entries;
@@ -64,12 +73,12 @@ void expect_entries(harness::Context& t, const std::string& subject, const Entri
       t.passed();
       continue;
     }
-    t.fail(subject,
-           !found    ? "lacks a key"
-           : !wanted ? "has a key too many"
-                     : "has a wrong value",
-           fmt::format("{:.60}: expected {:.60}, observed {:.60}", key, show_value(wanted),
-                       show_value(found)));
+    const auto [kind, text] = !found    ? std::pair(ProblemKind::missing, "lacks a key")
+                              : !wanted ? std::pair(ProblemKind::unexpected, "has a key too many")
+                                        : std::pair(ProblemKind::wrong_value, "has a wrong value");
+    const auto cut = [](const std::string& whole) { return fmt::format("{:.60}", whole); };
+    t.fail(subject, shown_by(kind, text, cut(key), cut(show_value(wanted)), cut(show_value(found))),
+           {"MPI_Info_get", {{"key", key}}});
   }
 }
 

@@ -28,10 +28,12 @@ void life_cycle(Context& t) {
     expect_info(t, "a new info object", info, {});
     CHECK_MPI(t, MPI_Info_set(info, "key", "value"));
     t.check(MPI_Info_f2c(MPI_Info_c2f(info)) == info.get(), "MPI_Info_f2c(MPI_Info_c2f(info))",
-            "is another handle");
+            {ProblemKind::wrong_handle, "is another handle"});
     MPI_Info handle = info.release();
     CHECK_MPI(t, MPI_Info_free(&handle));
-    t.check(handle == MPI_INFO_NULL, "MPI_Info_free", "did not set the handle to MPI_INFO_NULL");
+    t.check(
+        handle == MPI_INFO_NULL, "MPI_Info_free",
+        {ProblemKind::wrong_handle, "did not set the handle to MPI_INFO_NULL", "MPI_INFO_NULL"});
   }
 }
 
@@ -46,7 +48,7 @@ void set_and_get(Context& t) {
   }
   expect_info(t, "an info object after MPI_Info_set", info, entries);
   for (const auto& [key, value] : entries) {
-    const auto scope = t.scope("key " + key);
+    const auto scope = t.scope("key " + key, {{"key", key}});
     int length = -1;
     int flag = 0;
     CHECK_MPI(t, MPI_Info_get_valuelen(info, key.c_str(), &length, &flag));
@@ -58,7 +60,7 @@ void set_and_get(Context& t) {
 void missing_key(Context& t) {
   const mpi::Info info = make_info(t, {{"present", "value"}});
   for (const char* key : {"absent", "pres", "present2", "PRESENT"}) {
-    const auto scope = t.scope(fmt::format("key {}", key));
+    const auto scope = t.scope(fmt::format("key {}", key), {{"key", key}});
     std::string value = "untouched";
     int flag = 1;
     CHECK_MPI(t, MPI_Info_get(info, key, 8, value.data(), &flag));
@@ -87,7 +89,7 @@ void deletion(Context& t) {
   const mpi::Info info = make_info(t, entries);
   while (!entries.empty()) {
     const std::string key = std::next(entries.begin(), std::ssize(entries) / 2)->first;
-    const auto scope = t.scope("key " + key);
+    const auto scope = t.scope("key " + key, {{"key", key}});
     CHECK_MPI(t, MPI_Info_delete(info, key.c_str()));
     entries.erase(key);
     t.equal("MPI_Info_get after MPI_Info_delete", show_value(value_of(t, info, key)),
@@ -111,7 +113,7 @@ void enumeration(Context& t) {
   const auto order = keys_of(t, info);
   expect_info(t, "an info object with many keys", info, entries);
   t.check(keys_of(t, info) == order, "MPI_Info_get_nthkey",
-          "numbers the keys of an unchanged info object differently");
+          {ProblemKind::wrong_order, "numbers the keys of an unchanged info object differently"});
 }
 
 void duplication(Context& t) {
@@ -126,12 +128,13 @@ void duplication(Context& t) {
     }
     mpi::Info copy;
     if (!CHECK_MPI(t, MPI_Info_dup(original, copy.address()))) continue;
-    if (!t.check(copy.get() != original.get(), "MPI_Info_dup", "gave the original's handle")) {
+    if (!t.check(copy.get() != original.get(), "MPI_Info_dup",
+                 {ProblemKind::wrong_handle, "gave the original's handle"})) {
       copy.release();
       continue;
     }
     t.check(keys_of(t, copy) == keys_of(t, original), "MPI_Info_dup",
-            "did not keep the keys and their order");
+            {ProblemKind::wrong_order, "did not keep the keys and their order"});
     CHECK_MPI(t, MPI_Info_set(copy, "only_in_copy", "1"));
     expect_info(t, "an info object after a change to its duplicate", original, entries);
     CHECK_MPI(t, MPI_Info_set(original, "key", "changed"));
@@ -149,13 +152,13 @@ void expect_prefix(Context& t, const char* call, const std::string& buffer, std:
   const std::string expected(kDigits.substr(0, room - 1));
   t.equal(fmt::format("the value from {}", call), buffer.substr(0, buffer.find('\0')), expected);
   t.check(buffer.find_first_not_of('?', room) == std::string::npos, call,
-          "wrote past the end of the buffer");
+          {ProblemKind::stray_write, "wrote past the end of the buffer"});
 }
 
 void truncation(Context& t) {
   const mpi::Info info = make_info(t, {{"key", std::string(kDigits)}});
   for (const int valuelen : {1, 4, 9, 10, 11}) {
-    const auto scope = t.scope(fmt::format("valuelen={}", valuelen));
+    const auto scope = t.with("valuelen", valuelen);
     std::string value(kGuarded, '?');
     int flag = 0;
     if (!CHECK_MPI(t, MPI_Info_get(info, "key", valuelen, value.data(), &flag))) continue;
@@ -167,7 +170,7 @@ void truncation(Context& t) {
 void get_string(Context& t) {
   const mpi::Info info = make_info(t, {{"key", std::string(kDigits)}});
   for (const int room : {0, 1, 5, 10, 11, 12}) {
-    const auto scope = t.scope(fmt::format("buflen={}", room));
+    const auto scope = t.with("buflen", room);
     std::string value(kGuarded, '?');
     int buflen = room;
     int flag = 0;
@@ -190,8 +193,9 @@ void get_string(Context& t) {
 
 // Libraries disagree on whether the limits count the terminator, so the limit itself is not tried.
 void limits(Context& t) {
-  t.check(MPI_MAX_INFO_KEY >= 32 && MPI_MAX_INFO_KEY <= 256, "MPI_MAX_INFO_KEY",
-          fmt::format("expected 32 to 255 characters, observed {}", MPI_MAX_INFO_KEY));
+  t.check(
+      MPI_MAX_INFO_KEY >= 32 && MPI_MAX_INFO_KEY <= 256, "MPI_MAX_INFO_KEY",
+      mismatch(ProblemKind::wrong_value, "32 to 255 characters", std::to_string(MPI_MAX_INFO_KEY)));
   const std::string stem(MPI_MAX_INFO_KEY - 2, 'k');
   const Entries entries = {{stem + "1", std::string(MPI_MAX_INFO_VAL - 2, 'v') + "1"},
                            {stem + "2", "short"}};

@@ -15,7 +15,7 @@ void overwrite(Context& t, MPI_Info info, const Entries& entries) {
 }
 
 void windows_are_independent(Context& t) {
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     HintedWindow older(t, maker, {});
     {
       HintedWindow hinted(t, maker, all_changed(window_hints()));
@@ -35,7 +35,7 @@ void windows_are_independent(Context& t) {
 
 void one_info_for_two_windows(Context& t) {
   const Entries given = all_changed(window_hints());
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     mpi::Info info = make_info(t, given);
     HintedWindow first(t, maker.flavour(), maker.make(info), given);
     HintedWindow second(t, maker.flavour(), maker.make(info), given);
@@ -53,8 +53,8 @@ void one_info_for_two_windows(Context& t) {
 }
 
 void set_info_only_reads(Context& t) {
-  for (auto& maker : mpi::window_makers(t)) {
-    const mpi::Window window = maker.make();
+  for (auto& maker : kit::window_makers(t)) {
+    const kit::Window window = maker.make();
     for (const Entries& given : {all_changed(window_hints()), all_defaults(window_hints())}) {
       const mpi::Info info = make_info(t, given);
       CHECK_MPI(t, MPI_Win_set_info(window.win, info));
@@ -67,7 +67,7 @@ void set_info_only_reads(Context& t) {
 }
 
 void get_info_gives_a_new_object(Context& t) {
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     mpi::Info survivor;
     Entries snapshot;
     {
@@ -75,7 +75,8 @@ void get_info_gives_a_new_object(Context& t) {
       survivor = hinted.hints.fetch();
       mpi::Info other = hinted.hints.fetch();
       if (survivor.is_null() || other.is_null()) return;
-      if (!t.check(survivor.get() != other.get(), "MPI_Win_get_info", "gave one handle twice")) {
+      if (!t.check(survivor.get() != other.get(), "MPI_Win_get_info",
+                   {ProblemKind::wrong_handle, "gave one handle twice"})) {
         other.release();
         return;
       }
@@ -96,7 +97,7 @@ void communicator_gives_no_hints(Context& t) {
   mpi::Comm comm;
   SETUP_MPI(t, MPI_Comm_dup_with_info(MPI_COMM_WORLD, info, comm.address()));
   const auto scope = t.scope("on a communicator that was given window hints");
-  for (auto& maker : mpi::window_makers(t, comm)) {
+  for (auto& maker : kit::window_makers(t, comm)) {
     const HintedWindow plain(t, maker, {});
   }
 }

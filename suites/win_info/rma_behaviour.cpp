@@ -17,14 +17,14 @@ enum class Parts { alike, uneven };
 // A window in which each rank works on one integer of the next rank. Every member is collective.
 class Ring {
  public:
-  Ring(Context& t, mpi::WindowMaker& maker, const Entries& given, Parts parts = Parts::alike)
+  Ring(Context& t, kit::WindowMaker& maker, const Entries& given, Parts parts = Parts::alike)
       : t_(t),
         scope_(t, fmt::format("on a window from {}", constructor_name(maker.flavour()))),
         comm_(maker.comm()),
         target_(neighbour(1)),
         hinted_(t, maker, given, extent(neighbour(0), parts)),
         win_(hinted_.window.win) {
-    if (maker.flavour() == mpi::Flavour::dynamic) {
+    if (maker.flavour() == kit::Flavour::dynamic) {
       attach();
     } else {
       cell_ = static_cast<std::int64_t*>(hinted_.window.base) + kCell;
@@ -79,7 +79,9 @@ class Ring {
   void warn_unless_lockable() {
     const int code = TRY_MPI(t_, MPI_Win_lock_all(0, win_));
     if (t_.warn_unless(code == MPI_SUCCESS, hinted_.hints.subject("no_locks"),
-                       "is \"false\" again, but MPI_Win_lock_all gives " + mpi::class_name(code))) {
+                       {ProblemKind::wrong_error,
+                        "is \"false\" again, but MPI_Win_lock_all gives " + mpi::class_name(code),
+                        "MPI_SUCCESS", mpi::class_name(code)})) {
       CHECK_MPI(t_, MPI_Win_unlock_all(win_));
     }
   }
@@ -87,7 +89,7 @@ class Ring {
  private:
   static constexpr int kCell = 2;
 
-  static mpi::WindowExtent extent(int rank, Parts parts) {
+  static kit::WindowExtent extent(int rank, Parts parts) {
     if (parts == Parts::alike) return {};
     return {.bytes = 32 + 16 * (rank % 3), .disp_unit = 1 << (rank % 4)};
   }
@@ -117,7 +119,7 @@ class Ring {
 };
 
 void hinted_window_works(Context& t) {
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     Ring(t, maker, all_changed(window_hints())).check_fenced_sums();
     Ring later(t, maker, {});
     later.hints().change(all_changed(window_hints()));
@@ -126,14 +128,14 @@ void hinted_window_works(Context& t) {
 }
 
 void default_window_locks_and_orders(Context& t) {
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     const HintedWindow neighbour(t, maker, all_changed(window_hints()));
     Ring(t, maker, {}).check_locked_ordering();
   }
 }
 
 void spelt_out_defaults_work(Context& t) {
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     Ring ring(t, maker, all_defaults(window_hints()), Parts::uneven);
     ring.check_fenced_sums();
     ring.check_locked_ordering();
@@ -141,7 +143,7 @@ void spelt_out_defaults_work(Context& t) {
 }
 
 void locks_come_back(Context& t) {
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     Ring ring(t, maker, {{"no_locks", "true"}});
     ring.hints().change({{"no_locks", "false"}});
     // A library may ignore the change, and then the promise not to lock still binds.

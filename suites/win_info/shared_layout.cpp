@@ -27,7 +27,7 @@ constexpr Sizes kLarge{"sizes above a page", [](int rank) -> MPI_Aint { return 7
 
 class SharedWindow {
  public:
-  SharedWindow(Context& t, mpi::WindowMaker& maker, const Entries& given, const Sizes& sizes)
+  SharedWindow(Context& t, kit::WindowMaker& maker, const Entries& given, const Sizes& sizes)
       : t_(t),
         scope_(t, sizes.name),
         comm_(maker.comm()),
@@ -60,7 +60,8 @@ class SharedWindow {
       if (start == nullptr) continue;
       t_.check(std::string_view(start, sizes_.of(rank)).find_first_not_of(mark(rank)) ==
                    std::string_view::npos,
-               "a part of a shared window", "does not hold what its owner stored");
+               "a part of a shared window",
+               {ProblemKind::wrong_value, "does not hold what its owner stored"});
     }
   }
 
@@ -75,7 +76,8 @@ class SharedWindow {
     }
     // With alloc_shared_noncontig a library may round a part up.
     const bool fits = t_.check(size >= sizes_.of(rank), "the size from MPI_Win_shared_query",
-                               "is less than its rank asked for");
+                               {ProblemKind::wrong_value, "is less than its rank asked for",
+                                fmt::format("at least {}", sizes_.of(rank)), std::to_string(size)});
     return fits && sizes_.of(rank) > 0 ? start : nullptr;
   }
 
@@ -91,19 +93,23 @@ void check_contiguous(Context& t, SharedWindow& window) {
   if (gap == 0) {
     t.passed();
   } else {
-    t.fail("a shared window made without alloc_shared_noncontig=true", "is not contiguous",
-           fmt::format("a gap of {} bytes", gap));
+    const std::string observed = fmt::format("a gap of {} bytes", gap);
+    t.fail("a shared window made without alloc_shared_noncontig=true",
+           {ProblemKind::wrong_layout, "is not contiguous", "no gap", observed, observed},
+           {"MPI_Win_allocate_shared"});
   }
 }
 
 void warn_if_misreported(Context& t, SharedWindow& window, const char* when) {
   t.warn_unless(window.gap() == 0 || !window.hints().reports(kNoncontig, "false"),
                 window.hints().subject(kNoncontig),
-                fmt::format("is \"false\" {}, although the memory is not contiguous", when));
+                {ProblemKind::wrong_value,
+                 fmt::format("is \"false\" {}, although the memory is not contiguous", when),
+                 "\"true\"", "\"false\""});
 }
 
 void contiguous_by_default(Context& t) {
-  auto maker = mpi::window_maker(t, mpi::Flavour::shared);
+  auto maker = kit::window_maker(t, kit::Flavour::shared);
   Entries all_others = all_changed(window_hints());
   all_others.erase(kNoncontig);
   const std::pair<Entries, const Sizes&> trials[] = {{{}, kEqual},
@@ -124,7 +130,7 @@ void contiguous_by_default(Context& t) {
 }
 
 void noncontiguous_on_request(Context& t) {
-  auto maker = mpi::window_maker(t, mpi::Flavour::shared);
+  auto maker = kit::window_maker(t, kit::Flavour::shared);
   bool apart = false;
   for (const Sizes* sizes : {&kEqual, &kUneven, &kSomeEmpty, &kLarge}) {
     SharedWindow window(t, maker, {{kNoncontig, "true"}}, *sizes);
@@ -138,23 +144,26 @@ void noncontiguous_on_request(Context& t) {
 
 // Memory cannot move, so the hint stays in use, and MPI_Win_get_info returns the hints in use.
 void changed_to_contiguous(Context& t) {
-  auto maker = mpi::window_maker(t, mpi::Flavour::shared);
+  auto maker = kit::window_maker(t, kit::Flavour::shared);
   SharedWindow window(t, maker, {{kNoncontig, "true"}}, kUneven);
   const std::ptrdiff_t gap = window.gap();
   const bool shown_in_use = gap != 0 && window.hints().reports(kNoncontig, "true");
   window.hints().change({{kNoncontig, "false"}});
   t.equal("the gap in a shared window after MPI_Win_set_info", window.gap(), gap);
   if (shown_in_use) {
-    t.check(window.hints().reported().contains(kNoncontig), window.hints().subject(kNoncontig),
-            "expected \"true\" still after MPI_Win_set_info to \"false\", since the memory is not "
-            "contiguous; observed no such key");
+    window.hints().check(
+        window.hints().reported().contains(kNoncontig), kNoncontig,
+        {ProblemKind::missing,
+         "expected \"true\" still after MPI_Win_set_info to \"false\", since the memory is not "
+         "contiguous; observed no such key",
+         "\"true\"", "no such key"});
   }
   warn_if_misreported(t, window, "after MPI_Win_set_info");
   window.check_stores_are_seen();
 }
 
 void changed_to_noncontiguous(Context& t) {
-  auto maker = mpi::window_maker(t, mpi::Flavour::shared);
+  auto maker = kit::window_maker(t, kit::Flavour::shared);
   SharedWindow window(t, maker, {}, kUneven);
   window.hints().change({{kNoncontig, "true"}});
   check_contiguous(t, window);
@@ -165,9 +174,9 @@ void alignment(Context& t) {
   constexpr const char* kKey = "mpi_minimum_memory_alignment";
   constexpr std::uintptr_t kAlignment = 4096;
   const std::string value = std::to_string(kAlignment);
-  for (auto& maker : mpi::window_makers(t)) {
-    const bool shared = maker.flavour() == mpi::Flavour::shared;
-    if (!shared && maker.flavour() != mpi::Flavour::allocate) continue;
+  for (auto& maker : kit::window_makers(t)) {
+    const bool shared = maker.flavour() == kit::Flavour::shared;
+    if (!shared && maker.flavour() != kit::Flavour::allocate) continue;
     const HintedWindow hinted(t, maker, {{kKey, value}, {kUnknownKey, "1"}});
     const bool claimed =
         hinted.hints.reports(kKey, value) && !hinted.hints.reported().contains(kUnknownKey);
@@ -175,7 +184,8 @@ void alignment(Context& t) {
     if (!claimed || (shared && mpi::rank_in(maker.comm()) != 0)) continue;
     t.warn_unless(reinterpret_cast<std::uintptr_t>(hinted.window.base) % kAlignment == 0,
                   hinted.hints.subject(kKey),
-                  "is shown as given, but the memory is not so aligned");
+                  {ProblemKind::wrong_layout, "is shown as given, but the memory is not so aligned",
+                   "a multiple of " + value, harness::show(hinted.window.base)});
   }
 }
 

@@ -15,7 +15,7 @@ using harness::Context;
 // The flavours on which a library showed something, for a note.
 class Flavours {
  public:
-  void add(mpi::Flavour flavour, bool shown) {
+  void add(kit::Flavour flavour, bool shown) {
     ++tried_;
     if (shown) names_.emplace_back(short_name(flavour));
   }
@@ -32,18 +32,20 @@ class Flavours {
 void flavours_exist(Context& t) {
   for (MPI_Comm comm : {MPI_COMM_WORLD, MPI_COMM_SELF}) {
     const char* name = comm == MPI_COMM_SELF ? "MPI_COMM_SELF" : "MPI_COMM_WORLD";
-    for (const mpi::Flavour flavour : mpi::kFlavours) {
-      const int refusal = mpi::WindowMaker(t, flavour, comm).refusal();
+    for (const kit::Flavour flavour : kit::kFlavours) {
+      const int refusal = kit::WindowMaker(t, flavour, comm).refusal();
       t.warn_unless(refusal == MPI_SUCCESS,
                     fmt::format("{} on {}", constructor_name(flavour), name),
-                    fmt::format("gives {} even without hints, so this flavour goes untested",
-                                mpi::class_name(refusal)));
+                    {ProblemKind::wrong_error,
+                     fmt::format("gives {} even without hints, so this flavour goes untested",
+                                 mpi::class_name(refusal)),
+                     "MPI_SUCCESS", mpi::class_name(refusal)});
     }
   }
 }
 
 void defaults(Context& t) {
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     HintedWindow plain(t, maker, {});
     const HintedWindow empty(t, maker.flavour(), maker.make(make_info(t, {})), {});
     plain.hints.change({});
@@ -51,12 +53,13 @@ void defaults(Context& t) {
 }
 
 // Returns whether the window showed the hint.
-bool given_at_creation(Context& t, mpi::WindowMaker& maker, const Hint& hint,
+bool given_at_creation(Context& t, kit::WindowMaker& maker, const Hint& hint,
                        const std::string& value, const HintWatch& plain) {
-  const auto scope = t.scope(fmt::format("made with {}={}", hint.key, value));
+  const auto scope = t.scope(fmt::format("made with {}={}", hint.key, value),
+                             {{"info", fmt::format("{}={}", hint.key, value)}});
   HintedWindow hinted(t, maker, {{hint.key, value}, {kUnknownKey, "1"}});
   const bool shown = hinted.hints.reports(hint.key, value);
-  check_default_is_shown(t, hint, plain, hinted.hints);
+  check_default_is_shown(hint, plain, hinted.hints);
   hinted.hints.change({{hint.key, hint.fallback}});
   return shown;
 }
@@ -65,7 +68,8 @@ bool given_at_creation(Context& t, mpi::WindowMaker& maker, const Hint& hint,
 bool given_later(Context& t, const Hint& hint, HintWatch& watch) {
   bool shown = false;
   for (const auto& value : hint.others) {
-    const auto scope = t.scope(fmt::format("changed to {}={}", hint.key, value));
+    const auto scope = t.scope(fmt::format("changed to {}={}", hint.key, value),
+                               {{"info", fmt::format("{}={}", hint.key, value)}});
     watch.change({{hint.key, value}});
     shown = shown || watch.reports(hint.key, value);
   }
@@ -79,7 +83,7 @@ void one_hint(Context& t, const Hint& hint) {
   const std::size_t tried = t.settings().thorough ? values : std::min<std::size_t>(values, 2);
   Flavours at_creation;
   Flavours later;
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     HintedWindow plain(t, maker, {});
     bool shown = false;
     for (std::size_t i = 0; i < tried; ++i) {
@@ -101,7 +105,7 @@ void unknown_key(Context& t) {
                            {"no_locks_", "true"},
                            {"accumulate", "none"}};
   Flavours echoed;
-  for (auto& maker : mpi::window_makers(t)) {
+  for (auto& maker : kit::window_makers(t)) {
     HintedWindow hinted(t, maker, unknown);
     echoed.add(maker.flavour(), hinted.hints.reported().contains(kUnknownKey));
     hinted.hints.change({{kUnknownKey, "2"}, {"commtest_another_hint", "true"}});
@@ -110,7 +114,7 @@ void unknown_key(Context& t) {
 }
 
 // Takes the hints to their defaults one at a time and back, so each change has neighbours to spare.
-void change_each_in_turn(Context& t, mpi::WindowMaker& maker) {
+void change_each_in_turn(Context& t, kit::WindowMaker& maker) {
   HintedWindow hinted(t, maker, all_changed(window_hints()));
   hinted.hints.change({});
   hinted.hints.change({{kUnknownKey, "1"}});
@@ -122,7 +126,7 @@ void change_each_in_turn(Context& t, mpi::WindowMaker& maker) {
 }
 
 void others_are_kept(Context& t, MPI_Comm comm) {
-  for (auto& maker : mpi::window_makers(t, comm)) change_each_in_turn(t, maker);
+  for (auto& maker : kit::window_makers(t, comm)) change_each_in_turn(t, maker);
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ exec cat
 
 
 @functools.cache
-def _why_not():
+def why_no_namespaces():
     for tool in ("ip", "unshare", "nsenter"):
         if not shutil.which(tool):
             return f"{tool} is not installed"
@@ -55,15 +55,16 @@ class Cluster(contextlib.AbstractContextManager):
     """Hosts n0, n1, ... with addresses 10.77.0.1, 10.77.0.2, ... on `eth0`.
 
     The bridge's port for host nK is also named nK. Of /tmp, only `folder` is shared, for the
-    tests' own files.
+    tests' own files, and what `also_shared` names.
     """
 
-    def __init__(self, folder, hosts, slots=1):
-        if _why_not():
-            pytest.skip(_why_not())
+    def __init__(self, folder, hosts, slots=1, also_shared=()):
+        if why_no_namespaces():
+            pytest.skip(why_no_namespaces())
         self.folder = Path(folder)
         self.hosts = [f"n{number}" for number in range(hosts)]
         self.slots = slots
+        self._also_shared = also_shared
         self.agent = self.folder / "agent"
         self.hostfile = self.folder / "hostfile"
         self._holders = {}
@@ -146,7 +147,7 @@ class Cluster(contextlib.AbstractContextManager):
         self._hold("switch", "unshare", "-n", "sh", "-c", "echo ready; exec cat")
         self.run("switch", "ip", "link", "add", "br0", "up", "type", "bridge")
         mpi = Path(shutil.which("mpirun")).parents[1]
-        needed = (ROOT, BUILD, mpi, self.folder)
+        needed = (ROOT, BUILD, mpi, self.folder, *self._also_shared)
         shared = [str(path) for path in needed if path.is_relative_to("/tmp")]
         for host in self.hosts:
             self._hold(

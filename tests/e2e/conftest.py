@@ -13,9 +13,10 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        config.hook.pytest_deselected(items=[i for i in items if "slow" in i.keywords])
-        items[:] = [i for i in items if "slow" not in i.keywords]
+    asked = {"slow": config.getoption("--slow"), "portable": "portable" in config.getoption("-m")}
+    for marker in (marker for marker, wanted in asked.items() if not wanted):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker(marker)])
+        items[:] = [i for i in items if not i.get_closest_marker(marker)]
 
 
 @pytest.fixture

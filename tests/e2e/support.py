@@ -26,7 +26,7 @@ def version_text():
 
 def library_is(name):
     """As in library_is("Open MPI 5") or library_is("MPICH")."""
-    return name in version_text()
+    return f"library: {name}" in version_text()
 
 
 needs_ulfm = pytest.mark.skipif("ULFM: yes" not in version_text(), reason="this MPI has no ULFM")
@@ -81,8 +81,9 @@ class Result:
 class Commtest:
     """`prefix` goes before the binary, as in ["mpirun", "-n", "4"]."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, binary=BINARY):
         self.folder = folder
+        self.binary = binary
         self._numbers = itertools.count()
         self._streams = {}
 
@@ -90,7 +91,7 @@ class Commtest:
         # Files, not pipes: a daemon that outlives its mpirun would hold a pipe open for ever.
         streams = [tempfile.TemporaryFile("a+", errors="replace") for _ in range(2)]
         process = subprocess.Popen(
-            [str(word) for word in (*prefix, BINARY, *args)],
+            [str(word) for word in (*prefix, self.binary, *args)],
             cwd=self.folder,
             env=os.environ | (env or {}),
             stdin=subprocess.DEVNULL,

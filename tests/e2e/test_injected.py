@@ -1,58 +1,81 @@
-"""Tests the tester: each row of tests/faults/*/faults.tsv against the suite of its area."""
+"""Tests the tester: each row of tests/faults/*/faults.tsv against the suite of its area.
+
+A defect names the case that must catch it, and the kind of problem. An oddity is legal, and names
+the cases that must not blame it.
+"""
 
 import csv
-import functools
-import tempfile
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from support import ROOT, Commtest, fault, library_is
 
 GOOD = ("pass", "warn")
-BAD = ("fail", "crash", "timeout", "error")
-
-
-def rows(kind):
-    for table in sorted(ROOT.glob("tests/faults/*/faults.tsv")):
-        area = table.parent.name
-        for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t", quoting=3):
-            if row["kind"] == kind:
-                marks = [] if row["quick"] == "yes" else [pytest.mark.slow]
-                yield pytest.param(area, row, id=f"{area}-{row['name']}", marks=marks)
-
 
 # The layers change what this library does; on another, a defect may sit in a call it lacks.
 pytestmark = pytest.mark.skipif(not library_is("Open MPI 5"), reason="written for Open MPI 5")
 
 
-@functools.cache
-def without_fault(cases):
-    with tempfile.TemporaryDirectory() as folder:
-        result = Commtest(Path(folder)).run("-n", 4, "--filter", cases)
-    assert result.code == 0, result.output
-    return result
+def rows(kind):
+    for table in sorted(ROOT.glob("tests/faults/*/faults.tsv")):
+        for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t", quoting=3):
+            if row["kind"] == kind:
+                yield row | {"area": table.parent.name}
 
 
-def with_fault(commtest, area, row):
-    return commtest.run("-n", 4, "--filter", row["filter"], env=fault(area, row["name"]))
+def name_of(row):
+    return f"{row['area']}-{row['name']}"
 
 
-@pytest.mark.parametrize(("area", "row"), list(rows("defect")))
-def test_a_defect_fails_a_case_that_passed(commtest, area, row):
-    result = with_fault(commtest, area, row)
-    passed = without_fault(row["filter"]).with_status(*GOOD)
-    assert passed.keys() & result.with_status(*BAD).keys(), result.output
+DEFECTS = list(rows("defect"))
+ODDITIES = list(rows("oddity"))
+
+
+def with_fault(folder, row):
+    # One defect also hangs its case, after the check that catches it.
+    timeout = ["--timeout", 20] if row["kind"] == "defect" else []
+    flags = ["-n", 4, "--filter", row["cases"], *timeout]
+    return Commtest(folder).run(*flags, env=fault(row["area"], row["name"]))
+
+
+@pytest.fixture(scope="module")
+def runs(request, tmp_path_factory):
+    """Most of each run is its launch, so a few of the selected ones run at a time."""
+    parameters = (getattr(item, "callspec", None) for item in request.session.items)
+    chosen = [spec.params["injected"] for spec in parameters if spec and "injected" in spec.params]
+    with ThreadPoolExecutor(3) as pool:
+        yield {
+            name_of(row): pool.submit(with_fault, tmp_path_factory.mktemp("fault"), row)
+            for row in chosen
+        }
+
+
+@pytest.fixture(scope="module")
+def without_faults(tmp_path_factory):
+    filters = [word for row in DEFECTS for word in ("--filter", row["cases"])]
+    return Commtest(tmp_path_factory.mktemp("sound")).run("-n", 4, *filters)
+
+
+@pytest.mark.parametrize("injected", DEFECTS, ids=name_of)
+def test_a_defect_is_caught_by_its_case_as_its_kind(without_faults, runs, injected):
+    assert without_faults.cases[injected["cases"]]["status"] in GOOD
+    result = runs[name_of(injected)].result()
+    problems = result.cases[injected["cases"]].get("problems", [])
+    failures = [p["kind"] for p in problems if p["status"] == "fail" and not p["known_issue"]]
+    assert injected["problem"] in failures, result.output
     assert result.code == 1
 
 
-@pytest.mark.parametrize(("area", "row"), list(rows("oddity")))
-def test_a_legal_oddity_fails_nothing(commtest, area, row):
-    result = with_fault(commtest, area, row)
+@pytest.mark.parametrize("injected", ODDITIES, ids=name_of)
+def test_a_legal_oddity_fails_nothing(runs, injected):
+    result = runs[name_of(injected)].result()
     assert result.code == 0, result.output
     assert result.with_status(*GOOD), "no case ran"
 
 
-def test_the_set_is_as_large_as_the_docs_say():
-    assert len(list(rows("defect"))) >= 60
-    assert len(list(rows("oddity"))) >= 10
+def test_the_set_is_as_large_as_the_readme_says():
+    assert f"all {len(DEFECTS)} injected defects" in " ".join(
+        (ROOT / "README.md").read_text().split()
+    )
+    assert len(ODDITIES) >= 10

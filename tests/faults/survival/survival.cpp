@@ -1,7 +1,8 @@
 // Ways for a rank to stop. COMMTEST_FAULT is the way, COMMTEST_FAULT_RANK the rank, and
-// COMMTEST_FAULT_IN the place: init, finalize, or case (a reduction with MPI_MINLOC, or a revoke).
-// If COMMTEST_FAULT_PIPE names a FIFO, the rank writes its parent's id there first.
-// The way `census` stops nothing: each rank adds a line about itself to COMMTEST_FAULT_LOG.
+// COMMTEST_FAULT_IN the place: version, init, finalize, or case (a reduction with MPI_MINLOC, or a
+// revoke). If COMMTEST_FAULT_PIPE names a FIFO, the rank writes its parent's id there first. Two
+// ways stop nothing, and add to COMMTEST_FAULT_LOG: `census` a line about each rank, and `maps` the
+// files that each has loaded.
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -52,6 +53,10 @@ int initialise(Init init) {
         << host.data() << ',' << variable("OMPI_MCA_mpi_ft_enable") << ','
         << variable("OMPI_MCA_btl_tcp_links") << '\n';
   }
+  if (fault::active("maps")) {
+    std::ofstream(variable("COMMTEST_FAULT_LOG"), std::ios::app)
+        << std::ifstream("/proc/self/maps").rdbuf();
+  }
   return code;
 }
 
@@ -65,6 +70,11 @@ int MPI_Init(int* argc, char*** argv) {
 
 int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
   return initialise([&] { return PMPI_Init_thread(argc, argv, required, provided); });
+}
+
+int MPI_Get_library_version(char* version, int* length) {
+  strike("version");
+  return PMPI_Get_library_version(version, length);
 }
 
 int MPI_Finalize() {

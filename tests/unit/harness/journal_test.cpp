@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 
-#include "core/harness/job_spec.hpp"
 #include "core/support/descriptor.hpp"
 #include "core/support/files.hpp"
 
@@ -29,10 +28,14 @@ struct Heard {
   std::vector<std::string> output;
 };
 
+Problem problem(Status status, const std::string& subject, const std::string& symptom, int rank) {
+  return Problem::of(status, {"MPI_Bcast", {{"root", "2"}}}, subject, {.text = symptom}, {rank});
+}
+
 Record long_record() {
   Record record{.kind = Record::Kind::end, .rank = 2, .step = 5};
   record.outcome.ranks = RankSet::all(100000);
-  record.outcome.add({Gravity::failure, "line\nbreak é", std::string(3000, 'x'), "", {7}});
+  record.outcome.add(problem(Status::fail, "line\nbreak é", std::string(3000, 'x'), 7));
   return record;
 }
 
@@ -70,11 +73,8 @@ TEST(Outcome, EqualProblemsMergeAndOthersStayApart) {
   Outcome merged;
   for (int rank = 0; rank < 1000; ++rank) {
     Outcome own{.ranks = {rank}, .checks = 2};
-    own.add({Gravity::failure,
-             "sum",
-             rank == 9 ? "expected 1, observed 3" : "expected 1, observed 2",
-             "",
-             {rank}});
+    own.add(problem(Status::fail, "sum",
+                    rank == 9 ? "expected 1, observed 3" : "expected 1, observed 2", rank));
     merged.merge(own);
   }
   ASSERT_EQ(merged.problems.size(), 2U);
@@ -84,21 +84,10 @@ TEST(Outcome, EqualProblemsMergeAndOthersStayApart) {
 
 TEST(Outcome, AFailureIsKeptEvenAfterTooManyWarnings) {
   Outcome outcome;
-  for (int i = 0; i < 500; ++i) outcome.add({Gravity::warning, std::to_string(i), "odd", "", {0}});
-  outcome.add({Gravity::failure, "sum", "wrong", "", {0}});
+  for (int i = 0; i < 500; ++i) outcome.add(problem(Status::warn, std::to_string(i), "odd", 0));
+  outcome.add(problem(Status::fail, "sum", "wrong", 0));
   EXPECT_EQ(outcome.problems.size(), Outcome::kMaxProblems + 2);
-  EXPECT_EQ(outcome.problems.back().gravity, Gravity::failure);
-}
-
-TEST(JobSpec, ComesBackUnchanged) {
-  JobSpec spec{.token = "t", .steps = {{"op.a", 1.5}}, .threads = true};
-  spec.settings = {.seed = ~0ULL,
-                   .table = TableLayout{"p", {{"s", "", "pod", {1, 0}, {4, -1}}}},
-                   .options = {{"k", "v"}}};
-  const JobSpec back = decode_spec(encode(spec));
-  EXPECT_EQ(encode(back), encode(spec));
-  EXPECT_EQ(back.settings.seed, ~0ULL);
-  EXPECT_EQ(back.settings.table->servers.at(0).devices, std::vector({4, -1}));
+  EXPECT_EQ(outcome.problems.back().status, Status::fail);
 }
 
 }  // namespace

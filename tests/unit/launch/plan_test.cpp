@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "core/launch/launcher.hpp"
+#include "core/launch/outer_job.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -20,33 +22,32 @@ const harness::Cases kCases = {
 };
 
 Situation situation(bool home, bool fresh) {
-  return {.has_symbol = [](const std::string&) { return false; },
-          .ranks = 4,
+  return {.variant = {.library = {.lacks = {"MPI_Allreduce_c"}}, .placement = {4}},
           .has_home_job = home,
           .can_start_jobs = fresh};
 }
 
 TEST(Plan, OnlyHarmlessCasesRunInPlace) {
-  const Plan plan = make_plan(kCases, 1, {}, situation(true, true));
-  ASSERT_EQ(plan.home.slots.size(), 1U);
+  const Plan plan = make_plan({kCases, {}, {}}, situation(true, true));
+  ASSERT_EQ(plan.home->slots.size(), 1U);
   ASSERT_EQ(plan.fresh.size(), 2U);
-  EXPECT_TRUE(plan.fresh[0].kind.fault_tolerant && !plan.fresh[0].isolated);
-  EXPECT_TRUE(plan.fresh[1].kind.fault_tolerant && plan.fresh[1].isolated);
+  EXPECT_TRUE(plan.variants.at(plan.fresh[0].variant).fault_tolerant && !plan.fresh[0].isolated);
+  EXPECT_TRUE(plan.variants.at(plan.fresh[1].variant).fault_tolerant && plan.fresh[1].isolated);
   EXPECT_EQ(plan.unrunnable.at(0).status, Status::skip);
   EXPECT_EQ(plan.unrunnable.at(1).status, Status::unsupported);
 }
 
 TEST(Plan, WithoutFreshJobsRoundsShareTheOneJob) {
-  const Plan plan = make_plan(kCases, 3, {}, situation(true, false));
-  EXPECT_EQ(plan.home.slots.size(), 3U);
+  const Plan plan = make_plan({kCases, {}, {}, 3}, situation(true, false));
+  EXPECT_EQ(plan.home->slots.size(), 3U);
   EXPECT_TRUE(plan.fresh.empty());
   EXPECT_EQ(std::ranges::count(plan.unrunnable, true, &Unrunnable::needs_fresh_job), 2);
 }
 
 TEST(Plan, ACaseKnownToCrashLeavesTheUsersJobAlone) {
   const known::Issue crash{.cases = {"op.plain"}, .statuses = {Status::crash}};
-  const Plan plan = make_plan({kCases[0]}, 1, {crash}, situation(true, true));
-  EXPECT_TRUE(plan.home.slots.empty());
+  const Plan plan = make_plan({{kCases[0]}, {}, {crash}}, situation(true, true));
+  EXPECT_TRUE(plan.home->slots.empty());
   EXPECT_TRUE(plan.fresh.at(0).isolated);
 }
 
@@ -73,11 +74,23 @@ TEST(OuterJob, InnerJobsGetTheUsersSettingsAndNoneOfTheJobs) {
 }
 
 TEST(Launcher, AFreshJobKeepsTheHostsAndTheirRanks) {
-  Launcher launcher({"mpirun"}, {"Open MPI"}, {});
-  launcher.set_size(3, "");
-  launcher.keep_placement({{"a", "10.0.0.1", {0, 1}}, {"b", "b", {2}}});
-  EXPECT_EQ(shell_line(launcher.prefix({.fault_tolerant = true})),
+  const harness::Variant variant{
+      .library = {.abi = "openmpi"},
+      .launcher = {"mpirun"},
+      .placement = same_placement({{"a", "10.0.0.1", {0, 1}}, {"b", "b", {2}}}),
+      .fault_tolerant = true};
+  EXPECT_EQ(shell_line(launcher_prefix(variant)),
             "mpirun --with-ft ulfm --host 10.0.0.1:2,b:1 -n 3");
+}
+
+TEST(Launcher, AVariantsEnvironmentWinsOverTheUsersAndTheUsersOverDefaults) {
+  const Launcher launcher({{"A", "user"}, {"OMPI_MCA_mpi_yield_when_idle", "0"}});
+  const harness::Variant variant{
+      .library = {.abi = "openmpi"}, .launcher = {"mpirun"}, .environment = {{"A", "variant"}}};
+  const Environment variables = launcher.environment(variant, true);
+  EXPECT_EQ(variables.at("A"), "variant");
+  EXPECT_EQ(variables.at("OMPI_MCA_mpi_yield_when_idle"), "0");
+  EXPECT_EQ(variables.at("OMPI_MCA_hwloc_base_binding_policy"), "none");
 }
 
 }  // namespace

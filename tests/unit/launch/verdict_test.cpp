@@ -2,10 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include "core/launch/job_log.hpp"
+
 namespace commtest::launch {
 namespace {
 
-using harness::Gravity;
+using harness::Problem;
 using harness::Record;
 using Kind = Record::Kind;
 using report::Status;
@@ -22,13 +24,17 @@ known::Issues issues() {
 }
 
 report::CaseResult judged(std::vector<harness::Problem> problems,
-                          std::optional<Trouble> trouble = {}) {
-  return judge("op.a", {{.checks = 1, .problems = std::move(problems)}, 0, std::move(trouble)},
+                          std::optional<Problem> trouble = {}) {
+  return judge("op.a",
+               {{.checks = 1, .problems = std::move(problems)}, 0, std::move(trouble), "default"},
                kHosts, issues());
 }
 
-const harness::Problem kKnown{Gravity::failure, "MIN", "as unsigned", "", {0}};
-const harness::Problem kOther{Gravity::failure, "MIN", "expected 1, observed 7", "count=2", {3}};
+const Problem kKnown{.subject = "MIN", .symptom = "as unsigned", .ranks = {0}};
+const Problem kOther{
+    .subject = "MIN", .symptom = "expected 1, observed 7", .example = "count=2", .ranks = {3}};
+
+Problem stopped(Status status, const char* text) { return {.status = status, .symptom = text}; }
 
 TEST(Verdict, ACaseThatCheckedNothingIsAnError) {
   EXPECT_EQ(judge("op.a", {}, kHosts, {}).status, Status::error);
@@ -43,18 +49,28 @@ TEST(Verdict, AKnownDefectHidesNoOther) {
   EXPECT_TRUE(both.message.starts_with("MIN: expected 1, observed 7 [count=2] (rank 3 on n1)\n"));
 }
 
+TEST(Verdict, EachProblemSaysWhereItWasAndWhatExplainsIt) {
+  const auto problems = judged({kKnown, kOther}).problems;
+  ASSERT_EQ(problems.size(), 2U);
+  EXPECT_EQ(problems[0].known_issue, "min");
+  EXPECT_EQ(problems[0].hosts, std::vector<std::string>{"n0"});
+  EXPECT_EQ(problems[1].known_issue, "");
+  EXPECT_EQ(problems[1].hosts, std::vector<std::string>{"n1"});
+  EXPECT_EQ(problems[1].variant, "default");
+}
+
 TEST(Verdict, AKnownHangExcusesOnlyThatHang) {
-  const Trouble hang{0, Status::timeout, "in shrink"};
+  const Problem hang = stopped(Status::timeout, "in shrink");
   EXPECT_EQ(judged({}, hang).status, Status::known);
   EXPECT_EQ(judged({kOther}, hang).status, Status::fail);
-  EXPECT_EQ(judged({}, Trouble{0, Status::crash, "in shrink"}).status, Status::crash);
-  EXPECT_EQ(judged({}, Trouble{0, Status::timeout, "in dup"}).status, Status::timeout);
+  EXPECT_EQ(judged({}, stopped(Status::crash, "in shrink")).status, Status::crash);
+  EXPECT_EQ(judged({}, stopped(Status::timeout, "in dup")).status, Status::timeout);
 }
 
 TEST(Verdict, OnlyAnIntermittentCrashExcusesWhatSurvivorsFound) {
   known::Issues entries = issues();
   entries.at(1).statuses = {Status::crash};
-  const CaseRun crash{{.problems = {kOther}}, 0, Trouble{0, Status::crash, "in shrink"}};
+  const CaseRun crash{{.problems = {kOther}}, 0, stopped(Status::crash, "in shrink")};
   EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::fail);
   entries.at(1).defect.intermittent = true;
   EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::known);
@@ -72,10 +88,13 @@ TEST(Verdict, AnEntryConcernsOnlyItsVersions) {
 }
 
 TEST(Verdict, RanksThatDisagreeFailTheCase) {
-  const CaseRun split{{.checks = 4, .uniform = {{"flag", {{"1", {0, 1, 2}}, {"9", {3}}}}}}};
+  const CaseRun split{
+      {.checks = 4, .uniform = {{"flag", {"MPIX_Comm_agree", {{"1", {0, 1, 2}}, {"9", {3}}}}}}}};
   const auto result = judge("ulfm.a", split, kHosts, {});
   EXPECT_EQ(result.status, Status::fail);
   EXPECT_NE(result.message.find("1 on ranks 0-2 but 9 on rank 3"), std::string::npos);
+  EXPECT_EQ(result.problems.at(0).kind, "disagreement");
+  EXPECT_EQ(result.problems.at(0).call, "MPIX_Comm_agree");
 }
 
 TEST(Verdict, OneBadRunOfSeveralStands) {
@@ -102,11 +121,24 @@ TEST(JobLog, ACaseIsCompleteOnlyWhenEveryRankIsAccountedFor) {
   log.add({.kind = Kind::end, .step = 0, .outcome = {.ranks = {0, 1, 3}}});
   log.add({.kind = Kind::bye, .step = 1});
   EXPECT_FALSE(log.is_complete(0));
-  EXPECT_EQ(log.trouble({})->message, "rank 2 on n1 vanished unordered, before finishing the case");
+  EXPECT_EQ(log.trouble({})->symptom, "rank 2 on n1 vanished unordered, before finishing the case");
 
   log.add({.kind = Kind::dying, .rank = 2, .step = 0, .outcome = {.ranks = {2}}});
   EXPECT_TRUE(log.is_complete(0));
   EXPECT_FALSE(log.trouble({}));
+}
+
+TEST(JobLog, ACrashNamesItsCallAndArguments) {
+  JobLog log = started_case();
+  const std::string label = harness::call_label("MPI_Scan with MPI_SUM", {{"op", "MPI_SUM"}});
+  log.add({.kind = Kind::died, .rank = 3, .step = 0, .text = "died of SIGSEGV;" + label});
+  const Problem crash = *log.trouble({});
+  EXPECT_EQ(crash.text(), "rank 3 on n1 died of SIGSEGV in or after MPI_Scan with MPI_SUM");
+  EXPECT_EQ(crash.kind, "crash");
+  EXPECT_EQ(crash.call, "MPI_Scan");
+  EXPECT_EQ(crash.arguments.at("op"), "MPI_SUM");
+  EXPECT_EQ(crash.observed, "died of SIGSEGV");
+  EXPECT_EQ(crash.ranks, RankSet{3});
 }
 
 TEST(JobLog, ALauncherThatExitsZeroProvesNothing) {
@@ -119,7 +151,7 @@ TEST(JobLog, ASilentRankIsDeadOnlyWhereADeathWouldGoUnnoticed) {
   log.add({.kind = Kind::late, .rank = 1, .step = 0, .text = "MPI_Recv"});
   for (const int rank : {0, 2}) log.add({.kind = Kind::waiting, .rank = rank, .step = 0});
 
-  EXPECT_EQ(log.trouble({.missed_deadline = 3})->message,
+  EXPECT_EQ(log.trouble({.missed_deadline = 3})->symptom,
             "the case did not finish within 3 s\nnot arrived: rank 1 on n0, in or after MPI_Recv\n"
             "arrived: ranks 0,2 on n0, n1\nnot arrived, and silent: rank 3 on n1");
   EXPECT_EQ(log.trouble({.missed_deadline = 3, .fault_tolerant = true})->status, Status::crash);

@@ -1,0 +1,45 @@
+#include "cmd/worker.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "cmd/modules.hpp"
+#include "core/loader/library.hpp"
+#include "core/support/errors.hpp"
+#include "core/support/files.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/machine.hpp"
+
+namespace commtest::cmd {
+namespace {
+
+constexpr const char* kOldestStandard = "3.1";
+
+int answer_probe(const harness::WorkerCommand& command, char** argv) {
+  alarm(static_cast<unsigned>(command.spec.start_seconds));
+  const std::string abi = loader::open_library(command.library, argv);
+  harness::Library library = module_for(abi, command.library).identify_library();
+  library.path = command.library;
+  library.abi = abi;
+  if (library.standard < kOldestStandard) {
+    throw UsageError(fmt::format("{} implements MPI {}, and commtest needs {}", library.path,
+                                 library.standard, kOldestStandard));
+  }
+  write_all(STDOUT_FILENO, fmt::format("\n{}{}\n", harness::kProbeMark, dump_json(library)));
+  _exit(0);  // the library's exit handlers have nothing to do
+}
+
+}  // namespace
+
+int run_worker(const harness::WorkerCommand& command, char** argv) {
+  if (command.role == harness::WorkerRole::probe) return answer_probe(command, argv);
+  try {
+    return module_for(loader::open_library(command.library, argv), command.library)
+        .run_worker(command);
+  } catch (const UsageError& error) {
+    // The driver's own host has passed the probe, so it matters which one this is.
+    throw UsageError(fmt::format("on {}: {}", machine::host_name(), error.what()));
+  }
+}
+
+}  // namespace commtest::cmd

@@ -1,0 +1,1 @@
+commtest_library(core_gbench core_report benchmark::benchmark)

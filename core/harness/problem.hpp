@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/harness/status.hpp"
+#include "core/support/json_fwd.hpp"
+#include "core/support/rank_set.hpp"
+
+namespace commtest::harness {
+
+// In what way something was wrong. docs/report-format.md says what each stands for.
+enum class ProblemKind {
+  wrong_value,
+  wrong_signedness,
+  wrong_tie,
+  wrong_order,
+  unwritten,
+  stray_write,
+  wrong_error,
+  wrong_handle,
+  wrong_layout,
+  missing,
+  unexpected,
+  missing_callback,
+  extra_callback,
+  wrong_callback,
+  early_completion,
+  disagreement,
+  too_many,
+  setup,
+  crash,
+  hang,
+};
+
+std::string name(ProblemKind kind);  // "wrong-value"
+
+using Arguments = std::map<std::string, std::string>;  // by the names that MPI gives them
+
+struct Call {
+  std::string name;  // "MPI_Allreduce"
+  Arguments arguments;
+};
+
+// The first name of a function in the text, such as MPI_Bcast or HcclGetRankId; empty if none.
+std::string function_in(std::string_view text);
+
+// A rank names the call that it is in by one C string, which a signal handler can send as it is.
+// The string is a text that holds the call's name, such as its source code, and perhaps
+// arguments.
+std::string call_label(std::string_view text, const Arguments& arguments);
+std::string_view text_of_label(std::string_view label);
+Call call_of_label(std::string_view label);
+
+// How a check failed.
+struct Symptom {
+  ProblemKind kind = ProblemKind::wrong_value;
+  std::string text;  // the same for all inputs that show one defect
+  std::string expected;
+  std::string observed;
+  std::string example;  // the input that showed it
+};
+
+// The values are the text: "expected 1, observed 7".
+Symptom mismatch(ProblemKind kind, std::string expected, std::string observed);
+
+// The values are only an example, "element 3: expected 1, observed 7", of what `text` says.
+Symptom shown_by(ProblemKind kind, std::string text, std::string_view place, std::string expected,
+                 std::string observed);
+
+// Problems with equal status, subject and symptom are one problem, however many ranks and inputs
+// show it; the call, the values and the example are those of the first.
+struct Problem {
+  Status status = Status::fail;  // warn, fail, error, crash or timeout
+  std::string kind;              // a ProblemKind's name; a later release's report may have others
+  std::string call;
+  Arguments arguments;
+  std::string expected;
+  std::string observed;
+  std::string subject;  // what was judged; empty for a job that stopped short
+  std::string symptom;
+  std::string example;
+  RankSet ranks;
+  std::int64_t count = 1;
+
+  // The driver adds these.
+  std::vector<std::string> hosts;
+  std::string variant;      // its label
+  std::string known_issue;  // the id of the entry that describes it
+
+  static Problem of(Status status, Call call, std::string subject, Symptom symptom, RankSet ranks);
+
+  // "subject: symptom [example]". Stored known issues match against it, so it must not change.
+  std::string text() const;
+};
+
+COMMTEST_DECLARE_JSON(Problem);
+COMMTEST_DECLARE_JSON(Status);
+
+}  // namespace commtest::harness
+
+namespace commtest {
+
+using harness::ProblemKind;  // every check names one
+
+}  // namespace commtest

@@ -1,0 +1,12 @@
+#include "core/harness/variant.hpp"
+
+#include "core/support/json_struct.hpp"
+
+namespace commtest::harness {
+
+COMMTEST_JSON_STRUCT(Library, name, version, standard, path, abi, no_ulfm, lacks)
+COMMTEST_JSON_STRUCT(HostSlots, name, ranks)
+COMMTEST_JSON_STRUCT(Placement, ranks, hostfile, hosts)
+COMMTEST_JSON_STRUCT(Variant, label, library, launcher, environment, placement, fault_tolerant)
+
+}  // namespace commtest::harness

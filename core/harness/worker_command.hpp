@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/harness/job_spec.hpp"
+
+namespace commtest::harness {
+
+enum class WorkerRole {
+  launched,  // in a job that the driver launched: every rank has the spec
+  leader,    // rank 0 of the user's own job; its standard output leads to the driver
+  follower,  // the other ranks of that job, which get the rest of the spec from rank 0
+  spawned,   // by a case, with MPI_Comm_spawn
+  probe,     // no rank: it prints the Library as JSON after kProbeMark
+};
+
+constexpr std::string_view kProbeMark = "commtest-library ";
+
+// The command line that makes commtest a worker:  commtest worker ROLE LIBRARY SPEC...
+struct WorkerCommand {
+  WorkerRole role = WorkerRole::launched;
+  std::string library;  // the path of its shared object
+  JobSpec spec;
+
+  // For a launcher. The first is this program's path.
+  std::vector<std::string> words() const;
+
+  // Turns this process into the worker. The spec may be of any size.
+  [[noreturn]] void execute() const;
+
+  // None if these are not a worker's arguments.
+  static std::optional<WorkerCommand> parse(const std::vector<std::string>& words);
+};
+
+}  // namespace commtest::harness

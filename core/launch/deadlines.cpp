@@ -1,0 +1,56 @@
+#include "core/launch/deadlines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+namespace commtest::launch {
+namespace {
+
+constexpr double kDefaultStepSeconds = 60;
+constexpr double kMinStartSeconds = 10;
+constexpr double kMinFinalizeSeconds = 5;
+constexpr double kExtraSecondsPerRank = 0.25;
+constexpr double kMaxExtraSeconds = 600;
+constexpr double kThoroughFactor = 10;
+
+double extra_seconds(int ranks) { return std::min(kMaxExtraSeconds, kExtraSecondsPerRank * ranks); }
+
+double case_seconds(const harness::Case& test, const Work& work,
+                    std::optional<double> timeout_seconds, std::optional<int> ranks) {
+  double seconds = timeout_seconds.value_or(test.timeout_seconds *
+                                            (work.settings.thorough ? kThoroughFactor : 1));
+  for (const auto& issue : work.issues) {
+    if (issue.deadline_seconds && issue.concerns(test.id) && (!ranks || issue.shows_at(*ranks))) {
+      // The case's set-up takes longer with more ranks, and must not be taken for the known hang.
+      seconds = std::min(seconds, *issue.deadline_seconds * std::max(1.0, ranks.value_or(1) / 8.0));
+    }
+  }
+  return seconds;
+}
+
+}  // namespace
+
+double start_seconds(std::optional<double> timeout_seconds, int ranks) {
+  return std::max(timeout_seconds.value_or(kDefaultStepSeconds), kMinStartSeconds) +
+         extra_seconds(ranks);
+}
+
+harness::JobSpec spec_for(const Batch& batch, const Work& work,
+                          std::optional<double> timeout_seconds, std::optional<int> ranks) {
+  std::random_device random;
+  harness::JobSpec spec{fmt::format("commtest-{:08x}{:08x}", random(), random()), work.settings};
+  for (const Slot& slot : batch.slots) {
+    const harness::Case& test = work.cases[slot.index];
+    spec.steps.push_back({test.id, case_seconds(test, work, timeout_seconds, ranks)});
+    spec.threads = spec.threads || test.needs.threads;
+  }
+  const double step = timeout_seconds.value_or(kDefaultStepSeconds);
+  spec.start_seconds = start_seconds(timeout_seconds, ranks.value_or(1));
+  const double last = batch.isolated ? std::min(step, spec.steps.front().timeout_seconds) : step;
+  spec.finalize_seconds = std::max(last, kMinFinalizeSeconds) + extra_seconds(ranks.value_or(1));
+  return spec;
+}
+
+}  // namespace commtest::launch

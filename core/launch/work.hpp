@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/harness/case.hpp"
+#include "core/harness/record.hpp"
+#include "core/harness/variant.hpp"
+#include "core/known/known_issues.hpp"
+
+// What a command gives the driver, and what it hears back.
+namespace commtest::launch {
+
+struct Work {
+  const harness::Cases& cases;
+  const harness::Settings& settings;
+  const known::Issues& issues;  // those that concern the library
+  int rounds = 1;
+};
+
+// One run of one case.
+struct Slot {
+  int index = 0;  // among the work's cases
+  int round = 0;
+};
+
+struct Unrunnable {
+  int index = 0;
+  harness::Status status = harness::Status::skip;
+  std::string reason;
+  bool needs_fresh_job = false;
+};
+
+// What became of a slot that a job was started for.
+struct CaseRun {
+  harness::Outcome outcome;
+  double seconds = 0;
+  std::optional<harness::Problem> trouble;  // if the case never finished
+  std::string variant;                      // its label
+};
+
+// Every slot gets exactly one finished() or abandoned(), unless its case got cannot_run().
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void cannot_run(const Unrunnable& entry) = 0;
+  virtual void job_starting(const harness::Variant& variant) = 0;
+  virtual void job_started(const harness::Record& hello) = 0;
+  virtual void case_started(Slot slot) = 0;
+  virtual void published(Slot slot, const std::string& json) = 0;
+  virtual void finished(Slot slot, const CaseRun& run, const std::vector<harness::Host>& hosts) = 0;
+  virtual void abandoned(Slot slot, const std::string& reason) = 0;
+  virtual void job_failed(const std::string& message) = 0;  // and no case is to blame
+  virtual void about_to_stop_processes() = 0;               // which may take this one too
+};
+
+}  // namespace commtest::launch

@@ -1,0 +1,1 @@
+commtest_library(core_loader core_support ${CMAKE_DL_LIBS})

@@ -1,0 +1,50 @@
+#include "core/report/message.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <span>
+
+namespace commtest::report {
+namespace {
+
+constexpr std::size_t kHostsNamed = 8;
+
+std::string line_of(const harness::Problem& problem) {
+  if (problem.subject.empty()) return problem.text();  // it names its ranks itself
+  const bool repeats = problem.count > problem.ranks.size();
+  return fmt::format("{} ({}{})", problem.text(), locate(problem.ranks, problem.hosts),
+                     repeats ? fmt::format("; {} times", problem.count) : "");
+}
+
+}  // namespace
+
+std::string locate(const RankSet& ranks, const std::vector<std::string>& hosts) {
+  if (hosts.empty()) return ranks.phrase();
+  const auto named = std::span(hosts).first(std::min(hosts.size(), kHostsNamed));
+  const std::size_t more = hosts.size() - named.size();
+  return fmt::format("{} on {}{}", ranks.phrase(), fmt::join(named, ", "),
+                     more == 0 ? "" : fmt::format(" and {} more hosts", more));
+}
+
+std::string message_of(const std::vector<harness::Problem>& problems) {
+  std::vector<std::string> lines;
+  std::vector<std::string> explained;
+  std::vector<std::string> warnings;
+  for (const harness::Problem& problem : problems) {
+    if (problem.status == harness::Status::warn) {
+      warnings.push_back(line_of(problem));
+    } else if (problem.known_issue.empty()) {
+      lines.push_back(line_of(problem));
+    } else {
+      explained.push_back(fmt::format("known issue {}: {}", problem.known_issue, line_of(problem)));
+    }
+  }
+  lines.insert(lines.end(), explained.begin(), explained.end());
+  const char* const mark = lines.empty() ? "" : "warning: ";
+  for (const std::string& line : warnings) lines.push_back(mark + line);
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+}  // namespace commtest::report

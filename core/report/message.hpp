@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/harness/problem.hpp"
+
+namespace commtest::report {
+
+// "ranks 2-3 on n2"
+std::string locate(const RankSet& ranks, const std::vector<std::string>& hosts);
+
+// A line for each problem: those that no known issue explains, then those that one does, then
+// warnings.
+std::string message_of(const std::vector<harness::Problem>& problems);
+
+}  // namespace commtest::report

@@ -1,0 +1,10 @@
+#include "suites/accept/options.hpp"
+
+#include "core/accept/measurement_log.hpp"
+#include "core/support/json_struct.hpp"
+
+namespace commtest::suites::accept {
+
+COMMTEST_JSON_STRUCT(Options, criteria, timeout_seconds)
+
+}  // namespace commtest::suites::accept

@@ -1,0 +1,1 @@
+commtest_mpi_library(kit USES core_mpi)

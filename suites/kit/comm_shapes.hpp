@@ -1,0 +1,63 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/harness/context.hpp"
+#include "core/mpi/owned.hpp"
+
+// Communicators of several shapes, as set-up: a failure ends the case as `error`.
+namespace commtest::kit {
+
+using Ranks = std::vector<int>;  // world ranks, in the order of a group
+
+// A communicator, and who must be in it: worked out, never asked of the library. It owns nothing.
+struct Communicator {
+  MPI_Comm comm;
+  Ranks local;
+  Ranks remote;  // empty unless it is an intercommunicator
+
+  bool is_inter() const { return !remote.empty(); }
+  const Ranks& peers() const { return is_inter() ? remote : local; }
+  RankSet members() const;
+  int address_of(int world_rank) const;  // its rank as a source or destination
+};
+
+struct CommShape {
+  std::string name;  // for messages, after "on"
+  // Collective over the world. The communicator is the caller's to free, unless it is predefined.
+  std::function<Communicator(harness::Context&)> make;
+  bool predefined = false;
+  bool inter = false;
+};
+
+namespace shape {
+
+CommShape world();
+CommShape self();
+CommShape duplicate_of(const CommShape& predefined);
+CommShape reversed();
+CommShape odd_first();
+CommShape halves();  // the even ranks, and the odd ones
+CommShape reversed_halves();
+CommShape blocks_of(int size);  // of neighbouring ranks; the last block may be smaller
+CommShape cartesian();
+CommShape inter(int low_size);  // the first `low_size` ranks face the others
+
+}  // namespace shape
+
+struct NamedComm {
+  std::string kind;  // "server", "position" or "pod"
+  std::string name;  // as in "server 10.0.0.1"
+  mpi::Comm comm;
+};
+
+// Collective over the world. This rank's communicators by the rank table: its server, its device
+// position across servers, and its pod if the table has pods. Every rank gets the same kinds in the
+// same order; none without a table, or if the table is for another number of ranks.
+std::vector<NamedComm> table_communicators(harness::Context& t);
+
+}  // namespace commtest::kit
