@@ -9,11 +9,6 @@
 #include "core/support/json_struct.hpp"
 
 namespace commtest::harness {
-namespace {
-
-constexpr char kLabelSeparator = '\x1f';
-
-}  // namespace
 
 std::string name(ProblemKind kind) {
   constexpr std::array kNames = {

@@ -51,6 +51,7 @@ std::string function_in(std::string_view text);
 // A rank names the call that it is in by one C string, which a signal handler can send as it is.
 // The string is a text that holds the call's name, such as its source code, and perhaps
 // arguments.
+constexpr std::string_view kLabelSeparator = "\x1f";  // before each name=value
 std::string call_label(std::string_view text, const Arguments& arguments);
 std::string_view text_of_label(std::string_view label);
 Call call_of_label(std::string_view label);

@@ -8,8 +8,8 @@ namespace commtest::launch {
 namespace {
 
 // Most of a launch is waiting, so a few jobs share the cores.
-constexpr int kMaxJobs = 4;
-constexpr int kMaxRanksPerCore = 8;
+constexpr int kMaxJobs = 5;
+constexpr int kMaxRanksPerCore = 10;
 
 bool has_room_for(const Batch& batch, const Load& load) {
   if (load.jobs == 0) return true;

@@ -3,7 +3,10 @@
 #include <dlfcn.h>
 
 #include <filesystem>
+#include <limits>
 #include <span>
+
+#include "core/support/files.hpp"
 
 namespace commtest::loader {
 namespace {
@@ -32,17 +35,19 @@ std::string abi_of(void* library) {
   return "";
 }
 
-std::string rival_of(const std::string& path) {
+std::optional<Rival> rival_of(const std::string& path) {
   for (const AbiFamily& family : std::span(kAbiFamilies).first(kFamiliesWithOwnMarker)) {
     Dl_info origin{};
     std::error_code absent;
     void* const marker = dlsym(RTLD_DEFAULT, family.marker);
     if (marker != nullptr && dladdr(marker, &origin) != 0 &&
         !std::filesystem::equivalent(origin.dli_fname, path, absent)) {
-      return origin.dli_fname;
+      // Its names are in the file, which cannot be loaded beside the rival just to ask.
+      const std::string file = read_file(path, "MPI library", std::numeric_limits<int>::max());
+      return Rival{origin.dli_fname, file.find(family.marker) != std::string::npos};
     }
   }
-  return "";
+  return std::nullopt;
 }
 
 std::string describe_abi(const std::string& abi) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace commtest::loader {
@@ -8,9 +9,14 @@ namespace commtest::loader {
 // MPI 5.0 defines, or "other". Empty if it is no MPI library.
 std::string abi_of(void* library);
 
-// The file of an MPI library in this process that would get calls meant for `path`, as a preloaded
-// layer brings in the one that it was linked to. Empty if there is none.
-std::string rival_of(const std::string& path);
+// An MPI library in this process that would get calls meant for another, as a preloaded layer
+// brings in the one that it was linked to.
+struct Rival {
+  std::string path;
+  bool same_family = false;  // so the layer works with the other too
+};
+
+std::optional<Rival> rival_of(const std::string& path);
 
 // "Open MPI's ABI"
 std::string describe_abi(const std::string& abi);

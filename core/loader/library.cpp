@@ -46,9 +46,17 @@ bool restore_users_preload() {
 }  // namespace
 
 std::string open_library(const std::string& path, char** argv) {
-  if (!restore_users_preload()) {
+  const bool restarted = restore_users_preload();
+  const std::optional<Rival> rival = rival_of(path);
+  if (rival && (restarted || !rival->same_family)) {
+    throw UsageError(fmt::format(
+        "a layer in LD_PRELOAD has brought in {}, which cannot stand beside {}. Build the layer "
+        "with the library under test",
+        rival->path, path));
+  }
+  if (!restarted) {
     std::vector<std::string> first = newer_cxx_runtime(std::filesystem::path(path).parent_path());
-    if (!rival_of(path).empty()) first.push_back(path);
+    if (rival) first.push_back(path);
     if (!first.empty()) restart_with(first, argv);
   }
   // Global, since the library's own plug-ins and the layers look its symbols up there.
@@ -63,12 +71,6 @@ std::string open_library(const std::string& path, char** argv) {
   if (abi.empty()) {
     throw UsageError(
         fmt::format("{} is no MPI library: it has no MPI_Init. Name one with --mpi", path));
-  }
-  if (const std::string rival = rival_of(path); !rival.empty()) {
-    throw UsageError(fmt::format(
-        "a layer in LD_PRELOAD has brought in {}, which cannot stand beside {}. Build the layer "
-        "with the library under test",
-        rival, path));
   }
   return abi;
 }

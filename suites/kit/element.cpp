@@ -9,6 +9,12 @@
 namespace commtest::kit {
 namespace {
 
+template <class T, class From>
+void store_as(std::byte* to, From number) {
+  const auto value = static_cast<T>(number);
+  std::memcpy(to, &value, sizeof value);
+}
+
 template <class T>
 constexpr Scalar scalar_of(int digits, int max_exponent, bool is_signed) {
   constexpr int kX87Digits = 64;
@@ -25,10 +31,14 @@ constexpr Scalar scalar_of(int digits, int max_exponent, bool is_signed) {
             std::memcpy(&value, from, size);
             return static_cast<Number>(value);
           },
-          [](std::byte* to, Number number) {
-            const auto value = static_cast<T>(number);
-            std::memcpy(to, &value, size);
-          }};
+          store_as<T, Number>,
+          [](const std::byte* from) {
+            T value;
+            std::memcpy(&value, from, size);
+            const auto number = static_cast<double>(value);
+            return number >= 0 && number < 0x1p31 ? static_cast<std::uint32_t>(number) : 0;
+          },
+          store_as<T, std::uint32_t>};
 }
 
 template <class T>

@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <string>
 #include <vector>
@@ -30,6 +31,9 @@ struct Scalar {
   bool is_signed;
   Number (*load)(const std::byte*);
   void (*store)(std::byte*, Number);
+  // The same for whole numbers below 2^31, and several times faster. Any other number loads as 0.
+  std::uint32_t (*load_small)(const std::byte*);
+  void (*store_small)(std::byte*, std::uint32_t);
 
   bool is_integer() const { return max_exponent == 0; }
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <unordered_set>
+#include <array>
 
 #include "core/mpi/checks.hpp"
 
@@ -42,17 +42,23 @@ harness::Symptom stray_write(std::string text, std::string example) {
 
 }  // namespace
 
+// This runs before every call, so it writes what harness::call_label() would without allocating.
 void Judge::entering(const Invocation& invocation) {
-  // Never destroyed: a label is still read when a library calls exit().
-  static auto& labels = *new std::unordered_set<std::string>;
-  const Kernel kernel = invocation.kernel;
-  const auto [entry, is_new] = labels_.try_emplace({invocation.function.data(), kernel});
-  if (is_new) {
-    const harness::Arguments arguments = {{"datatype", kernel.type->name}, {"op", kernel.op->name}};
-    entry->second =
-        labels.insert(harness::call_label(full_name(invocation), arguments)).first->c_str();
+  // In turns: the watchdog may be reading the other.
+  static std::array<std::array<char, 400>, 2> labels;
+  static std::size_t turn = 0;
+  auto& label = labels.at(++turn % labels.size());
+  const std::string_view op = invocation.kernel.op->name;
+  const std::string_view type = invocation.kernel.type->name;
+  const std::string_view next = harness::kLabelSeparator;
+  std::size_t length = 0;
+  for (const std::string_view part :
+       std::initializer_list<std::string_view>{invocation.function, " with ", op, " on ", type,
+                                               next, "datatype=", type, next, "op=", op}) {
+    length += part.copy(&label[length], label.size() - 1 - length);
   }
-  t_.entering(entry->second);
+  label[length] = '\0';
+  t_.entering(label.data());
 }
 
 bool Judge::succeeded(const Invocation& invocation, int code) {

@@ -16,7 +16,7 @@ using ArgumentList = std::vector<std::pair<std::string, std::string>>;  // by MP
 
 // One call under judgement.
 struct Invocation {
-  std::string_view function;  // outlives the Judge
+  std::string_view function;
   Kernel kernel;
   std::function<ArgumentList()> arguments;  // the others; only asked for when something is wrong
   bool one_sided = false;
@@ -50,7 +50,6 @@ class Judge {
   void fail(const Invocation& invocation, harness::Symptom symptom);
 
   harness::Context& t_;
-  std::map<std::pair<const char*, Kernel>, const char*> labels_;  // by the function's name
   std::map<Kernel, bool> wrong_locally_;
   std::map<std::string, std::set<Kernel>> named_;  // by function and symptom
 };

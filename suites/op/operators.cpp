@@ -27,10 +27,14 @@ Value logical(const Type& /*type*/, Value a, Value b) {
   return {Connective()(a.first != 0, b.first != 0) ? Number{1} : Number{0}};
 }
 
+// Values have at most 64 bits, even in a wider type.
 template <class Connective>
-Value bitwise(const Type& /*type*/, Value a, Value b) {
-  return {static_cast<Number>(
-      Connective()(static_cast<__int128>(a.first), static_cast<__int128>(b.first)))};
+Value bitwise(const Type& type, Value a, Value b) {
+  const auto as = [&]<class Bits>(Bits) {
+    return static_cast<Number>(
+        Connective()(static_cast<Bits>(a.first), static_cast<Bits>(b.first)));
+  };
+  return {type.scalar().is_signed ? as(std::int64_t{}) : as(std::uint64_t{})};
 }
 
 Value later(const Type& /*type*/, Value /*a*/, Value b) { return b; }

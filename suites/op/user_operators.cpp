@@ -1,7 +1,9 @@
 #include "suites/op/user_operators.hpp"
 
+#include <array>
 #include <atomic>
 #include <cstdint>
+#include <utility>
 
 #include "core/mpi/checks.hpp"
 #include "core/mpi/optional.hpp"
@@ -19,50 +21,75 @@ struct Map {
 };
 
 // The largest primes whose residues fit a short, and of which two fit a signed char.
+constexpr std::uint32_t kWideModulus = 32749;
+constexpr std::uint32_t kNarrowModulus = 11;
+
 std::uint32_t modulus(const Type& type) {
-  return type.fields.size() == 2 || type.scalar().digits >= 30 ? 32749 : 11;
+  return type.fields.size() == 2 || type.scalar().digits >= 30 ? kWideModulus : kNarrowModulus;
 }
 
-// A broken library may pass any bits.
-std::uint32_t to_unsigned(Number number) {
-  const auto narrow = static_cast<double>(number);
-  return narrow >= 0 && narrow < 0x1p31 ? static_cast<std::uint32_t>(narrow) : 0;
+// By a constant, which needs no division: a user function does this for millions of elements.
+std::pair<std::uint32_t, std::uint32_t> divide(const Type& type, std::uint32_t number) {
+  if (modulus(type) == kWideModulus) return {number / kWideModulus, number % kWideModulus};
+  return {number / kNarrowModulus, number % kNarrowModulus};
 }
 
-Map decode(const Type& type, Value value) {
-  const std::uint32_t first = to_unsigned(value.first);
-  if (type.fields.size() == 2) return {first, to_unsigned(value.second)};
-  return {first / modulus(type), first % modulus(type)};
+// The fields of an element, as whole numbers below 2^31.
+using Wholes = std::array<std::uint32_t, 2>;
+using MapOperator = Map(Map earlier, Map later);
+
+Map decode(const Type& type, Wholes fields) {
+  if (type.fields.size() == 2) return {fields[0], fields[1]};
+  const auto [factor, offset] = divide(type, fields[0]);
+  return {factor, offset};
 }
 
-Value encode(const Type& type, Map map) {
-  const std::uint32_t factor = map.factor % modulus(type);
-  const std::uint32_t offset = map.offset % modulus(type);
-  if (type.fields.size() == 2) return {Number(factor), Number(offset)};
-  return {Number(factor * modulus(type) + offset)};
+Wholes encode(const Type& type, Map map) {
+  const std::uint32_t factor = divide(type, map.factor).second;
+  const std::uint32_t offset = divide(type, map.offset).second;
+  if (type.fields.size() == 2) return {factor, offset};
+  return {factor * modulus(type) + offset};
 }
 
-Value compose(const Type& type, Value earlier, Value later) {
-  const Map f = decode(type, earlier);
-  const Map g = decode(type, later);
-  return encode(type, {f.factor * g.factor, f.offset * g.factor + g.offset});
+Value value_of(Wholes fields) { return {Number(fields[0]), Number(fields[1])}; }
+
+Map compose(Map f, Map g) { return {f.factor * g.factor, f.offset * g.factor + g.offset}; }
+Map multiply_and_add(Map f, Map g) { return {f.factor * g.factor, f.offset + g.offset}; }
+
+// For the oracle, whose values are all its own.
+template <MapOperator* op>
+Value on_values(const Type& type, Value earlier, Value later) {
+  const auto map = [&](Value value) {
+    return decode(
+        type, {static_cast<std::uint32_t>(value.first), static_cast<std::uint32_t>(value.second)});
+  };
+  return value_of(encode(type, op(map(earlier), map(later))));
 }
 
-Value multiply_and_add(const Type& type, Value earlier, Value later) {
-  const Map f = decode(type, earlier);
-  const Map g = decode(type, later);
-  return encode(type, {f.factor * g.factor, f.offset + g.offset});
+Map load_map(const Type& type, const std::byte* element) {
+  Wholes fields{};
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    fields[i] = type.fields[i].scalar->load_small(element + type.fields[i].offset);
+  }
+  return decode(type, fields);
+}
+
+void store_map(const Type& type, std::byte* element, Map map) {
+  const Wholes fields = encode(type, map);
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    type.fields[i].scalar->store_small(element + type.fields[i].offset, fields[i]);
+  }
 }
 
 // No factor is 0, which would erase all earlier operands.
 void draw_maps(const Type& type, Random& random, Column column) {
   const auto below = [&](std::uint32_t limit) { return std::uint32_t(random.below(limit)); };
   for (auto& value : column) {
-    value = encode(type, {1 + below(modulus(type) - 1), below(modulus(type))});
+    value = value_of(encode(type, {1 + below(modulus(type) - 1), below(modulus(type))}));
   }
 }
 
-template <Combine* combine, class Count>
+template <MapOperator* combine, class Count>
 void user_function(void* invec, void* inoutvec, Count* len, MPI_Datatype* datatype) {
   const Type& type = *expected_type;
   if (*datatype != type.handle) {
@@ -72,11 +99,11 @@ void user_function(void* invec, void* inoutvec, Count* len, MPI_Datatype* dataty
   const std::byte* in = static_cast<const std::byte*>(invec) + type.lower_bound;
   std::byte* inout = static_cast<std::byte*>(inoutvec) + type.lower_bound;
   for (Count i = 0; i < *len; ++i, in += type.extent, inout += type.extent) {
-    type.store(inout, combine(type, type.load(in), type.load(inout)));
+    store_map(type, inout, combine(load_map(type, in), load_map(type, inout)));
   }
 }
 
-template <Combine* combine>
+template <MapOperator* combine>
 Operator create(harness::Context& t, UserOperators::Counts counts, int commute, mpi::Op& op) {
   if (counts == UserOperators::Counts::large) {
     constexpr auto function = user_function<combine, MPI_Count>;
@@ -90,7 +117,7 @@ Operator create(harness::Context& t, UserOperators::Counts counts, int commute, 
   return {.name = commute != 0 ? "a commutative user operator" : "a non-commutative user operator",
           .handle = op,
           .families = kAnyFamily,
-          .combine = combine,
+          .combine = on_values<combine>,
           .draw = draw_maps,
           .user_defined = true};
 }
