@@ -5,6 +5,7 @@
 // files that each has loaded.
 
 #include <dlfcn.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -22,11 +23,19 @@ std::string variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+// Hydra exits at an MPI_Abort, and drops what it has not yet read of the rank's output.
+void wait_until_read(int fd) {
+  int unread = 0;
+  for (int turn = 0; turn < 5000 && ioctl(fd, FIONREAD, &unread) == 0 && unread > 0; ++turn)
+    usleep(1000);
+}
+
 void strike(std::string_view place) {
   // From the launcher's variables, since MPI may not be up yet.
   const std::string rank = variable("OMPI_COMM_WORLD_RANK") + variable("PMI_RANK");
   if (variable("COMMTEST_FAULT_IN") != place || variable("COMMTEST_FAULT_RANK") != rank) return;
   std::fputs("the library's last words <&> \x01\xff\n", stderr);
+  wait_until_read(STDERR_FILENO);
   if (const auto pipe = variable("COMMTEST_FAULT_PIPE"); !pipe.empty()) {
     std::ofstream(pipe) << getppid() << '\n';
   }
