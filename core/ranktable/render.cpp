@@ -10,6 +10,7 @@
 #include "core/ranktable/findings.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/rank_set.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::ranktable {
 namespace {
@@ -20,7 +21,7 @@ using harness::TableLayout;
 std::string shown_id(const std::string& id) {
   const bool plain =
       std::ranges::all_of(id, [](char letter) { return letter > ' ' && letter < 127; });
-  return plain ? id : excerpt(id);
+  return plain ? id : printable(excerpt(id));
 }
 
 std::string server_lines(const TableLayout::Server& server, std::string_view noun,

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -34,6 +35,17 @@ fs::path draft_beside(const fs::path& target) {
 
 Descriptor create(const fs::path& path) {
   return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+}
+
+// Nobody may read the new file who could not read the old one.
+bool take_permissions(const fs::path& old_file, int new_file) {
+  struct stat old{};
+  if (stat(old_file.c_str(), &old) != 0) return true;
+  const bool same_group =
+      fchown(new_file, old.st_uid, old.st_gid) == 0 || fchown(new_file, -1, old.st_gid) == 0;
+  // Some file systems refuse to set a mode, and give every file the same.
+  return fchmod(new_file, old.st_mode & (same_group ? 0777 : 0707)) == 0 || errno == EPERM ||
+         errno == ENOTSUP;
 }
 
 }  // namespace
@@ -96,7 +108,8 @@ void write_file(const std::string& path, std::string_view text) {
   const fs::path target = resolved(path);
   const fs::path draft = draft_beside(target);
   const Descriptor file = create(draft);
-  if (!file || !write_all(file.get(), text) || rename(draft.c_str(), target.c_str()) != 0) {
+  if (!file || !take_permissions(target, file.get()) || !write_all(file.get(), text) ||
+      rename(draft.c_str(), target.c_str()) != 0) {
     const int cause = errno;
     unlink(draft.c_str());
     throw failure(cause);

@@ -14,8 +14,8 @@ std::string read_file(const std::string& path, std::string_view what, std::size_
 // Throws UsageError unless write_file() could write there. Changes nothing.
 void check_writable(const std::string& path);
 
-// Replaces a regular file atomically. "-" is standard output; a pipe or device is written in place.
-// Throws std::system_error.
+// Replaces a regular file atomically, and keeps its permissions. "-" is standard output; a pipe or
+// device is written in place. Throws std::system_error.
 void write_file(const std::string& path, std::string_view text);
 
 // Whether the path can only be appended to: "-", a pipe or a device.

@@ -39,16 +39,23 @@ void RankSet::add_range(int first, int last) {
 }
 
 void RankSet::add(const RankSet& other) {
-  for (const auto& [first, last] : other.ranges_) add_range(first, last);
+  if (other.empty()) return;
+  // In order, so that no insertion moves the ranges after it.
+  const auto tail = std::ranges::lower_bound(ranges_, other.ranges_.front());
+  std::vector<Range> merged;
+  std::merge(tail, ranges_.end(), other.ranges_.begin(), other.ranges_.end(),
+             std::back_inserter(merged));
+  ranges_.erase(tail, ranges_.end());
+  for (const auto& [first, last] : merged) add_range(first, last);
 }
 
 RankSet RankSet::without(const RankSet& other) const {
   RankSet rest;
   for (auto [first, last] : ranges_) {
-    for (const auto& [cut_first, cut_last] : other.ranges_) {
-      if (cut_last < first || cut_first > last) continue;
-      rest.add_range(first, cut_first - 1);
-      first = cut_last + 1;
+    for (auto cut = std::ranges::lower_bound(other.ranges_, first, {}, &Range::second);
+         cut != other.ranges_.end() && cut->first <= last; ++cut) {
+      rest.add_range(first, cut->first - 1);
+      first = cut->second + 1;
     }
     rest.add_range(first, last);
   }

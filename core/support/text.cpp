@@ -97,6 +97,10 @@ std::string printable(std::string_view text) {
         clean[at + 2] = '\xBD';
       }
     }
+    // Terminals obey U+0080 to U+009F as they do escapes. These become U+00BF.
+    for (auto at = clean.find('\xC2'); at != std::string::npos; at = clean.find('\xC2', at + 1)) {
+      if (static_cast<unsigned char>(clean[at + 1]) < 0xA0) clean[at + 1] = '\xBF';
+    }
   }
   std::ranges::replace_if(
       clean,

@@ -16,6 +16,15 @@ std::vector<int> some_ranks() {
   return *rc::gen::container<std::vector<int>>(rc::gen::inRange(0, 40));
 }
 
+RC_GTEST_PROP(RankSet, AUnionHoldsBothSets, ()) {
+  auto all = some_ranks();
+  const auto more = some_ranks();
+  RankSet ranks = RankSet::of(all);
+  ranks.add(RankSet::of(more));
+  all.insert(all.end(), more.begin(), more.end());
+  RC_ASSERT(ranks.text() == RankSet::of(all).text());
+}
+
 RC_GTEST_PROP(RankSet, BehavesLikeASetOfNumbers, ()) {
   const auto kept = some_ranks();
   const auto removed = some_ranks();
@@ -48,6 +57,8 @@ TEST(Text, SplittingExpandsNothing) {
 
 TEST(Text, PrintableKeepsOnlyWhatXmlAndTerminalsTake) {
   EXPECT_EQ(printable("\033[2Jé\n\xff\xEF\xBF\xBF"), "?[2Jé\n\uFFFD\uFFFD");
+  EXPECT_EQ(printable("\xC2\x9B[2J °"), "¿[2J °");
+  EXPECT_STREQ(UsageError(std::string_view("a\0b", 3)).what(), "a?b");
 }
 
 std::string refusal(const std::function<void()>& action) {
