@@ -61,10 +61,10 @@ void reject_refused_table(report::Report& report) {
 }
 
 int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
-  const accept::Policy policy = load_policy(options);
   options.session.other_inputs = {options.policy, options.baseline};
   options.session.judge_table_size = true;
   Session session(options.session, in_place);
+  const accept::Policy policy = load_policy(options);
   options.engine.apply(session);
   reject_refused_table(session.report());
   harness::Settings& settings = session.settings();
@@ -83,7 +83,7 @@ int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
   };
   const auto published = session.run(cases_in_order(conformance, whole_job, settings), command_for);
   add_benchmarks(whole_job.benchmarks, published, session.report());
-  selection.flag_unproven(session.report());
+  selection.flag_unproven(session.report(), options.engine.suites_named());
 
   accept::MeasurementLog log;
   for (const Published& entry : published) {

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+
 
 #include <algorithm>
 #include <memory>
@@ -6,7 +6,7 @@
 #include "cmd/bench_choice.hpp"
 #include "cmd/command.hpp"
 #include "cmd/modules.hpp"
-#include "cmd/percent.hpp"
+#include "cmd/number_options.hpp"
 #include "cmd/session.hpp"
 #include "core/gbench/gbench.hpp"
 #include "core/harness/suite_options.hpp"
@@ -39,9 +39,6 @@ bench::Options suite_options(const BenchOptions& options) {
   double& seconds = suite.sampling.max_seconds;
   if (options.launches == 1) seconds = std::min(seconds, kSecondsForSweep / suite.sizes.size());
   seconds = options.max_seconds.value_or(seconds);
-  if (!(seconds > 0 && seconds <= kLongestSampling)) {
-    throw UsageError(fmt::format("--max-time takes 0 < SECONDS <= {}", kLongestSampling));
-  }
   return suite;
 }
 
@@ -78,15 +75,16 @@ int run_bench(const BenchOptions& options, launch::InPlace& in_place) {
 }
 
 void add_sampling_options(CLI::App& app, BenchOptions& options) {
-  app.add_option("--launches", options.launches, "Repeat everything in this many fresh jobs")
-      ->type_name("K")
-      ->check(CLI::Range(1, 1000).description(""));
+  add_whole_option(
+      app, "--launches", 1, 1000,
+      [&options](std::uint64_t count) { options.launches = static_cast<int>(count); },
+      "Repeat everything in this many fresh jobs");
   add_percent_option(app, "--precision", options.suite.sampling.precision,
                      "Stop sampling when the median is known this well");
-  app.add_option_function<double>(
-         "--max-time", [&options](double seconds) { options.max_seconds = seconds; },
-         "Or after this time for each benchmark (default: 0.1; less in a single long sweep)")
-      ->type_name("SECONDS");
+  add_seconds_option(
+      app, "--max-time", kLongestSampling,
+      [&options](double seconds) { options.max_seconds = seconds; },
+      "Or after this time for each benchmark (default: 0.1; less in a single long sweep)");
 }
 
 }  // namespace

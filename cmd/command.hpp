@@ -39,4 +39,7 @@ void add_compare(CLI::App& root, Commands& commands);
 void add_trend(CLI::App& root, Commands& commands);
 void add_version(CLI::App& root);
 
+// Ends the help of `root` and of each command under it.
+void add_examples(CLI::App& root);
+
 }  // namespace commtest::cmd

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "cmd/command.hpp"
+#include "cmd/number_options.hpp"
 #include "cmd/outputs.hpp"
-#include "cmd/percent.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -18,13 +18,13 @@ struct CompareOptions {
 };
 
 int run_compare(const CompareOptions& options) {
-  const auto read = [&](const std::string& path) {
-    const std::vector<std::string> files = tracking::report_files(path);
-    options.outputs.check(files);
-    return tracking::read_archive(files, options.filters);
-  };
-  const tracking::Archive base = read(options.base);
-  const tracking::Archive latest = read(options.latest);
+  const std::vector<std::string> base_files = tracking::report_files(options.base);
+  const std::vector<std::string> latest_files = tracking::report_files(options.latest);
+  std::vector<std::string> inputs = base_files;
+  inputs.insert(inputs.end(), latest_files.begin(), latest_files.end());
+  options.outputs.claim(inputs);
+  const auto base = tracking::read_archive(options.base, base_files, options.filters);
+  const auto latest = tracking::read_archive(options.latest, latest_files, options.filters);
   report::Report result = new_report();
   tracking::compare(base, latest, options.criteria, result);
   return options.outputs.finish(result);

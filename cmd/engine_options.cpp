@@ -52,6 +52,11 @@ void EngineOptions::add_options(CLI::App& app) {
       ->group(kGroup);
 }
 
+std::vector<std::string> EngineOptions::suites_named() const {
+  if (provider != kHccl) return {};
+  return {"engine-ctx"};
+}
+
 void EngineOptions::apply(Session& session) const {
   harness::Settings& settings = session.settings();
   session.report().run.environment["engine_provider"] = provider;

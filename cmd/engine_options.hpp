@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "cmd/session.hpp"
 
@@ -15,6 +16,9 @@ struct EngineOptions {
 
   // Passes the choice on to the workers, and names it in the report. Throws UsageError.
   void apply(Session& session) const;
+
+  // To choose the vendor's library is to ask for its suite by name.
+  std::vector<std::string> suites_named() const;
 };
 
 }  // namespace commtest::cmd

@@ -6,6 +6,7 @@
 
 #include "cmd/command.hpp"
 #include "cmd/selection.hpp"
+#include "core/support/files.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -28,21 +29,26 @@ std::string needs_of(const harness::Case& test) {
   return fmt::format("{}", fmt::join(needs, ", "));
 }
 
-void print_plain(const harness::Cases& cases) {
+std::string plain_list(const harness::Cases& cases) {
   std::size_t width = 0;
   for (const auto& test : cases) width = std::max(width, test.id.size());
-  for (const auto& test : cases) fmt::print("{:<{}}  {}\n", test.id, width, test.claim);
+  std::string text;
+  for (const auto& test : cases) text += fmt::format("{:<{}}  {}\n", test.id, width, test.claim);
+  return text;
 }
 
-void print_markdown(const harness::Cases& cases) {
-  fmt::print("# Cases\n\nThis page is the output of `commtest list --markdown`.\n");
+std::string markdown_list(const harness::Cases& cases) {
+  std::string text = "# Cases\n\nThis page is the output of `commtest list --markdown`.\n";
   std::string suite;
   for (const auto& test : cases) {
     if (std::exchange(suite, test.suite()) != test.suite()) {
-      fmt::print("\n## {}\n\n| Case | Claim | Source | Needs |\n|---|---|---|---|\n", suite);
+      text +=
+          fmt::format("\n## {}\n\n| Case | Claim | Source | Needs |\n|---|---|---|---|\n", suite);
     }
-    fmt::print("| `{}` | {} | {} | {} |\n", test.id, test.claim, test.source, needs_of(test));
+    text +=
+        fmt::format("| `{}` | {} | {} | {} |\n", test.id, test.claim, test.source, needs_of(test));
   }
+  return text;
 }
 
 }  // namespace
@@ -53,8 +59,9 @@ void add_list(CLI::App& root, Commands& commands) {
   options->selection.add_options(*app);
   app->add_flag("--markdown", options->markdown, "As tables, with each case's source and needs");
   commands.push_back({app, [options] {
-                        (options->markdown ? print_markdown
-                                           : print_plain)(options->selection.cases_to_list());
+                        const harness::Cases cases = options->selection.cases_to_list();
+                        write_file("-",
+                                   options->markdown ? markdown_list(cases) : plain_list(cases));
                         return 0;
                       }});
 }

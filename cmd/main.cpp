@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <string>
@@ -9,17 +10,11 @@
 #include "cmd/worker.hpp"
 #include "core/launch/in_place.hpp"
 #include "core/support/errors.hpp"
+#include "core/support/files.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::cmd {
 namespace {
-
-constexpr const char* kFooter =
-    "Examples:\n"
-    "  commtest -n 4 --json report.json     every suite; commtest starts the jobs\n"
-    "  mpirun -n 4 commtest --suite ulfm    one suite, in a job of your own\n"
-    "  commtest -n 4 --mpi /opt/mpich       another library than the one on PATH\n\n"
-    "Exit status: 0 good, 1 a failure, 2 bad usage or unreadable input, 3 inconclusive.";
 
 Commands add_commands(CLI::App& root) {
   Commands commands;
@@ -32,6 +27,7 @@ Commands add_commands(CLI::App& root) {
   add_report(root, commands);
   add_test(root, commands);
   add_version(root);
+  add_examples(root);
   return commands;
 }
 
@@ -54,7 +50,7 @@ int exit_code_of(const std::function<int()>& task) {
   try {
     return task();
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}{}\n", kErrorPrefix, printable(error.what()));
+    write_all(STDERR_FILENO, fmt::format("{}{}\n", kErrorPrefix, printable(error.what())));
     return dynamic_cast<const UsageError*>(&error) != nullptr ? kUsageExit : 1;
   }
 }
@@ -80,7 +76,6 @@ int run(int argc, char** argv) {
       "Tells whether an MPI stack is correct, healthy and as fast as last night.\n"
       "With no command, it runs the conformance suites.",
       "commtest");
-  root.footer(kFooter);
   root.require_subcommand(0, 1);
   const Commands commands = add_commands(root);
   remember_command_line({argv, argv + argc});

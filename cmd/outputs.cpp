@@ -47,6 +47,17 @@ void Outputs::add_options(CLI::App& app) {
              report::render_json);
   add_option(app, "--junit", "Write the report as JUnit XML", report::render_junit);
   add_option(app, "--html", "Write the report as one self-contained page", html::render);
+  CLI::Option* verbose = app.get_option_no_throw("--verbose");
+  if (verbose == nullptr)
+    verbose = app.add_flag("--verbose", "Show every problem")->group("Output");
+  verbose_ = verbose;
+  quiet_ = app.add_flag("--quiet", "Print only the verdict")->group("Output")->excludes(verbose);
+}
+
+report::Detail Outputs::detail() const {
+  if (quiet_ != nullptr && quiet_->count() > 0) return report::Detail::verdict;
+  return verbose_ != nullptr && verbose_->count() > 0 ? report::Detail::everything
+                                                      : report::Detail::summary;
 }
 
 void Outputs::add_option(CLI::App& app, const std::string& flag, const std::string& help,
@@ -76,6 +87,18 @@ void Outputs::check(const std::vector<std::string>& inputs) const {
   }
 }
 
+void Outputs::claim(const std::vector<std::string>& inputs) const {
+  check(inputs);
+  report::Report report = new_report();
+  report.run.complete = false;
+  report.findings.push_back({report::Severity::error,
+                             "ended-early",
+                             {},
+                             "commtest ended before it had a result, or is still running. It "
+                             "prints the cause on standard error"});
+  checkpoint(report);
+}
+
 void Outputs::checkpoint(const report::Report& report) const {
   for (const File& file : files_) {
     if (file.path.empty() || is_stream(file.path)) continue;
@@ -101,7 +124,7 @@ int Outputs::finish(const report::Report& report) const {
     }
   }
   std::fflush(stdout);
-  write_all(console_fd(), report::render_console(report, is_interactive(console_fd())));
+  write_all(console_fd(), report::render_console(report, detail(), is_interactive(console_fd())));
   write_all(STDERR_FILENO, errors);
   return code;
 }

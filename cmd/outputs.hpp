@@ -5,11 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "core/report/model.hpp"
+#include "core/report/console.hpp"
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace commtest::cmd {
 
@@ -21,19 +22,23 @@ class Outputs {
  public:
   using Renderer = std::function<std::string(const report::Report&)>;
 
-  // Adds --json, --junit and --html.
+  // Adds --json, --junit, --html, --quiet and, unless `app` has it, --verbose.
   void add_options(CLI::App& app);
   // Adds one more file flag, such as --csv.
   void add_option(CLI::App& app, const std::string& flag, const std::string& help, Renderer render);
 
-  // Throws UsageError if a file cannot be written, is named twice, or is one of the `inputs`.
-  void check(const std::vector<std::string>& inputs = {}) const;
+  // Replaces the files by the report of a run that ended early, so that no earlier report can pass
+  // for this run's. Throws UsageError, and changes nothing, if a file cannot be written, is named
+  // twice, or is one of the `inputs`.
+  void claim(const std::vector<std::string>& inputs) const;
 
   // Replaces the regular files, so that they tell the truth if this process is killed.
   void checkpoint(const report::Report& report) const;
 
   // Writes every file, prints the summary and returns the exit code.
   int finish(const report::Report& report) const;
+
+  report::Detail detail() const;
 
   // Standard output, unless a file goes there.
   int console_fd() const;
@@ -43,6 +48,8 @@ class Outputs {
   bool has_flag(const std::string& flag) const;
 
  private:
+  void check(const std::vector<std::string>& inputs) const;
+
   struct File {
     std::string flag;
     std::string path;
@@ -50,6 +57,8 @@ class Outputs {
   };
   std::list<File> files_;  // the parser keeps the address of each path
   bool standard_output_taken_ = false;
+  const CLI::Option* quiet_ = nullptr;
+  const CLI::Option* verbose_ = nullptr;
 };
 
 void remember_command_line(std::vector<std::string> words);

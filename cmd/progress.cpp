@@ -5,21 +5,31 @@
 
 #include "cmd/outputs.hpp"
 #include "core/report/console.hpp"
+#include "core/support/clock.hpp"
 #include "core/support/files.hpp"
 
 namespace commtest::cmd {
 namespace {
 
+using report::Detail;
+
 constexpr std::string_view kClearLine = "\r\033[K";
+constexpr double kSecondsBetweenLogLines = 30;
 
 }  // namespace
 
-Progress::Progress(int fd, int total) : fd_(fd), interactive_(is_interactive(fd)), total_(total) {
+Progress::Progress(int fd, Detail detail, int total)
+    : fd_(fd),
+      detail_(detail),
+      interactive_(detail != Detail::verdict && is_interactive(fd)),
+      last_logged_(monotonic_seconds()),
+      total_(total) {
   redraw("starting");
 }
 
 Progress::~Progress() {
-  if (interactive_ || done_ > 0) write_all(fd_, interactive_ ? kClearLine : "\n");
+  if (interactive_) write_all(fd_, kClearLine);
+  if (detail_ == Detail::everything && done_ > 0) write_all(fd_, "\n");
 }
 
 void Progress::started(const std::string& case_id) { redraw(case_id); }
@@ -27,9 +37,8 @@ void Progress::started(const std::string& case_id) { redraw(case_id); }
 void Progress::finished(const report::CaseResult& result) {
   if (result.status == report::Status::not_run) return;
   ++done_;
-  const bool failed = fails_run(result.status, false);
-  if (failed) ++failed_;
-  if (failed || !interactive_) {
+  if (fails_run(result.status, false)) ++failed_;
+  if (detail_ == Detail::everything) {
     write_all(fd_, fmt::format("{}{} {} ({:.2f} s)\n", interactive_ ? kClearLine : "",
                                report::status_label(result.status, interactive_), result.id,
                                result.seconds));
@@ -37,13 +46,19 @@ void Progress::finished(const report::CaseResult& result) {
   redraw(result.id);
 }
 
-void Progress::redraw(const std::string& activity) const {
-  if (!interactive_) return;
-  winsize window{};
-  ioctl(fd_, TIOCGWINSZ, &window);
+void Progress::redraw(const std::string& activity) {
   const std::string line =
       fmt::format("[{}/{}{}] {}", done_, total_,
                   failed_ > 0 ? fmt::format(", {} failed", failed_) : "", activity);
+  if (!interactive_) {
+    if (detail_ != Detail::summary || monotonic_seconds() < last_logged_ + kSecondsBetweenLogLines)
+      return;
+    last_logged_ = monotonic_seconds();
+    write_all(fd_, line + '\n');
+    return;
+  }
+  winsize window{};
+  ioctl(fd_, TIOCGWINSZ, &window);
   write_all(fd_,
             std::string(kClearLine) + line.substr(0, window.ws_col > 1 ? window.ws_col - 1 : 79));
 }

@@ -2,14 +2,15 @@
 
 #include <string>
 
-#include "core/report/model.hpp"
+#include "core/report/console.hpp"
 
 namespace commtest::cmd {
 
-// A line for each case in a log; on a terminal, one line that is redrawn.
+// On a terminal, one line that is redrawn. In a log, that line now and then, or a line for each
+// case.
 class Progress {
  public:
-  Progress(int fd, int total);
+  Progress(int fd, report::Detail detail, int total);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -19,10 +20,12 @@ class Progress {
   void leave_out(int count) { total_ -= count; }
 
  private:
-  void redraw(const std::string& activity) const;
+  void redraw(const std::string& activity);
 
   int fd_;
+  report::Detail detail_;
   bool interactive_;
+  double last_logged_;
   int total_;
   int done_ = 0;
   int failed_ = 0;

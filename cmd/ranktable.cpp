@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <map>
@@ -70,7 +71,7 @@ std::string summary_line(const Json& table) {
 int check(const TableOptions& options) {
   const auto chip =
       options.chip ? std::optional(ranktable::parse_chip(*options.chip)) : std::nullopt;
-  options.outputs.check({options.path});
+  options.outputs.claim({options.path});
   report::Report report = new_report();
   Checked checked = ranktable::check_file(options.path, chip);
   report.run.ranks = static_cast<int>(checked.ranks.value_or(0));
@@ -78,12 +79,14 @@ int check(const TableOptions& options) {
   Json& table = report.extra["ranktable"] = summary(options.path, checked);
   if (chip) table["chip"] = name(*chip);
   report.findings = std::move(checked.findings);
-  write_all(options.outputs.console_fd(), summary_line(table));
+  if (options.outputs.detail() != report::Detail::verdict)
+    write_all(options.outputs.console_fd(), summary_line(table));
   return options.outputs.finish(report);
 }
 
 void tell_errors(const std::string& lead, const Checked& checked) {
-  fmt::print(stderr, "commtest: {}:{}\n", printable(lead), ranktable::list_errors(checked));
+  write_all(STDERR_FILENO,
+            printable(fmt::format("commtest: {}:{}\n", lead, ranktable::list_errors(checked))));
 }
 
 // Nothing, once it has said why, if the table does not tell where each rank is.

@@ -24,7 +24,8 @@ Recorder::Recorder(const launch::Work& work, report::Report& report, const Outpu
       report_(report),
       outputs_(outputs),
       rerun_(std::move(rerun)),
-      progress_(outputs.console_fd(), static_cast<int>(work.cases.size()) * work.rounds),
+      progress_(outputs.console_fd(), outputs.detail(),
+                static_cast<int>(work.cases.size()) * work.rounds),
       first_row_(report.cases.size()),
       whole_(std::exchange(report.run.complete, false)),
       runs_(work.cases.size()) {
@@ -89,13 +90,11 @@ void Recorder::abandoned(launch::Slot slot, const std::string& reason) {
 }
 
 void Recorder::add_run(launch::Slot slot, report::CaseResult run) {
-  auto& runs = runs_[slot.index];
-  runs.push_back(std::move(run));
-  progress_.finished(runs.back());
-  const Status status = runs.back().status;
-  if (status == Status::not_run || status >= Status::timeout) whole_ = false;
+  progress_.finished(run);
+  if (run.status == Status::not_run || run.status >= Status::timeout) whole_ = false;
+  runs_[slot.index].add(std::move(run));
 
-  report::CaseResult& result = row(slot.index) = launch::combine(runs);
+  report::CaseResult& result = row(slot.index) = runs_[slot.index].combined();
   if (result.status >= Status::warn && result.status != Status::not_run) {
     result.rerun = rerun_(work_.cases[slot.index], false);
     if (result.status != Status::warn) result.message += "\nrerun: " + result.rerun;

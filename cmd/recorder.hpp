@@ -7,6 +7,7 @@
 #include "cmd/outputs.hpp"
 #include "cmd/progress.hpp"
 #include "cmd/session.hpp"
+#include "core/launch/verdict.hpp"
 #include "core/launch/work.hpp"
 
 namespace commtest::cmd {
@@ -46,7 +47,7 @@ class Recorder : public launch::Observer {
   Progress progress_;
   std::size_t first_row_;
   bool whole_;
-  std::vector<std::vector<report::CaseResult>> runs_;  // of each case
+  std::vector<launch::Repeats> runs_;  // of each case
   std::vector<Published> published_;
   double last_checkpoint_ = 0;
 };

@@ -16,8 +16,8 @@ std::vector<std::string> words_for_rerun(const SessionOptions& options, const CL
       asked != nullptr && *asked != '\0' && options.launch.mpi.empty()) {
     words.insert(words.end(), {"--mpi", asked});
   }
-  const std::set<std::string> replaced = {"--suite", "--filter", "--repeat",  "--launches",
-                                          "--seed",  "--ranks",  "--in-place"};
+  const std::set<std::string> replaced = {"--suite", "--filter", "--repeat",   "--launches",
+                                          "--seed",  "--ranks",  "--in-place", "--quiet"};
   for (const CLI::Option* option : options.command->get_options()) {
     const std::string flag = option->get_name();
     if (option->count() == 0 || replaced.contains(flag) || options.outputs.has_flag(flag) ||

@@ -70,7 +70,8 @@ harness::Cases Selection::cases_to_run(const harness::Settings& settings) const 
 
 harness::Cases Selection::cases_to_list() const { return select(*this, conformance_cases({}), ""); }
 
-void Selection::flag_unproven(report::Report& report) const {
+void Selection::flag_unproven(report::Report& report,
+                              const std::vector<std::string>& also_named) const {
   const auto flag = [&](const std::string& subject) {
     report.findings.push_back({report::Severity::warning,
                                std::string(report::kInconclusive),
@@ -83,8 +84,8 @@ void Selection::flag_unproven(report::Report& report) const {
       return result.suite == suite && proves_something(result);
     };
     const bool selected = std::ranges::count(report.cases, suite, &report::CaseResult::suite) > 0;
-    if (has(suites, suite) && selected && std::ranges::none_of(report.cases, proves))
-      flag("the suite " + suite);
+    const bool named = has(suites, suite) || has(also_named, suite);
+    if (named && selected && std::ranges::none_of(report.cases, proves)) flag("the suite " + suite);
   }
 }
 

@@ -25,7 +25,7 @@ struct Selection {
   harness::Cases cases_to_list() const;
 
   // Adds an inconclusive finding for each named suite, or for a whole run, that proved nothing.
-  void flag_unproven(report::Report& report) const;
+  void flag_unproven(report::Report& report, const std::vector<std::string>& also_named) const;
 };
 
 }  // namespace commtest::cmd

@@ -47,7 +47,7 @@ void Session::State::load_inputs() {
   std::vector<std::string> inputs = options.other_inputs;
   inputs.insert(inputs.end(), options.known_issues.begin(), options.known_issues.end());
   inputs.insert(inputs.end(), {options.ranktable, options.launch.hostfile});
-  options.outputs.check(inputs);
+  options.outputs.claim(inputs);
 
   if (!options.launch.hostfile.empty()) read_file(options.launch.hostfile, "host file", 64 * kMiB);
   issues = known::load_issues(options.known_issues);

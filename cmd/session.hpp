@@ -46,7 +46,7 @@ struct Published {
 // Runs cases and keeps the report of one command.
 class Session {
  public:
-  // Checks the outputs, loads the inputs and finds the library. Throws UsageError; nothing has been
+  // Claims the outputs, loads the inputs and finds the library. Throws UsageError; nothing has been
   // started then.
   Session(const SessionOptions& options, launch::InPlace& in_place);
   ~Session();

@@ -1,8 +1,9 @@
 #include <CLI/CLI.hpp>
 
-#include <charconv>
+#include <limits>
 
 #include "cmd/build_facts.hpp"
+#include "cmd/number_options.hpp"
 #include "cmd/session.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/text.hpp"
@@ -25,11 +26,10 @@ void SessionOptions::add_launch_options(CLI::App& app) {
         return std::string(path.empty() ? "the prefix is empty" : "");
       })
       ->group(kLaunchGroup);
-  app.add_option_function<int>(
-         "-n,--ranks", [this](int ranks) { launch.ranks = ranks; },
-         "Start this many ranks; more than there are cores is fine")
-      ->type_name("N")
-      ->check(CLI::Range(1, 10000000).description(""))
+  add_whole_option(
+      app, "-n,--ranks", 1, 10000000,
+      [this](std::uint64_t ranks) { launch.ranks = static_cast<int>(ranks); },
+      "Start this many ranks; more than there are cores is fine")
       ->group(kLaunchGroup);
   app.add_option("--hostfile", launch.hostfile,
                  "Hosts for those ranks, in the launcher's own format")
@@ -46,18 +46,13 @@ void SessionOptions::add_launch_options(CLI::App& app) {
       ->group(kLaunchGroup);
   app.add_flag("--in-place", launch.in_place, "Use one job only, and skip what needs a fresh one")
       ->group(kLaunchGroup);
-  app.add_option_function<double>(
-         "--timeout",
-         [this](double seconds) {
-           if (!(seconds > 0 && seconds <= 1e7))
-             throw UsageError("--timeout takes 0 < SECONDS <= 1e7");
-           launch.timeout_seconds = seconds;
-         },
-         "The deadline of each case (default: the case's own, mostly 60)")
-      ->type_name("SECONDS")
+  add_seconds_option(
+      app, "--timeout", 1e7, [this](double seconds) { launch.timeout_seconds = seconds; },
+      "The deadline of each case (default: the case's own, mostly 60)")
       ->group(kLaunchGroup);
-  app.add_flag("--verbose", launch.verbose, "Show what the library and the launcher print")
-      ->group(kLaunchGroup);
+  app.add_flag("--verbose", launch.verbose,
+               "Show every case and problem, and what the library prints")
+      ->group("Output");
 }
 
 void SessionOptions::add_options(CLI::App& app) {
@@ -68,17 +63,9 @@ void SessionOptions::add_options(CLI::App& app) {
       ->allow_extra_args(false);
   app.add_flag("--strict", strict, "Let warnings and known defects fail the run");
   app.add_flag("--thorough", thorough, "Cover every combination, not a sample");
-  app.add_option_function<std::string>(
-         "--seed",
-         [this](const std::string& text) {
-           std::uint64_t value = 0;
-           const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-           if (error != std::errc() || *end != '\0')
-             throw UsageError("--seed takes a whole number from 0");
-           seed = value;
-         },
-         "Replay the random choices of an earlier run")
-      ->type_name("N");
+  add_whole_option(
+      app, "--seed", 0, std::numeric_limits<std::uint64_t>::max(),
+      [this](std::uint64_t value) { seed = value; }, "Replay the random choices of an earlier run");
   add_launch_options(app);
   outputs.add_options(app);
 }

@@ -3,6 +3,7 @@
 
 #include "cmd/command.hpp"
 #include "cmd/engine_options.hpp"
+#include "cmd/number_options.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
 
@@ -26,7 +27,7 @@ int run_tests(TestOptions& options, launch::InPlace& in_place) {
   session.run(
       options.selection.cases_to_run(session.settings()),
       [&](const harness::Case&) { return options.session.command; }, options.repeat);
-  options.selection.flag_unproven(session.report());
+  options.selection.flag_unproven(session.report(), options.engine.suites_named());
   return session.finish();
 }
 
@@ -35,9 +36,10 @@ int run_tests(TestOptions& options, launch::InPlace& in_place) {
 void add_test(CLI::App& root, Commands& commands) {
   const auto options = std::make_shared<TestOptions>();
   options->selection.add_options(root);
-  root.add_option("--repeat", options->repeat, "Run each case this often, and count its failures")
-      ->type_name("N")
-      ->check(CLI::Range(1, 100000).description(""));
+  add_whole_option(
+      root, "--repeat", 1, 100000,
+      [options](std::uint64_t count) { options->repeat = static_cast<int>(count); },
+      "Run each case this often, and count its failures");
   options->session.add_options(root);
   options->engine.add_options(root);
   commands.push_back(

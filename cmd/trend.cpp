@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "cmd/command.hpp"
+#include "cmd/number_options.hpp"
 #include "cmd/outputs.hpp"
-#include "cmd/percent.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -18,9 +18,10 @@ struct TrendOptions {
 
 int run_trend(const TrendOptions& options) {
   const std::vector<std::string> files = tracking::report_files(options.folder);
-  options.outputs.check(files);
+  options.outputs.claim(files);
   report::Report result = new_report();
-  tracking::trend(tracking::read_archive(files, options.filters), options.threshold, result);
+  tracking::trend(tracking::read_archive(options.folder, files, options.filters), options.threshold,
+                  result);
   return options.outputs.finish(result);
 }
 

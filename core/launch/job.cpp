@@ -10,6 +10,7 @@
 
 #include "core/support/clock.hpp"
 #include "core/support/files.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -84,7 +85,7 @@ void Job::open_streams() {
 bool Job::read(Stream& stream) {
   const auto take_record = [&](const Record& record) { on_record(stream, record); };
   const auto take_output = [&](std::string_view line) {
-    if (traits_.verbose) write_all(STDERR_FILENO, fmt::format("{}\n", line));
+    if (traits_.verbose) write_all(STDERR_FILENO, printable(line) + '\n');
     log_.add_output(line);
   };
   std::array<char, 1 << 16> block{};

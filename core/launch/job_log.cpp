@@ -89,6 +89,8 @@ void JobLog::add(const Record& record) {
     case Record::Kind::data:
       break;
   }
+  if (!step.died.empty() || !step.lost.empty())
+    first_death_step_ = std::min(first_death_step_.value_or(record.step), record.step);
 }
 
 void JobLog::add_output(std::string_view line) {
@@ -114,13 +116,6 @@ bool JobLog::all_ranks_past_deadline() const {
   return !step.late.empty() && silent.empty();
 }
 
-std::optional<int> JobLog::first_death_step() const {
-  for (int step = kInitStep; step <= finalize_step(); ++step) {
-    if (!at(step).died.empty() || !at(step).lost.empty()) return step;
-  }
-  return std::nullopt;
-}
-
 int JobLog::first_open_step() const {
   if (!hello_) return current_;  // MPI_Init, or a case with Effect::opens
   int step = 0;
@@ -131,7 +126,7 @@ int JobLog::first_open_step() const {
 std::optional<Problem> JobLog::trouble(const Ending& ending) const {
   const int step = first_open_step();
   std::optional<Problem> result;
-  if (const auto death = first_death_step()) {
+  if (const auto death = first_death_step_) {
     result = deaths(at(*death));
     if (!ending.process_end.empty()) result->symptom += "\n" + ending.process_end;
   } else if (opening_failed()) {

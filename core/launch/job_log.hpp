@@ -41,7 +41,7 @@ class JobLog {
   const harness::Outcome& outcome(int step) const;
   double seconds(int step) const { return at(step).seconds; }
 
-  bool has_death() const { return first_death_step().has_value(); }
+  bool has_death() const { return first_death_step_.has_value(); }
   bool opening_failed() const { return !hello_ && at(0).ended; }  // see Effect::opens
   bool all_ranks_past_deadline() const;
 
@@ -62,7 +62,6 @@ class JobLog {
   };
 
   const Step& at(int step) const { return steps_.at(step + 1); }
-  std::optional<int> first_death_step() const;
   int first_open_step() const;
   std::string where(const RankSet& ranks) const;
   harness::Problem deaths(const Step& step) const;
@@ -74,6 +73,7 @@ class JobLog {
   std::optional<harness::Record> hello_;
   RankSet everyone_;
   int current_ = harness::kInitStep;
+  std::optional<int> first_death_step_;
   bool said_bye_ = false;
   std::deque<std::string> output_;
 };

@@ -95,22 +95,27 @@ CaseResult judge(const std::string& case_id, const CaseRun& run,
   return result;
 }
 
-CaseResult combine(const std::vector<CaseResult>& runs) {
-  CaseResult result = *std::ranges::max_element(runs, {}, &CaseResult::status);
-  if (runs.size() == 1) return result;
-  result.checks = 0;
-  result.seconds = 0;
-  result.runs = 0;
-  for (const auto& run : runs) {
-    if (run.status == Status::not_run) continue;
-    result.checks += run.checks;
-    result.seconds += run.seconds;
-    ++result.runs;
-    if (run.status >= Status::known) ++result.failed_runs;
+void Repeats::add(CaseResult run) {
+  if (run.status != Status::not_run) {
+    totals_.checks += run.checks;
+    totals_.seconds += run.seconds;
+    ++totals_.runs;
+    if (run.status >= Status::known) ++totals_.failed_runs;
     for (const auto& defect : run.known) {
-      if (std::ranges::count(result.known, defect) == 0) result.known.push_back(defect);
+      if (std::ranges::count(totals_.known, defect) == 0) totals_.known.push_back(defect);
     }
   }
+  if (count_++ == 0 || run.status > gravest_.status) gravest_ = std::move(run);
+}
+
+CaseResult Repeats::combined() const {
+  CaseResult result = gravest_;
+  if (count_ == 1) return result;
+  result.checks = totals_.checks;
+  result.seconds = totals_.seconds;
+  result.runs = totals_.runs;
+  result.failed_runs = totals_.failed_runs;
+  result.known = totals_.known;
   if (result.failed_runs > 0) {
     result.message =
         fmt::format("failed in {} of {} runs\n{}", result.failed_runs, result.runs, result.message);

@@ -13,8 +13,18 @@ namespace commtest::launch {
 report::CaseResult judge(const std::string& case_id, const CaseRun& run,
                          const std::vector<harness::Host>& hosts, const known::Issues& issues);
 
-// The gravest of several runs, with how often the case went wrong.
-report::CaseResult combine(const std::vector<report::CaseResult>& runs);
+// The runs of one case.
+class Repeats {
+ public:
+  void add(report::CaseResult run);
+  // The gravest, with how often the case went wrong.
+  report::CaseResult combined() const;
+
+ private:
+  int count_ = 0;
+  report::CaseResult gravest_;
+  report::CaseResult totals_{.runs = 0};  // of the runs that took place
+};
 
 // A finding for each entry that should have fired, and did not.
 std::vector<report::Finding> stale_entries(const known::Issues& issues,

@@ -4,8 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
+#include <sstream>
 
 #include "core/report/benchmark_tables.hpp"
+#include "core/report/causes.hpp"
+#include "core/report/message.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::report {
@@ -15,6 +19,8 @@ constexpr int kRed = 31;
 constexpr int kGreen = 32;
 constexpr int kYellow = 33;
 constexpr int kDim = 2;
+constexpr std::size_t kTallyWidth = 96;
+constexpr int kMostInFull = 3;  // known defects or warnings, in a summary
 
 std::string painted(std::string_view text, int code, bool colour) {
   return colour ? fmt::format("\033[{}m{}\033[0m", code, text) : std::string(text);
@@ -33,41 +39,122 @@ std::string some_ids(const std::vector<const CaseResult*>& results) {
   return text;
 }
 
-// The cases of one status. Those with the same text share an entry.
-template <class Describe>
-std::string grouped(const Report& report, Status status, bool colour, Describe describe) {
-  std::vector<std::string> order;
-  std::map<std::string, std::vector<const CaseResult*>> groups;
+using Results = std::vector<const CaseResult*>;
+
+Results cases_with(const Report& report, Status status) {
+  Results results;
   for (const auto& result : report.cases) {
-    if (result.status != status || restates_a_finding(result, report)) continue;
-    const std::string text = describe(result);
-    if (!groups.contains(text)) order.push_back(text);
-    groups[text].push_back(&result);
+    if (result.status == status && !restates_a_finding(result, report)) results.push_back(&result);
+  }
+  return results;
+}
+
+std::string whole_message(const CaseResult& result) { return result.message; }
+std::string first_line(const CaseResult& result) {
+  return result.message.substr(0, result.message.find('\n'));
+}
+
+// Cases with the same key share an entry, which describes the first.
+using Describe = std::string (*)(const CaseResult&);
+std::string grouped(const Results& results, bool colour, Describe key = whole_message,
+                    Describe describe = whole_message) {
+  std::vector<Results> groups;
+  std::map<std::string, std::size_t> places;
+  for (const CaseResult* result : results) {
+    const auto [place, first] = places.try_emplace(key(*result), groups.size());
+    (first ? groups.emplace_back() : groups[place->second]).push_back(result);
   }
   std::string out;
-  for (const auto& text : order) {
-    out += fmt::format("{} {}\n{}", status_label(status, colour), some_ids(groups[text]),
-                       indented(text));
+  for (const Results& group : groups) {
+    out += fmt::format("{} {}\n{}", status_label(group.front()->status, colour), some_ids(group),
+                       indented(describe(*group.front())));
   }
   return out;
 }
 
-std::string cases_with(const Report& report, Status status, bool colour) {
-  return grouped(report, status, colour, [](const CaseResult& result) { return result.message; });
+// Those of backtrace(3), which end in an address.
+std::string without_stack_frames(const std::string& text) {
+  std::vector<std::string> kept;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (!matches_any(line, {R"(  *(*)\[0x*\])", R"(  *(*) \[0x*\])"})) kept.push_back(line);
+  }
+  return fmt::format("{}", fmt::join(kept, "\n"));
 }
 
-std::string known_defects(const Report& report, bool colour) {
-  return grouped(report, Status::known, colour, [](const CaseResult& result) {
-    std::vector<std::string> lines;
-    for (const auto& defect : result.known) {
-      lines.push_back(fmt::format("{}{}: {}{}{}", defect.id,
-                                  defect.intermittent ? " (intermittent)" : "", defect.reason,
-                                  defect.link.empty() ? "" : " ", defect.link));
+std::string cause_entry(const Cause& cause, bool colour) {
+  const CaseResult& first = *cause.cases.front();
+  std::string text = without_stack_frames(message_of({*cause.example}));
+  if (cause.problems > 1) {
+    text += fmt::format("\nand {} {}", counted(cause.problems - 1, "more problem"),
+                        cause.common.empty() ? "like it" : cause.common);
+  }
+  if (first.runs > 1)
+    text += fmt::format("\nfailed in {} of {} runs", first.failed_runs, first.runs);
+  if (!first.rerun.empty()) text += "\nrerun: " + first.rerun;
+  return fmt::format("{} {}\n{}", status_label(cause.example->status, colour),
+                     some_ids(cause.cases), indented(text));
+}
+
+std::string failures(const Report& report, Detail detail, bool colour) {
+  Results by_cause;
+  Results by_message;
+  for (const Status status : {Status::crash, Status::timeout, Status::fail, Status::error}) {
+    for (const CaseResult* result : cases_with(report, status)) {
+      const bool has_cause =
+          detail == Detail::summary && std::ranges::any_of(result->problems, is_new);
+      (has_cause ? by_cause : by_message).push_back(result);
     }
-    if (result.runs > 1)
-      lines.push_back(fmt::format("in {} of {} runs", result.failed_runs, result.runs));
-    return lines.empty() ? result.message : fmt::format("{}", fmt::join(lines, "\n"));
-  });
+  }
+  std::string out;
+  for (const Cause& cause : causes_in(by_cause)) out += cause_entry(cause, colour);
+  return out + grouped(by_message, colour);
+}
+
+std::string tally(Status status, const std::string& heading, const std::set<std::string>& names,
+                  bool colour) {
+  std::vector<std::string> lines = {""};
+  for (const std::string& word : names) {
+    if (!lines.back().empty() && lines.back().size() + word.size() >= kTallyWidth)
+      lines.emplace_back();
+    lines.back() += (lines.back().empty() ? "" : " ") + word;
+  }
+  return fmt::format("{} {}; --verbose says more\n{}", status_label(status, colour), heading,
+                     indented(fmt::format("{}", fmt::join(lines, "\n"))));
+}
+
+std::string warnings(const Report& report, bool in_full, bool colour) {
+  const Results results = cases_with(report, Status::warn);
+  if (in_full || results.size() <= kMostInFull) return grouped(results, colour);
+  std::set<std::string> ids;
+  for (const CaseResult* result : results) ids.insert(result->id);
+  return tally(Status::warn, counted(ids.size(), "case") + " met legal but surprising behaviour",
+               ids, colour);
+}
+
+std::string reasons(const CaseResult& result) {
+  std::vector<std::string> lines;
+  for (const auto& defect : result.known) {
+    lines.push_back(fmt::format("{}{}: {}{}{}", defect.id,
+                                defect.intermittent ? " (intermittent)" : "", defect.reason,
+                                defect.link.empty() ? "" : " ", defect.link));
+  }
+  if (result.runs > 1)
+    lines.push_back(fmt::format("in {} of {} runs", result.failed_runs, result.runs));
+  return lines.empty() ? result.message : fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+std::string known_defects(const Report& report, bool in_full, bool colour) {
+  const Results results = cases_with(report, Status::known);
+  std::set<std::string> ids;
+  for (const CaseResult* result : results) {
+    for (const auto& defect : result->known) ids.insert(defect.id);
+  }
+  if (in_full || ids.size() <= kMostInFull) return grouped(results, colour, reasons, reasons);
+  return tally(Status::known,
+               fmt::format("{} of this library, in {}", counted(ids.size(), "defect"),
+                           counted(results.size(), "case")),
+               ids, colour);
 }
 
 std::string findings_with(const Report& report, Severity severity, bool colour) {
@@ -95,6 +182,16 @@ std::string notes(const Report& report) {
   return out;
 }
 
+std::string suite_lines(const Report& report) {
+  std::map<std::string, std::vector<Status>> suites;
+  for (const auto& result : report.cases) suites[result.suite].push_back(result.status);
+  std::string out;
+  if (suites.size() == 1) return out;  // the verdict has the same counts
+  for (const auto& [suite, statuses] : suites)
+    out += printable(fmt::format("{:<11} {}\n", suite, fmt::join(status_counts(statuses), ", ")));
+  return out;
+}
+
 std::string job_line(const Run& run) {
   if (run.ranks == 0 || run.mpi_library.empty()) return "";
   const std::string hosts = run.hosts.empty() ? "" : " on " + counted(run.hosts.size(), "host");
@@ -117,25 +214,27 @@ std::string status_label(Status status, bool colour) {
   return painted(fmt::format("{:<11}", name(status)), code, colour);
 }
 
-std::string render_console(const Report& report, bool colour) {
-  std::string out = benchmark_tables(report);
-  for (const Status status : {Status::crash, Status::timeout, Status::fail, Status::error}) {
-    out += cases_with(report, status, colour);
-  }
-  out += findings_with(report, Severity::error, colour);
-  out += cases_with(report, Status::not_run, colour);
-  out += findings_with(report, Severity::warning, colour);
-  out += cases_with(report, Status::warn, colour);
-  out += known_defects(report, colour);
-  out += findings_with(report, Severity::info, colour);
-  out += cases_with(report, Status::unsupported, colour);
-  out += cases_with(report, Status::skip, colour);
-  out += notes(report);
-  if (!out.empty()) out += '\n';
-
+std::string render_console(const Report& report, Detail detail, bool colour) {
   const Verdict result = verdict(report);
   const int code = result == Verdict::good ? kGreen : (result == Verdict::bad ? kRed : kYellow);
-  return out + job_line(report.run) + painted(headline(report), code, colour) + '\n';
+  std::string last_line = painted(printable(headline(report)), code, colour) + '\n';
+  if (detail == Detail::verdict) return last_line;
+
+  const bool everything = detail == Detail::everything;
+  const Describe key = everything ? whole_message : first_line;
+  std::string out = benchmark_tables(report);
+  out += failures(report, detail, colour);
+  out += findings_with(report, Severity::error, colour);
+  out += grouped(cases_with(report, Status::not_run), colour, key);
+  out += findings_with(report, Severity::warning, colour);
+  out += warnings(report, everything || report.run.strict, colour);
+  out += known_defects(report, everything || report.run.strict, colour);
+  out += findings_with(report, Severity::info, colour);
+  out += grouped(cases_with(report, Status::unsupported), colour, key);
+  out += grouped(cases_with(report, Status::skip), colour, key);
+  if (everything) out += notes(report);
+  if (!out.empty()) out += '\n';
+  return out + suite_lines(report) + job_line(report.run) + last_line;
 }
 
 }  // namespace commtest::report

@@ -6,8 +6,14 @@
 
 namespace commtest::report {
 
-// The summary for a person: what needs attention first, the verdict last.
-std::string render_console(const Report& report, bool colour);
+enum class Detail {
+  verdict,  // one line
+  summary,  // one example for each cause of failure, and a tally of what fails no run
+  everything,
+};
+
+// The report for a person: what needs attention first, the verdict last.
+std::string render_console(const Report& report, Detail detail, bool colour);
 
 // Whether a finding already tells what the case's message does, as for the hosts of `accept`.
 bool restates_a_finding(const CaseResult& result, const Report& report);

@@ -71,6 +71,19 @@ Run decode_run(JsonFields fields) {
   return run;
 }
 
+// A report whose cases were cut out, or that a later release failed by a rule of its own, stays
+// failed.
+void uphold(const std::string& stored_verdict, Report& report) {
+  const Verdict own = verdict(report);
+  const std::string message = fmt::format(
+      "The stored verdict is \"{}\", though nothing in the report says why.", stored_verdict);
+  if (stored_verdict == name(Verdict::bad) && own != Verdict::bad) {
+    report.findings.push_back({Severity::error, "stored-verdict", {}, message});
+  } else if (stored_verdict == name(Verdict::inconclusive) && own == Verdict::good) {
+    report.findings.push_back({Severity::warning, std::string(kInconclusive), {}, message});
+  }
+}
+
 }  // namespace
 
 void to_json(Json& json, Severity severity) { json = name(severity); }
@@ -124,7 +137,8 @@ std::string render_json(const Report& report) {
 Report parse_report(const Json& document, const std::string& source) {
   JsonFields fields(document, source);
   fields.expect_format(kFormat, kVersion);
-  fields.skip("verdict");
+  std::string stored_verdict;
+  fields.optional("verdict", stored_verdict);
 
   Report report;
   report.run = decode_run(fields.object("run"));
@@ -136,6 +150,7 @@ Report parse_report(const Json& document, const std::string& source) {
     report.findings.push_back(decode_finding(std::move(entry)));
   }
   report.extra = fields.unread();
+  uphold(stored_verdict, report);
   return report;
 }
 

@@ -36,14 +36,20 @@ std::string_view name(Severity severity) {
   return severity == Severity::warning ? "warning" : "error";
 }
 
-std::string headline(const Report& report) {
+std::vector<std::string> status_counts(const std::vector<Status>& statuses) {
+  std::map<Status, int, std::greater<>> counts;
+  for (const Status status : statuses) ++counts[status];
   std::vector<std::string> parts;
-  for (int index = static_cast<int>(harness::kStatusNames.size()) - 1; index >= 0; --index) {
-    const auto status = static_cast<Status>(index);
-    if (const auto count = std::ranges::count(report.cases, status, &CaseResult::status)) {
-      parts.push_back(fmt::format("{} {}", count, name(status)));
-    }
-  }
+  parts.reserve(counts.size());
+  for (const auto& [status, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, name(status)));
+  return parts;
+}
+
+std::string headline(const Report& report) {
+  std::vector<Status> statuses(report.cases.size());
+  std::ranges::transform(report.cases, statuses.begin(), &CaseResult::status);
+  std::vector<std::string> parts = status_counts(statuses);
   if (!report.benchmarks.empty()) parts.push_back(counted(report.benchmarks.size(), "benchmark"));
   std::map<std::string, int> errors;
   for (const Finding& finding : report.findings) {

@@ -95,6 +95,9 @@ std::string_view name(Verdict verdict);
 std::string_view name(Severity severity);
 bool fails_run(const Finding& finding, bool strict);
 
+// "2 fail", "7 pass": the gravest first.
+std::vector<std::string> status_counts(const std::vector<Status>& statuses);
+
 // The verdict and the counts behind it, in one line.
 std::string headline(const Report& report);
 

@@ -22,8 +22,8 @@ using Lines = std::vector<std::string>;
 struct Side {
   std::vector<std::string> names;  // of the benchmarks, in the order they ran
   std::map<std::string, Launches> benchmarks;
-  std::map<std::string, Status> cases;  // the gravest status of each
-  Environment environment;              // where the reports differ, every value
+  std::map<std::string, CaseHistory> cases;
+  Environment environment;  // where the reports differ, every value
 };
 
 void pool(Launches& all, const Launches& more) {
@@ -39,9 +39,7 @@ Side merged(const Archive& archive) {
       const auto [entry, first] = side.benchmarks.try_emplace(launches.name, launches);
       first ? side.names.push_back(launches.name) : pool(entry->second, launches);
     }
-    for (const auto& [id, status] : recording.cases) {
-      side.cases[id] = std::max(side.cases[id], status);
-    }
+    for (const auto& [id, history] : recording.cases) side.cases[id].add(history);
     for (const auto& [key, value] : recording.environment) settings[key].insert(value);
   }
   for (const auto& [key, values] : settings) {
@@ -187,23 +185,28 @@ Json compare_benchmarks(const Side& base, const Side& latest, Criteria criteria,
   return entries;
 }
 
-// A case that is new and fails counts as newly failing.
+// A case that is new and fails counts as newly failing, and so does one that fails in a new way.
 Json compare_cases(const Side& base, const Side& latest, report::Report& result) {
   Json entries = Json::array();
   Lines milder;
-  for (const auto& [id, status] : latest.cases) {
+  for (const auto& [id, now] : latest.cases) {
     const auto found = base.cases.find(id);
     const bool existed = found != base.cases.end();
-    const bool fails = fails_run(status, false);
-    if (existed ? found->second == status : !fails) continue;
-    const std::string_view before = existed ? name(found->second) : "absent";
-    entries.push_back({{"id", id}, {"before", before}, {"after", name(status)}});
-    const std::string line = fmt::format("{}: {} -> {}", id, before, name(status));
-    if (fails && !(existed && fails_run(found->second, false))) {
-      result.findings.push_back({Severity::error, "newly-failing", {}, line, {{"case", id}}});
-    } else {
+    const CaseHistory then = existed ? found->second : CaseHistory{Status::skip};
+    const Lines failures = now.failures_since(then);
+    const bool lost = now.status == Status::not_run && !fails_run(then.status, false);
+    const bool fails = lost || !failures.empty();
+    if (!fails && (!existed || then.status == now.status)) continue;
+    const std::string_view before = existed ? name(then.status) : "absent";
+    entries.push_back({{"id", id}, {"before", before}, {"after", name(now.status)}});
+    std::string line = fmt::format("{}: {} -> {}", id, before, name(now.status));
+    if (!fails) {
       milder.push_back(line);
+      continue;
     }
+    if (!then.failures.empty())
+      line += fmt::format(", in a new way:\n  {}", fmt::join(failures, "\n  "));
+    result.findings.push_back({Severity::error, "newly-failing", {}, line, {{"case", id}}});
   }
   add_list(result, Severity::warning, "status-change", "These cases changed their status:", milder);
   return entries;
@@ -229,20 +232,30 @@ void list_missing(const Side& base, const Side& latest, Json& comparison, report
   add_list(result, Severity::warning, "missing-case", "Only the base has these:", cases);
   const bool timed = !base.benchmarks.empty() || !latest.benchmarks.empty();
   if (timed ? benchmarks.size() == base.benchmarks.size() : cases.size() == base.cases.size()) {
-    result.findings.push_back(
-        {Severity::warning,
-         std::string(report::kInconclusive),
-         {},
-         fmt::format("The two sides have no {} in common.", timed ? "benchmark" : "case")});
+    flag_inconclusive(
+        fmt::format("The two sides have no {} in common.", timed ? "benchmark" : "case"), result);
   }
 }
 
-void list_unfinished(const Archive& latest, report::Report& result) {
-  Lines paths;
-  for (const Recording& recording : latest.recordings) {
-    if (!recording.complete) paths.push_back(recording.path);
+// What a run did not get to is not compared, on either side.
+void list_doubtful(const Archive& base, const Archive& latest, report::Report& result) {
+  Lines unfinished;
+  Lines failed;
+  for (const Archive* archive : {&base, &latest}) {
+    for (const Recording& recording : archive->recordings) {
+      if (!recording.complete) {
+        unfinished.push_back(recording.path);
+      } else if (recording.has_error && archive == &latest) {
+        failed.push_back(recording.path);
+      }
+    }
   }
-  add_list(result, Severity::warning, report::kInconclusive, "These runs did not finish:", paths);
+  add_list(result, Severity::warning, report::kInconclusive,
+           "These runs did not finish:", unfinished);
+  add_list(result, Severity::warning, report::kInconclusive,
+           "These new runs failed outside their cases:", failed);
+  if (!latest.unreadable.empty())
+    flag_inconclusive("A file of the new side cannot be read.", result);
 }
 
 }  // namespace
@@ -260,7 +273,7 @@ void compare(const Archive& base, const Archive& latest, Criteria criteria,
   comparison["benchmarks"] = compare_benchmarks(before, after, criteria, result);
   comparison["cases"] = compare_cases(before, after, result);
   list_missing(before, after, comparison, result);
-  list_unfinished(latest, result);
+  list_doubtful(base, latest, result);
   flag_unreadable(base, result);
   flag_unreadable(latest, result);
 

@@ -48,6 +48,7 @@ Launches launches_of(const report::Benchmark& benchmark) {
 struct Reading {
   std::optional<Recording> recording;
   std::string error;
+  std::filesystem::file_time_type written;
 };
 
 std::vector<Reading> read_all(const std::vector<std::string>& files,
@@ -56,6 +57,8 @@ std::vector<Reading> read_all(const std::vector<std::string>& files,
   std::atomic<std::size_t> next = 0;
   const auto read_some = [&] {
     for (std::size_t i = next++; i < files.size(); i = next++) {
+      std::error_code named_below;
+      readings[i].written = std::filesystem::last_write_time(files[i], named_below);
       try {
         readings[i].recording = condense(report::read_report(files[i]), files[i], globs);
       } catch (const UsageError& error) {
@@ -104,16 +107,21 @@ std::vector<std::string> report_files(const std::string& path) {
   } catch (const fs::filesystem_error& error) {
     throw UsageError(fmt::format("cannot read {}: {}", path, error.code().message()));
   }
-  if (files.empty()) throw UsageError(fmt::format("the folder {} holds no *.json file", path));
   std::ranges::sort(files);
   return files;
 }
 
 Recording condense(const report::Report& report, std::string path,
                    const std::vector<std::string>& globs) {
-  Recording recording{std::move(path), report.run.started, report.run.ranks, report.run.complete,
-                      environment_of(report)};
-  for (const auto& result : report.cases) recording.cases.emplace_back(result.id, result.status);
+  Recording recording{
+      std::move(path),
+      report.run.started,
+      report.run.ranks,
+      report.run.complete,
+      std::ranges::count(report.findings, report::Severity::error, &report::Finding::severity) > 0,
+      environment_of(report)};
+  for (const auto& result : report.cases)
+    recording.cases.emplace_back(result.id, CaseHistory::of(result));
   for (const auto& benchmark : report.benchmarks) {
     const auto matches = [&](const std::string& glob) {
       return glob_matches(glob, benchmark.name);
@@ -125,9 +133,16 @@ Recording condense(const report::Report& report, std::string path,
   return recording;
 }
 
-Archive read_archive(const std::vector<std::string>& files, const std::vector<std::string>& globs) {
+Archive read_archive(const std::string& path, const std::vector<std::string>& files,
+                     const std::vector<std::string>& globs) {
+  if (files.empty()) throw UsageError(fmt::format("the folder {} holds no *.json file", path));
+  std::vector<Reading> readings = read_all(files, globs);
   Archive archive;
-  for (Reading& reading : read_all(files, globs)) {
+  archive.newest_is_unreadable =
+      !std::ranges::max_element(readings, {}, [](const Reading& reading) {
+         return std::pair(reading.written, !reading.recording);
+       })->recording;
+  for (Reading& reading : readings) {
     if (reading.recording) {
       archive.recordings.push_back(std::move(*reading.recording));
     } else {
@@ -145,6 +160,11 @@ void flag_unreadable(const Archive& archive, report::Report& result) {
     result.findings.push_back(
         {report::Severity::warning, "unreadable-report", {}, "Left out: " + error});
   }
+}
+
+void flag_inconclusive(std::string message, report::Report& result) {
+  result.findings.push_back(
+      {report::Severity::warning, std::string(report::kInconclusive), {}, std::move(message)});
 }
 
 std::string Difference::text() const {

@@ -7,6 +7,7 @@
 
 #include "core/report/model.hpp"
 #include "core/stats/control.hpp"
+#include "core/tracking/failures.hpp"
 
 // Stored reports, cut down to what `compare` and `trend` use.
 namespace commtest::tracking {
@@ -31,14 +32,16 @@ struct Recording {
   std::string started;
   int ranks = 0;
   bool complete = true;
+  bool has_error = false;  // a finding that failed the run
   Environment environment;
-  std::vector<std::pair<std::string, report::Status>> cases;
+  std::vector<std::pair<std::string, CaseHistory>> cases;
   std::vector<Launches> benchmarks;
 };
 
 struct Archive {
   std::vector<Recording> recordings;    // oldest first
   std::vector<std::string> unreadable;  // for each other file, its name and the cause
+  bool newest_is_unreadable = false;    // by the time at which the files were written
 };
 
 // The path itself, or if it is a folder every *.json file under it. Throws UsageError.
@@ -48,11 +51,15 @@ std::vector<std::string> report_files(const std::string& path);
 Recording condense(const report::Report& report, std::string path,
                    const std::vector<std::string>& globs);
 
-// Throws UsageError if not one file is a report, or if a glob matches no benchmark.
-Archive read_archive(const std::vector<std::string>& files, const std::vector<std::string>& globs);
+// `files` are those of `path`. Throws UsageError if not one is a report, or if a glob matches no
+// benchmark.
+Archive read_archive(const std::string& path, const std::vector<std::string>& files,
+                     const std::vector<std::string>& globs);
 
 // A warning for each file that could not be used.
 void flag_unreadable(const Archive& archive, report::Report& result);
+
+void flag_inconclusive(std::string message, report::Report& result);
 
 struct Difference {
   std::string key;

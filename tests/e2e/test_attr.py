@@ -44,7 +44,7 @@ def test_the_known_defects_are_found_and_fail_a_strict_run(commtest):
 )
 def test_an_ignored_hint_passes_and_the_report_says_so(commtest, oddity, word):
     case = "win-info.hint.no-locks"
-    result = commtest.run("-n", 2, "--filter", case, env=fault("win_info", oddity))
+    result = commtest.run("-n", 2, "--filter", case, "--verbose", env=fault("win_info", oddity))
     note = f"flavours that honour it at creation: {word}; later: {word}"
     assert result.cases[case]["status"] == "pass"
     assert result.cases[case]["notes"] == {"no_locks": note}

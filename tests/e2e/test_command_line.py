@@ -41,6 +41,9 @@ def tripwire(tmp_path):
         (["--hostfile", "absent"], "absent: No such file"),
         (["--timeout", "0"], "--timeout"),
         (["--timeout", "nan"], "--timeout"),
+        (["--timeout", "0,5"], "--timeout takes seconds above 0"),
+        (["--repeat", "1,0"], '--repeat takes a whole number from 1 to 100000, not "1,0"'),
+        (["--quiet", "--verbose"], "excludes"),
         (["--seed", "-1"], "--seed"),
         (["--repeat", "0"], "--repeat"),
         (["--frobnicate"], "--frobnicate"),
@@ -88,8 +91,7 @@ def test_json_on_standard_output_is_alone_there(commtest):
 def test_the_rerun_command_shows_the_same_failure(commtest, tmp_path):
     first = commtest.run("-n", 2, "--filter", "op.sum.*signed", env=WRONG_SUM)
     name, case = next(iter(first.with_status("fail").items()))
-    summary = first.stdout.split("\n\n")[1]
-    assert summary.startswith("fail ")
+    assert first.stdout.startswith("fail ")
     again = subprocess.run(
         shlex.split(case["rerun"]), env=os.environ | WRONG_SUM, capture_output=True, text=True
     )
@@ -133,3 +135,26 @@ def test_launcher_words_reach_no_shell(commtest, tmp_path):
     )
     assert result.code == 1
     assert not (tmp_path / "oops").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["-n", 2, "--mpi", "absent"],
+        ["-n", 2, "--ranktable", "absent.json"],
+        ["accept", "--policy", "absent.json"],
+        ["compare", "absent.json", "empty"],
+        ["trend", "empty"],
+        ["report", "absent.json"],
+        ["ranktable", "check", "absent.json"],
+    ],
+)
+def test_a_run_that_ends_early_leaves_no_earlier_report_in_place(commtest, tmp_path, arguments):
+    (tmp_path / "empty").mkdir()
+    for name in ("report-0.json", "report-0.xml"):
+        (tmp_path / name).write_text("yesterday")
+        (tmp_path / name).chmod(0o600)
+    result = commtest.run(*arguments)
+    assert (result.code, result.report["verdict"]) == (2, "fail")
+    assert result.findings("ended-early") and result.junit.xpath("//failure")
+    assert (tmp_path / "report-0.json").stat().st_mode & 0o777 == 0o600

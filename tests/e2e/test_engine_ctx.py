@@ -143,6 +143,13 @@ def test_a_missing_library_is_unsupported_with_the_paths_tried(hccl, tmp_path):
     assert result.code == 3
 
 
+def test_other_suites_do_not_hide_a_missing_library(commtest, tmp_path):
+    cases = ["--filter", "op.minloc.tie", "--filter", "engine-ctx.*"]
+    provider = ["--engine-provider", "hccl", "--engine-library-dir", tmp_path]
+    result = commtest.run("-n", 2, *cases, *provider)
+    assert (result.code, list(result.with_status("pass"))) == (3, ["op.minloc.tie"])
+
+
 def test_more_ranks_than_devices_is_a_skip(hccl):
     result = hccl(devices=1)
     assert result.with_status("skip") == result.cases, result.output

@@ -32,6 +32,14 @@ def test_a_stored_report_opens_whole(commtest, path):
     assert result.code == {"pass": 0, "fail": 1, "inconclusive": 3}[before["verdict"]]
 
 
+@pytest.mark.parametrize(("verdict", "code"), [("fail", 1), ("inconclusive", 3)])
+def test_a_stored_verdict_stands_without_its_cases(commtest, verdict, code):
+    report = stored("tests") | {"verdict": verdict, "cases": [], "findings": []}
+    report["run"]["complete"] = True
+    result = render(commtest, report)
+    assert (result.code, result.report["verdict"]) == (code, verdict)
+
+
 def test_stored_inputs_still_open(commtest):
     for name in ("policy", "known-issues"):
         validate(json.loads((FIXTURES / f"{name}.json").read_text()), name)

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import os
 import random
 
 import pytest
@@ -111,6 +112,8 @@ def test_folders_of_bare_reports(commtest, author):
     assert "library: Open MPI 5.0.8 -> New" in result.stdout
     assert "cut.json" in result.findings("unreadable-report")[0]["message"]
     assert commtest.plain("report", "report-0.json").stdout == result.stdout
+    assert commtest.plain("compare", "a", "b", "--filter", "same").code == 3
+    (author.folder / "b" / "cut.json").rename(author.folder / "a" / "cut.json")
     assert commtest.plain("compare", "a", "b", "--filter", "same").code == 0
 
 
@@ -129,7 +132,8 @@ def test_significance_is_corrected_for_the_number_of_benchmarks(commtest, author
         ("pass", "fail", 1),
         ("known", "crash", 1),
         ("absent", "timeout", 1),
-        ("fail", "crash", 0),
+        ("fail", "crash", 1),
+        ("not-run", "fail", 1),
         ("fail", "pass", 0),
         ("pass", "skip", 0),
     ],
@@ -152,7 +156,27 @@ def test_an_unfinished_or_unrelated_run_proves_nothing(commtest, author):
     author.write("unfinished.json", author.controlled(), complete=False)
     author.write("unrelated.json", author.bare(name="other"))
     assert commtest.plain("compare", base, "unfinished.json").code == 3
+    assert commtest.plain("compare", "unfinished.json", base).code == 3
     assert commtest.plain("compare", base, "unrelated.json").code == 3
+
+
+def test_an_interrupted_base_run_hides_no_failure(commtest, author):
+    author.write("a/whole.json", cases={"op.x": "pass"})
+    author.write("a/interrupted.json", cases={"op.x": "not-run"}, complete=False)
+    result = commtest.run("compare", "a", author.write("b.json", cases={"op.x": "fail"}))
+    assert result.code == 1
+    assert "op.x: pass -> fail" in result.stdout
+
+
+def test_trend_does_not_pass_over_the_newest_night(commtest, author):
+    for night in range(30):
+        author.write(f"h/{night}.json", author.bare(), night=night)
+    newest = author.folder / author.write("h/30.json", night=30, cases={"bench.x": "fail"})
+    assert commtest.plain("trend", "h").code == 3
+    newest.write_text('{"format": ')
+    assert commtest.plain("trend", "h").code == 3
+    os.utime(newest, (0, 0))
+    assert commtest.plain("trend", "h").code == 0
 
 
 @pytest.mark.parametrize(

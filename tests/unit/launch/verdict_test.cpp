@@ -98,7 +98,9 @@ TEST(Verdict, RanksThatDisagreeFailTheCase) {
 }
 
 TEST(Verdict, OneBadRunOfSeveralStands) {
-  const auto result = combine({judged({}), judged({kOther}), judged({})});
+  Repeats repeats;
+  for (const auto& run : {judged({}), judged({kOther}), judged({})}) repeats.add(run);
+  const auto result = repeats.combined();
   EXPECT_EQ(result.status, Status::fail);
   EXPECT_TRUE(result.message.starts_with("failed in 1 of 3 runs"));
 }

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <pugixml.hpp>
 
+#include "core/report/causes.hpp"
 #include "core/report/console.hpp"
 #include "core/report/json.hpp"
 #include "core/report/junit.hpp"
@@ -72,12 +73,40 @@ TEST(JunitWriter, AnUnfinishedRunIsNotGreen) {
 }
 
 TEST(ConsoleWriter, NamesTheLibraryEndsInTheVerdictAndPassesOnNoEscape) {
-  const std::string text = render_console(sample_report(), false);
+  const std::string text = render_console(sample_report(), Detail::summary, false);
   EXPECT_NE(text.find("Some MPI 1.2 (/opt/some/lib/libmpi.so.12), 4 ranks on 2 hosts"),
             std::string::npos);
   EXPECT_NE(text.find("(ranks 0-1,3 on n0, n1; 9 times)"), std::string::npos);
   EXPECT_TRUE(text.substr(text.rfind('\n', text.size() - 2)).starts_with("\nFAIL: 1 crash"));
   EXPECT_EQ(text.find('\x1b'), std::string::npos);
+}
+
+TEST(ConsoleWriter, OnlyTheFullOutputHasStackFrames) {
+  const harness::Problem crash{.status = Status::crash,
+                               .symptom = "died\n  libmpi.so(+0x1f) [0x7f]\n  Abort(1)"};
+  const Report report{
+      .cases = {{.status = Status::crash, .message = crash.symptom, .problems = {crash}}}};
+  EXPECT_NE(render_console(report, Detail::summary, false).find("died\n      Abort(1)"),
+            std::string::npos);
+  EXPECT_NE(render_console(report, Detail::everything, false).find("[0x7f]"), std::string::npos);
+}
+
+TEST(Causes, ProblemsGatherUnderTheCallOrDatatypeThatMostShare) {
+  const auto in = [](const char* call, const char* type, const char* known_issue = "") {
+    return harness::Problem{
+        .call = call, .arguments = {{"datatype", type}}, .known_issue = known_issue};
+  };
+  const CaseResult sum{.problems = {in("MPI_Scan", "MPI_REAL16"), in("MPI_Reduce", "MPI_REAL16"),
+                                    in("MPI_Exscan", "MPI_INT"), in("MPI_Bcast", "MPI_INT", "k")}};
+  const CaseResult max{.problems = {in("MPI_Allreduce", "MPI_REAL16"),
+                                    in("MPI_Exscan", "MPI_LONG"),
+                                    {.status = Status::crash, .call = "MPI_Scan"}}};
+  std::vector<std::tuple<std::string, int, std::size_t>> found;
+  for (const Cause& cause : causes_in({&sum, &max}))
+    found.emplace_back(cause.common, cause.problems, cause.cases.size());
+  const decltype(found) expected = {
+      {"in MPI_Scan", 1, 1}, {"with MPI_REAL16", 3, 2}, {"in MPI_Exscan", 2, 2}};
+  EXPECT_EQ(found, expected);
 }
 
 TEST(MessageWriter, WhatIsNewComesFirst) {

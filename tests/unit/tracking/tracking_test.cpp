@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "core/report/message.hpp"
 #include "core/support/errors.hpp"
 #include "core/tracking/compare.hpp"
 #include "core/tracking/launches.hpp"
@@ -62,6 +63,31 @@ TEST(Compare, OnlyACaseThatNewlyFailsFailsTheComparison) {
   const auto with = [](Status status) { return night(1, {}, {{.id = "op.a", .status = status}}); };
   EXPECT_EQ(verdict(compared(with(Status::pass), with(Status::crash))), Verdict::bad);
   EXPECT_EQ(verdict(compared(with(Status::fail), with(Status::pass))), Verdict::good);
+}
+
+Recording failing(const std::string& symptom, const std::string& example, int rank, bool as_data) {
+  report::CaseResult result{.id = "op.a", .status = Status::fail};
+  result.problems = {
+      {.subject = "the sum", .symptom = symptom, .example = example, .ranks = {rank}}};
+  result.message = report::message_of(result.problems) + "\nrerun: --seed " + example;
+  if (!as_data) result.problems.clear();
+  return night(1, {}, {result});
+}
+
+TEST(Compare, ACaseThatFailsInANewWayFailsTheComparison) {
+  for (const bool base_has_problems : {true, false}) {
+    const Recording base = failing("is wrong", "1", 0, base_has_problems);
+    for (const bool as_data : {true, false}) {
+      EXPECT_EQ(verdict(compared(base, failing("is wrong", "2", 1, as_data))), Verdict::good);
+      EXPECT_EQ(verdict(compared(base, failing("is unwritten", "1", 0, as_data))), Verdict::bad);
+    }
+  }
+}
+
+TEST(Compare, ANewRunThatFailedOutsideItsCasesDecidesNothing) {
+  Recording failed = night(2, {timed(1000, 10)});
+  failed.has_error = true;
+  EXPECT_EQ(verdict(compared(night(1, {timed(1000, 10)}), failed)), Verdict::inconclusive);
 }
 
 TEST(Compare, SidesWithNothingInCommonDecideNothing) {
