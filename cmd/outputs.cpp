@@ -49,9 +49,10 @@ void Outputs::add_options(CLI::App& app) {
   add_option(app, "--html", "Write the report as one self-contained page", html::render);
   CLI::Option* verbose = app.get_option_no_throw("--verbose");
   if (verbose == nullptr)
-    verbose = app.add_flag("--verbose", "Show every problem")->group("Output");
+    verbose = app.add_flag("--verbose")->description("Show every problem")->group("Output");
   verbose_ = verbose;
-  quiet_ = app.add_flag("--quiet", "Print only the verdict")->group("Output")->excludes(verbose);
+  CLI::Option* quiet = app.add_flag("--quiet")->description("Print only the verdict");
+  quiet_ = quiet->group("Output")->excludes(verbose);
 }
 
 report::Detail Outputs::detail() const {
