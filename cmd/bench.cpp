@@ -49,10 +49,8 @@ void add_caveats(report::Report& result) {
                                "its scheduler as much as the library."});
   }
   if (result.benchmarks.empty() && verdict(result) == report::Verdict::good) {
-    result.findings.push_back({report::Severity::warning,
-                               std::string(report::kInconclusive),
-                               {},
-                               "None of the chosen benchmarks gave a timing."});
+    result.findings.push_back(
+        report::inconclusive({}, "None of the chosen benchmarks gave a timing."));
   }
 }
 

@@ -73,10 +73,8 @@ harness::Cases Selection::cases_to_list() const { return select(*this, conforman
 void Selection::flag_unproven(report::Report& report,
                               const std::vector<std::string>& also_named) const {
   const auto flag = [&](const std::string& subject) {
-    report.findings.push_back({report::Severity::warning,
-                               std::string(report::kInconclusive),
-                               {},
-                               subject + " proved nothing: every case was skipped or unsupported"});
+    report.findings.push_back(report::inconclusive(
+        {}, subject + " proved nothing: every case was skipped or unsupported"));
   };
   if (suites.empty() && std::ranges::none_of(report.cases, proves_something)) flag("this run");
   for (const auto& suite : suites::conformance_names()) {

@@ -12,15 +12,11 @@ namespace commtest::accept {
 namespace {
 
 using report::Finding;
+using report::inconclusive;
 using report::Severity;
 
 // A bad switch makes thousands of bad links, and a list of them all would hide everything else.
 constexpr std::size_t kLinksNamed = 100;
-
-Finding inconclusive(std::vector<std::string> hosts, std::string message) {
-  return {Severity::warning, std::string(report::kInconclusive), std::move(hosts),
-          std::move(message)};
-}
 
 // The hosts of these findings, each once.
 std::vector<std::string> hosts_in(Findings::const_iterator first, Findings::const_iterator last) {

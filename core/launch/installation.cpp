@@ -132,14 +132,11 @@ Paths library_search_path(const Environment& environment) {
 fs::path default_library(const LibraryClues& clues) {
   if (std::error_code absent; fs::exists(clues.pinned, absent)) return clues.pinned;
   std::string found = "PATH has no mpiexec";
-  for (const char* name : {"mpirun", "mpiexec"}) {
-    const std::string launcher = find_program(name, clues.environment);
-    if (!launcher.empty()) found = fmt::format("{} has none under its prefix", launcher);
-  }
   for (const char* name : {"mpiexec", "mpirun"}) {
     const std::string launcher = find_program(name, clues.environment);
     if (launcher.empty()) continue;
     if (fs::path library = library_of(launcher); !library.empty()) return library;
+    found = fmt::format("{} has none under its prefix", launcher);
     break;
   }
   // A library that was built for srun alone has no launcher.

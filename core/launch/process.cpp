@@ -10,13 +10,13 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
-#include <sstream>
 #include <system_error>
 
 #include "core/launch/proc_fs.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/support/files.hpp"
 #include "core/support/signals.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -111,10 +111,7 @@ void kill_descendants(pid_t ancestor) {
 }
 
 std::vector<std::string> folders_in(const char* variable, const Environment& environment) {
-  std::vector<std::string> folders;
-  std::istringstream list(environment.contains(variable) ? environment.at(variable) : "");
-  for (std::string folder; std::getline(list, folder, ':');) folders.push_back(folder);
-  return folders;
+  return split_at(':', environment.contains(variable) ? environment.at(variable) : "");
 }
 
 std::string find_program(const std::string& name, const Environment& environment) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "core/report/benchmark_tables.hpp"
 #include "core/report/causes.hpp"
@@ -74,11 +73,10 @@ std::string grouped(const Results& results, bool colour, Describe key = whole_me
 
 // Those of backtrace(3), which end in an address.
 std::string without_stack_frames(const std::string& text) {
-  std::vector<std::string> kept;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    if (!matches_any(line, {R"(  *(*)\[0x*\])", R"(  *(*) \[0x*\])"})) kept.push_back(line);
-  }
+  std::vector<std::string> kept = split_at('\n', text);
+  std::erase_if(kept, [](const std::string& line) {
+    return matches_any(line, {R"(  *(*)\[0x*\])", R"(  *(*) \[0x*\])"});
+  });
   return fmt::format("{}", fmt::join(kept, "\n"));
 }
 

@@ -80,7 +80,7 @@ void uphold(const std::string& stored_verdict, Report& report) {
   if (stored_verdict == name(Verdict::bad) && own != Verdict::bad) {
     report.findings.push_back({Severity::error, "stored-verdict", {}, message});
   } else if (stored_verdict == name(Verdict::inconclusive) && own == Verdict::good) {
-    report.findings.push_back({Severity::warning, std::string(kInconclusive), {}, message});
+    report.findings.push_back(inconclusive({}, message));
   }
 }
 

@@ -9,6 +9,10 @@
 
 namespace commtest::report {
 
+Finding inconclusive(std::vector<std::string> hosts, std::string message) {
+  return {Severity::warning, std::string(kInconclusive), std::move(hosts), std::move(message)};
+}
+
 bool fails_run(const Finding& finding, bool strict) {
   if (finding.kind == kInconclusive) return false;
   return finding.severity >= (strict ? Severity::warning : Severity::error);

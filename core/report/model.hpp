@@ -59,6 +59,8 @@ struct Finding {
   Json extra = Json::object();
 };
 
+Finding inconclusive(std::vector<std::string> hosts, std::string message);
+
 struct Run {
   std::string started;  // ISO 8601, UTC
   double seconds = 0;

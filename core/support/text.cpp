@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <sstream>
 #include <utility>
 
 #include "core/support/errors.hpp"
@@ -47,8 +48,7 @@ bool glob_matches(const std::string& pattern, const std::string& text) {
 }
 
 bool matches_any(const std::string& text, std::initializer_list<const char*> globs) {
-  return std::ranges::any_of(globs,
-                             [&](const char* glob) { return fnmatch(glob, text.c_str(), 0) == 0; });
+  return std::ranges::any_of(globs, [&](const char* glob) { return glob_matches(glob, text); });
 }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
@@ -58,6 +58,13 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
     return fmt::format("did you mean \"{}\"?", *nearest);
   }
   return fmt::format("the choices are {}", fmt::join(choices, ", "));
+}
+
+std::vector<std::string> split_at(char separator, const std::string& text) {
+  std::vector<std::string> pieces;
+  std::istringstream stream(text);
+  for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+  return pieces;
 }
 
 std::string shell_line(const std::vector<std::string>& words) {

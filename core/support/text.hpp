@@ -13,6 +13,9 @@ bool matches_any(const std::string& text, std::initializer_list<const char*> glo
 // "did you mean "x"?" for a near miss, otherwise the list of choices.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices);
 
+// The pieces between separators. One at the very end begins no further piece.
+std::vector<std::string> split_at(char separator, const std::string& text);
+
 // A command line that a POSIX shell splits back into exactly these words. For display only.
 std::string shell_line(const std::vector<std::string>& words);
 

@@ -232,8 +232,8 @@ void list_missing(const Side& base, const Side& latest, Json& comparison, report
   add_list(result, Severity::warning, "missing-case", "Only the base has these:", cases);
   const bool timed = !base.benchmarks.empty() || !latest.benchmarks.empty();
   if (timed ? benchmarks.size() == base.benchmarks.size() : cases.size() == base.cases.size()) {
-    flag_inconclusive(
-        fmt::format("The two sides have no {} in common.", timed ? "benchmark" : "case"), result);
+    result.findings.push_back(report::inconclusive(
+        {}, fmt::format("The two sides have no {} in common.", timed ? "benchmark" : "case")));
   }
 }
 
@@ -255,7 +255,7 @@ void list_doubtful(const Archive& base, const Archive& latest, report::Report& r
   add_list(result, Severity::warning, report::kInconclusive,
            "These new runs failed outside their cases:", failed);
   if (!latest.unreadable.empty())
-    flag_inconclusive("A file of the new side cannot be read.", result);
+    result.findings.push_back(report::inconclusive({}, "A file of the new side cannot be read."));
 }
 
 }  // namespace

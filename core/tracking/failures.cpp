@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "core/report/causes.hpp"
 #include "core/support/text.hpp"
@@ -20,8 +19,7 @@ std::string without_example(const std::string& line) {
 
 std::set<Failure> failures_in_message(const report::CaseResult& result) {
   std::set<Failure> failures;
-  std::istringstream lines(result.status == Status::fail ? result.message : "");
-  for (std::string line; std::getline(lines, line);) {
+  for (const auto& line : split_at('\n', result.status == Status::fail ? result.message : "")) {
     if (!matches_any(line, {"rerun: *", "failed in * runs", "known issue *", "warning: *"}))
       failures.insert({Status::fail, without_example(line)});
   }

@@ -162,11 +162,6 @@ void flag_unreadable(const Archive& archive, report::Report& result) {
   }
 }
 
-void flag_inconclusive(std::string message, report::Report& result) {
-  result.findings.push_back(
-      {report::Severity::warning, std::string(report::kInconclusive), {}, std::move(message)});
-}
-
 std::string Difference::text() const {
   const auto shown = [](const std::string& value) { return value.empty() ? "(unset)" : value; };
   return fmt::format("{}: {} -> {}", key, shown(before), shown(after));

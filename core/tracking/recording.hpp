@@ -59,8 +59,6 @@ Archive read_archive(const std::string& path, const std::vector<std::string>& fi
 // A warning for each file that could not be used.
 void flag_unreadable(const Archive& archive, report::Report& result);
 
-void flag_inconclusive(std::string message, report::Report& result);
-
 struct Difference {
   std::string key;
   std::string before;  // empty if it was not set

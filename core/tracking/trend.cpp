@@ -178,19 +178,21 @@ void flag_too_short(std::size_t longest, double alpha, report::Report& result) {
   std::size_t needed = longest;
   while (!stats::can_show_change(needed, alpha)) ++needed;
   if (needed == longest) return;
-  flag_inconclusive(fmt::format("The longest history has {}; a change point needs {}.",
-                                counted(longest, "night"), needed),
-                    result);
+  result.findings.push_back(
+      report::inconclusive({}, fmt::format("The longest history has {}; a change point needs {}.",
+                                           counted(longest, "night"), needed)));
 }
 
 // A history that looks flat says nothing of a night that gave no timings to trust.
 void flag_newest(const Archive& archive, report::Report& result) {
-  if (archive.newest_is_unreadable) flag_inconclusive("The newest file cannot be read.", result);
+  if (archive.newest_is_unreadable)
+    result.findings.push_back(report::inconclusive({}, "The newest file cannot be read."));
   if (archive.recordings.empty()) return;
   const Recording& newest = archive.recordings.back();
   const auto failed = [](const auto& entry) { return fails_run(entry.second.status, false); };
   if (!newest.complete || newest.has_error || std::ranges::any_of(newest.cases, failed))
-    flag_inconclusive("The newest run failed: see `commtest report` on " + newest.path, result);
+    result.findings.push_back(
+        report::inconclusive({}, "The newest run failed: see `commtest report` on " + newest.path));
 }
 
 }  // namespace
