@@ -23,6 +23,8 @@ std::string needs_of(const harness::Case& test) {
   if (test.needs.threads) needs.emplace_back("threads");
   if (test.effect == harness::Effect::kills) {
     needs.emplace_back("kills ranks");
+  } else if (test.effect == harness::Effect::erroneous) {
+    needs.emplace_back("a fresh job");
   } else if (test.effect != harness::Effect::harmless) {
     needs.emplace_back("its own job");
   }

@@ -94,7 +94,7 @@ void Recorder::add_run(launch::Slot slot, report::CaseResult run) {
   if (run.status == Status::not_run || run.status >= Status::timeout) whole_ = false;
   runs_[slot.index].add(std::move(run));
 
-  report::CaseResult& result = row(slot.index) = runs_[slot.index].combined();
+  report::CaseResult& result = row(slot.index) = runs_[slot.index].combined(work_.issues);
   if (result.status >= Status::warn && result.status != Status::not_run) {
     result.rerun = rerun_(work_.cases[slot.index], false);
     if (result.status != Status::warn) result.message += "\nrerun: " + result.rerun;

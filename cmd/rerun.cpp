@@ -24,6 +24,8 @@ std::vector<std::string> words_for_rerun(const SessionOptions& options, const CL
         target.get_option_no_throw(flag) == nullptr) {
       continue;
     }
+    // That of `accept` is another flag under the same name.
+    if (flag == "--baseline" && options.baselines.empty()) continue;
     if (option->get_expected_max() == 0) {
       words.push_back(flag);
       continue;

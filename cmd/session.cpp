@@ -7,10 +7,13 @@
 
 #include "cmd/modules.hpp"
 #include "cmd/recorder.hpp"
+#include "core/known/baseline.hpp"
+#include "core/known/known_issues.hpp"
 #include "core/launch/driver.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/launch/verdict.hpp"
 #include "core/ranktable/load.hpp"
+#include "core/report/json.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
@@ -36,6 +39,7 @@ struct Session::State {
   report::Report report = new_report();
   harness::Settings settings;
   known::Issues issues;
+  known::Baseline baseline;
   std::optional<launch::Driver> driver;
 
   void load_inputs();
@@ -46,11 +50,13 @@ struct Session::State {
 void Session::State::load_inputs() {
   std::vector<std::string> inputs = options.other_inputs;
   inputs.insert(inputs.end(), options.known_issues.begin(), options.known_issues.end());
+  inputs.insert(inputs.end(), options.baselines.begin(), options.baselines.end());
   inputs.insert(inputs.end(), {options.ranktable, options.launch.hostfile});
   options.outputs.claim(inputs);
 
   if (!options.launch.hostfile.empty()) read_file(options.launch.hostfile, "host file", 64 * kMiB);
   issues = known::load_issues(options.known_issues);
+  for (const std::string& path : options.baselines) baseline.add(report::read_report(path), path);
   if (!options.ranktable.empty()) {
     ranktable::LoadedTable table = ranktable::load_for_run(options.ranktable);
     settings.table = std::move(table.layout);
@@ -67,6 +73,7 @@ void Session::State::start_driver(launch::InPlace& in_place) {
 
   const harness::Library& library = driver->library();
   std::erase_if(issues, [&](const known::Issue& issue) { return !issue.concerns(library); });
+  std::ranges::move(baseline.issues(), std::back_inserter(issues));
   report.run.mpi_library = library.title();
   report.run.mpi_standard = library.standard;
   report.run.mpi_path = library.path;
@@ -148,6 +155,7 @@ int Session::finish() {
   for (const auto& test : catalogue().cases(state_->settings)) ids.push_back(test.id);
   std::ranges::move(launch::stale_entries(state_->issues, ids, result),
                     std::back_inserter(result.findings));
+  std::ranges::move(state_->baseline.findings(result), std::back_inserter(result.findings));
   return state_->options.outputs.finish(result);
 }
 

@@ -23,6 +23,7 @@ struct SessionOptions {
   Outputs outputs;
   std::string ranktable;
   std::vector<std::string> known_issues;
+  std::vector<std::string> baselines;  // reports whose problems count as known
   bool strict = false;
   bool thorough = false;
   std::optional<std::uint64_t> seed;

@@ -40,6 +40,10 @@ void add_test(CLI::App& root, Commands& commands) {
       root, "--repeat", 1, 100000,
       [options](std::uint64_t count) { options->repeat = static_cast<int>(count); },
       "Run each case this often, and count its failures");
+  root.add_option("--baseline", options->session.baselines,
+                  "An earlier --json report, whose problems count as known; may be repeated")
+      ->type_name("REPORT")
+      ->allow_extra_args(false);
   options->session.add_options(root);
   options->engine.add_options(root);
   commands.push_back(

@@ -22,8 +22,11 @@ struct Needs {
 };
 
 enum class Effect {
-  harmless,   // shares a job, and runs in place
-  risky,      // may leave the library unusable: gets a fresh job of its own
+  harmless,  // shares a job, and runs in place
+  risky,     // may leave the library unusable: gets a fresh job of its own
+  // It does what the standard calls erroneous or leaves undefined. Such cases share a fresh job, in
+  // which a crash or a hang is only a warning.
+  erroneous,
   kills,      // orders deaths through the Context: ends its job, which has fault tolerance on
   finalizes,  // calls MPI_Finalize itself: gets a fresh job of its own
   // The first case of a run, which finds dead links. It starts before the harness has sent a

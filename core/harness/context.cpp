@@ -1,5 +1,7 @@
 #include "core/harness/context.hpp"
+#include "core/support/text.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace commtest::harness {
@@ -53,6 +55,22 @@ void Context::entering(const char* label) {
 void Context::setting_up(const char* label) {
   last_call_ = label;
   uplink_.entering(label);
+}
+
+bool Context::avoids(const std::function<Call()>& describe) {
+  if (settings_.avoided.empty()) return false;
+  const Call call = describe();
+  for (const AvoidedCall& avoided : settings_.avoided) {
+    const auto fits = [&](const auto& wanted) {
+      const auto given = call.arguments.find(wanted.first);
+      return given != call.arguments.end() && glob_matches(wanted.second, given->second);
+    };
+    if (!glob_matches(avoided.call, call.name) || !std::ranges::all_of(avoided.arguments, fits))
+      continue;
+    note("left out for " + avoided.known_issue, "some calls of " + avoided.call);
+    return true;
+  }
+  return false;
 }
 
 void Context::note(const std::string& key, std::string value) {
@@ -111,10 +129,9 @@ void Context::record(Status status, std::string_view subject, Symptom symptom, C
   const std::string last(text_of_label(last_call_));
   if (symptom.example.empty() && !last.empty() && subject != last) add("after " + last);
   symptom.example = std::move(where);
-  if (outcome_.add(Problem::of(status, std::move(call), std::string(subject), std::move(symptom),
-                               {rank_}))) {
-    uplink_.found(outcome_.problems.back());
-  }
+  const Problem problem = Problem::of(advisory_ ? Status::warn : status, std::move(call),
+                                      std::string(subject), std::move(symptom), {rank_});
+  if (outcome_.add(problem)) uplink_.found(problem);
 }
 
 }  // namespace commtest::harness

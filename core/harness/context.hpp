@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -107,6 +108,12 @@ class Context {
   // The same for a call that later checks are not about.
   void setting_up(const char* label);
 
+  // For what the standard leaves undefined: from now on every problem is only a warning.
+  void only_warn() { advisory_ = true; }
+
+  // Whether a known issue asks sweeps to leave this call out. All ranks must describe it alike.
+  bool avoids(const std::function<Call()>& describe);
+
   // A fact for the report that is no verdict. The lowest rank's value stands.
   void note(const std::string& key, std::string value);
 
@@ -148,6 +155,7 @@ class Context {
   std::vector<ScopeEntry> scopes_;
   const char* last_call_ = "";
   const char* judged_call_ = "";
+  bool advisory_ = false;
 };
 
 }  // namespace commtest::harness

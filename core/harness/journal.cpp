@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
+#include <ctime>
 #include <sstream>
 #include <utility>
 
@@ -17,7 +17,11 @@ namespace {
 constexpr std::size_t kBodyBytesPerLine = 900;
 constexpr std::size_t kMaxLineBytes = 1 << 16;
 
-std::atomic<unsigned> serial = 0;
+long long wall_clock_nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME, &now);
+  return now.tv_sec * 1'000'000'000LL + now.tv_nsec;
+}
 
 }  // namespace
 
@@ -29,8 +33,8 @@ void write_lines(int fd, std::string_view token, Record::Kind kind, int rank, in
     std::array<char, 2048> twins{};
     char* const middle =
         fmt::format_to_n(twins.data(), twins.size() / 2, "{} {} {} {} {} {} {} {};\n", token,
-                         static_cast<char>(kind), rank, step, serial++, piece.size(),
-                         body.empty() ? '.' : '+', piece)
+                         static_cast<char>(kind), rank, step, wall_clock_nanoseconds(),
+                         piece.size(), body.empty() ? '.' : '+', piece)
             .out;
     write_all(fd, {twins.data(), std::copy(twins.data(), middle, middle)});
   } while (!body.empty());
@@ -64,9 +68,10 @@ bool JournalReader::read_line(const std::string& line, const OnRecord& on_record
   Record record;
   char kind = 0;
   char more = 0;
-  unsigned number = 0;
+
   std::size_t length = 0;
-  if (!(fields >> kind >> record.rank >> record.step >> number >> length >> more)) return false;
+  if (!(fields >> kind >> record.rank >> record.step >> record.written >> length >> more))
+    return false;
   record.kind = static_cast<Record::Kind>(kind);
   const std::size_t begin = static_cast<std::size_t>(fields.tellg()) + 1;
   if (begin + length + 1 != line.size() || !line.ends_with(';')) return false;

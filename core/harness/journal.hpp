@@ -13,7 +13,7 @@
 // Records travel as lines among whatever the library prints, since standard output is the one path
 // that every launcher carries from every host:
 //
-//     TOKEN KIND RANK STEP SERIAL LENGTH MORE BODY;
+//     TOKEN KIND RANK STEP TIME LENGTH MORE BODY;
 //
 // A launcher forwards each rank's output in blocks of a few KiB, and another rank's may come
 // between two blocks. So a long body is cut into short lines, and each line is written twice in a

@@ -6,10 +6,8 @@ namespace commtest::harness {
 
 bool Outcome::add(Problem problem) {
   const auto find = [&] {
-    return std::ranges::find_if(problems, [&](const Problem& other) {
-      return other.status == problem.status && other.subject == problem.subject &&
-             other.symptom == problem.symptom;
-    });
+    return std::ranges::find_if(problems,
+                                [&](const Problem& other) { return other.is_same_as(problem); });
   };
   auto same = find();
   if (same == problems.end() && problems.size() >= kMaxProblems) {
@@ -25,9 +23,7 @@ bool Outcome::add(Problem problem) {
     problems.push_back(std::move(problem));
     return true;
   }
-  same->ranks.add(problem.ranks);
-  same->count += problem.count;
-  return false;
+  return same->absorb(problem);
 }
 
 void Outcome::merge(const Outcome& other) {

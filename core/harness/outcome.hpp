@@ -27,7 +27,8 @@ struct Outcome {
   std::map<std::string, std::string> notes;
   std::map<std::string, Uniform> uniform;  // by subject
 
-  // Returns whether the problem is new. Past kMaxProblems, further ones are only counted.
+  // Returns whether the problem, its call or an argument is new. Past kMaxProblems, further ones
+  // are only counted.
   bool add(Problem problem);
   void merge(const Outcome& other);
 };

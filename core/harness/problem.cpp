@@ -5,17 +5,44 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 
 #include "core/support/json_struct.hpp"
 
 namespace commtest::harness {
 
+namespace {
+
+std::string first_value(const Problem& problem, const std::string& field) {
+  if (field == kCall) return problem.call;
+  const auto argument = problem.arguments.find(field);
+  return argument == problem.arguments.end() ? "" : argument->second;
+}
+
+}  // namespace
+
 std::string name(ProblemKind kind) {
-  constexpr std::array kNames = {
-      "wrong-value",  "wrong-signedness", "wrong-tie",      "wrong-order",    "unwritten",
-      "stray-write",  "wrong-error",      "wrong-handle",   "wrong-layout",   "missing",
-      "unexpected",   "missing-callback", "extra-callback", "wrong-callback", "early-completion",
-      "disagreement", "too-many",         "setup",          "crash",          "hang"};
+  constexpr std::array kNames = {"wrong-value",
+                                 "wrong-signedness",
+                                 "wrong-tie",
+                                 "wrong-order",
+                                 "unwritten",
+                                 "ignored-operand",
+                                 "stray-write",
+                                 "wrong-error",
+                                 "wrong-handle",
+                                 "wrong-layout",
+                                 "missing",
+                                 "unexpected",
+                                 "missing-callback",
+                                 "extra-callback",
+                                 "wrong-callback",
+                                 "early-completion",
+                                 "disagreement",
+                                 "too-many",
+                                 "setup",
+                                 "crash",
+                                 "hang"};
   static_assert(kNames.size() == static_cast<std::size_t>(ProblemKind::hang) + 1);
   return kNames.at(static_cast<int>(kind));
 }
@@ -88,13 +115,46 @@ Problem Problem::of(Status status, Call call, std::string subject, Symptom sympt
           .ranks = std::move(ranks)};
 }
 
+bool Problem::is_same_as(const Problem& other) const {
+  return status == other.status && subject == other.subject && symptom == other.symptom &&
+         kind == other.kind;
+}
+
+bool Problem::absorb(const Problem& other) {
+  constexpr std::size_t kMostValues = 64;
+  ranks.add(other.ranks);
+  count += other.count;
+  std::set<std::string> fields = {kCall};
+  for (const Problem* problem : {&std::as_const(*this), &other}) {
+    for (const auto& argument : problem->arguments) fields.insert(argument.first);
+    for (const auto& entry : problem->others) fields.insert(entry.first);
+  }
+  bool news = false;
+  for (const std::string& field : fields) {
+    for (const std::string& value : other.values_of(field)) {
+      if (value == first_value(*this, field)) continue;
+      auto& values = others[field];
+      const bool fits = values.size() < kMostValues || values.contains(value);
+      news = values.insert(fits ? value : kFurtherValues).second || news;
+    }
+  }
+  return news;
+}
+
+std::set<std::string> Problem::values_of(const std::string& field) const {
+  std::set<std::string> values = {first_value(*this, field)};
+  if (const auto more = others.find(field); more != others.end())
+    values.insert(more->second.begin(), more->second.end());
+  return values;
+}
+
 std::string Problem::text() const {
   return (subject.empty() ? "" : subject + ": ") + symptom +
          (example.empty() ? "" : " [" + example + "]");
 }
 
 COMMTEST_JSON_STRUCT(Problem, status, kind, call, arguments, expected, observed, subject, symptom,
-                     example, ranks, count, hosts, variant, known_issue)
+                     example, ranks, count, others, hosts, variant, known_issue)
 
 void to_json(Json& json, const Status& value) { json = name(value); }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,7 @@ enum class ProblemKind {
   wrong_tie,
   wrong_order,
   unwritten,
+  ignored_operand,
   stray_write,
   wrong_error,
   wrong_handle,
@@ -39,6 +41,9 @@ enum class ProblemKind {
 std::string name(ProblemKind kind);  // "wrong-value"
 
 using Arguments = std::map<std::string, std::string>;  // by the names that MPI gives them
+
+constexpr const char* kCall = "call";  // see Problem::others
+constexpr const char* kFurtherValues = "...";
 
 struct Call {
   std::string name;  // "MPI_Allreduce"
@@ -72,8 +77,8 @@ Symptom mismatch(ProblemKind kind, std::string expected, std::string observed);
 Symptom shown_by(ProblemKind kind, std::string text, std::string_view place, std::string expected,
                  std::string observed);
 
-// Problems with equal status, subject and symptom are one problem, however many ranks and inputs
-// show it; the call, the values and the example are those of the first.
+// Problems with equal status, kind, subject and symptom are one problem, however many ranks and
+// inputs show it; the call, the values and the example are those of the first.
 struct Problem {
   Status status = Status::fail;  // warn, fail, error, crash or timeout
   std::string kind;              // a ProblemKind's name; a later release's report may have others
@@ -86,6 +91,9 @@ struct Problem {
   std::string example;
   RankSet ranks;
   std::int64_t count = 1;
+  // What the others had in place of the first one's call or arguments, under kCall or the
+  // argument's name. Past a limit, kFurtherValues stands for the rest.
+  std::map<std::string, std::set<std::string>> others;
 
   // The driver adds these.
   std::vector<std::string> hosts;
@@ -93,6 +101,12 @@ struct Problem {
   std::string known_issue;  // the id of the entry that describes it
 
   static Problem of(Status status, Call call, std::string subject, Symptom symptom, RankSet ranks);
+
+  bool is_same_as(const Problem& other) const;
+  // Adds the ranks, the count and the values of one more sighting. Returns whether a value is new.
+  bool absorb(const Problem& other);
+  // All that it had for kCall, or for the argument of this name; "" where it had none.
+  std::set<std::string> values_of(const std::string& field) const;
 
   // "subject: symptom [example]". Stored known issues match against it, so it must not change.
   std::string text() const;

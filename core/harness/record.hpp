@@ -48,6 +48,7 @@ struct Record {
   Outcome outcome;
   std::vector<Host> hosts;
   double seconds = 0;
+  long long written = 0;  // set by the reader: nanoseconds on the wall clock of the rank's host
 };
 
 // One line of ASCII, and back. decode_body() throws std::exception for anything else.

@@ -30,11 +30,20 @@ struct TableLayout {
   }
 };
 
+// Calls that would end a case on this library, as globs. Its known issue has a case that makes
+// them.
+struct AvoidedCall {
+  std::string known_issue;
+  std::string call;
+  std::map<std::string, std::string> arguments;
+};
+
 // The same on the driver and on every worker.
 struct Settings {
   std::uint64_t seed = 0;
   bool thorough = false;
   std::optional<TableLayout> table;
+  std::vector<AvoidedCall> avoided;
   std::map<std::string, std::string> suite_options;  // reached through suite_options.hpp
 };
 

@@ -23,10 +23,12 @@ void BatchResults::follow(const JobLog& log) {
   }
 }
 
-Batch BatchResults::conclude(const JobLog& log, const std::optional<harness::Problem>& trouble) {
+Batch BatchResults::conclude(const JobLog& log, std::optional<harness::Problem> trouble) {
+  const bool excused = trouble && batch_.erroneous && came_up_;
+  if (excused) trouble->status = harness::Status::warn;
   const bool slot_is_open = finished_ < std::ssize(batch_.slots);
   if (trouble && !slot_is_open) {
-    observer_.job_failed(trouble->text());
+    if (!excused) observer_.job_failed(trouble->text());
   } else if (trouble || (batch_.isolated && log.said_bye() && log.is_complete(0))) {
     finish_next(log, trouble);
   }

@@ -24,7 +24,7 @@ class BatchResults {
 
   // For a job that is over. Trouble goes to the first slot that has no result, if there is one.
   // Returns the batch with the slots that are left.
-  Batch conclude(const JobLog& log, const std::optional<harness::Problem>& trouble);
+  Batch conclude(const JobLog& log, std::optional<harness::Problem> trouble);
 
  private:
   void finish_next(const JobLog& log, const std::optional<harness::Problem>& trouble);

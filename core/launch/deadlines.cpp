@@ -46,6 +46,11 @@ harness::JobSpec spec_for(const Batch& batch, const Work& work,
     spec.steps.push_back({test.id, case_seconds(test, work, timeout_seconds, ranks)});
     spec.threads = spec.threads || test.needs.threads;
   }
+  for (const known::Issue& issue : work.issues) {
+    const auto is_its_case = [&](const auto& entry) { return issue.concerns(entry.case_id); };
+    if (issue.avoided && std::ranges::none_of(spec.steps, is_its_case))
+      spec.settings.avoided.push_back(*issue.avoided);
+  }
   const double step = timeout_seconds.value_or(kDefaultStepSeconds);
   spec.start_seconds = start_seconds(timeout_seconds, ranks.value_or(1));
   const double last = batch.isolated ? std::min(step, spec.steps.front().timeout_seconds) : step;

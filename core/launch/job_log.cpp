@@ -58,8 +58,7 @@ void JobLog::add(const Record& record) {
       current_ = std::max(current_, record.step);
       break;
     case Record::Kind::problem:
-      // What survivors find after a crash follows from it, and must not unmask a known one.
-      if (step.died.empty()) step.early.merge(record.outcome);
+      step.early.push_back(record);
       break;
     case Record::Kind::dying:
       step.victims.add(record.rank);
@@ -78,6 +77,9 @@ void JobLog::add(const Record& record) {
       break;
     case Record::Kind::died:
       step.died[record.text].add(record.rank);
+      if (!step.first_death) step.found_before_death = step.early.size();
+      if (!step.first_death || record.written < step.first_death->written)
+        step.first_death = record;
       break;
     case Record::Kind::lost:
       step.lost.add(record.rank);
@@ -105,8 +107,29 @@ bool JobLog::is_complete(int step) const {
          state.outcome.ranks == everyone_;
 }
 
-const harness::Outcome& JobLog::outcome(int step) const {
-  return is_complete(step) ? at(step).outcome : at(step).early;
+harness::Outcome JobLog::outcome(int index) const {
+  const Step& step = at(index);
+  if (is_complete(index)) return step.outcome;
+  harness::Outcome found;
+  for (std::size_t i = 0; i < step.early.size(); ++i) {
+    for (Problem problem : step.early[i].outcome.problems) {
+      if (follows_death(step, i)) {
+        problem.status = Status::warn;
+        problem.example += problem.example.empty() ? "after the crash" : "; after the crash";
+      }
+      found.add(std::move(problem));
+    }
+  }
+  return found;
+}
+
+// Records of two ranks can overtake each other, and the clocks of two hosts can differ.
+bool JobLog::follows_death(const Step& step, std::size_t position) const {
+  if (!step.first_death) return false;
+  const Record& record = step.early[position];
+  if (record.written > step.first_death->written) return true;
+  return position >= step.found_before_death && hello_ &&
+         hosts_of({record.rank, step.first_death->rank}, hello_->hosts).size() > 1;
 }
 
 bool JobLog::all_ranks_past_deadline() const {
@@ -163,7 +186,11 @@ Problem JobLog::deaths(const Step& step) const {
   Problem all = each.front();
   for (const Problem& other : std::span(each).subspan(1)) {
     all.symptom += "\n" + other.symptom;
-    all.ranks.add(other.ranks);
+    if (other.observed == kVanished) {
+      all.ranks.add(other.ranks);
+    } else {
+      all.absorb(other);
+    }
   }
   return all;
 }
@@ -181,7 +208,9 @@ Problem JobLog::at_deadline(int index, const Ending& ending) const {
                                fmt::format("{} {}", what, observed), observed, all_of(step.late));
   for (const auto& [label, ranks] : step.late) {
     hang.symptom += fmt::format("\nnot arrived: {}{}", where(ranks), in_or_after(", ", label));
+    hang.absorb(stopped_short(Status::timeout, label, "", "", {}));
   }
+  hang.count = 1;
   if (!step.waiting.empty()) hang.symptom += "\narrived: " + where(step.waiting);
   const RankSet silent = everyone_.without(all_of(step.late))
                              .without(step.waiting)

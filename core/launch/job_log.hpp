@@ -37,8 +37,9 @@ class JobLog {
 
   // Every rank is known to have finished the case, or to have died as ordered.
   bool is_complete(int step) const;
-  // Of a complete case, everything; of another, the problems that ranks sent at once.
-  const harness::Outcome& outcome(int step) const;
+  // Of a complete case, everything. Of another, the problems that ranks sent at once; those found
+  // after a crash may follow from it, and are warnings.
+  harness::Outcome outcome(int step) const;
   double seconds(int step) const { return at(step).seconds; }
 
   bool has_death() const { return first_death_step_.has_value(); }
@@ -51,7 +52,9 @@ class JobLog {
  private:
   struct Step {
     harness::Outcome outcome;
-    harness::Outcome early;
+    std::vector<harness::Record> early;  // those of the kind `problem`, as they came
+    std::optional<harness::Record> first_death;
+    std::size_t found_before_death = 0;  // of `early`, before any death was heard of
     bool ended = false;
     double seconds = 0;
     RankSet victims;
@@ -63,6 +66,7 @@ class JobLog {
 
   const Step& at(int step) const { return steps_.at(step + 1); }
   int first_open_step() const;
+  bool follows_death(const Step& step, std::size_t position) const;
   std::string where(const RankSet& ranks) const;
   harness::Problem deaths(const Step& step) const;
   harness::Problem at_deadline(int step, const Ending& ending) const;

@@ -59,6 +59,7 @@ std::optional<Unrunnable> unmet_need(int index, const Case& test, const harness:
 std::string why_not_in_place(const Case& test, bool own_job) {
   if (test.effect == Effect::kills) return "it kills ranks";
   if (test.effect == Effect::finalizes) return "it calls MPI_Finalize";
+  if (test.effect == Effect::erroneous) return "the library's state after it is undefined";
   if (own_job) return "it can break this library";
   return needs_fault_tolerance(test) ? "it needs fault tolerance on"
                                      : "it needs fault tolerance off";
@@ -77,6 +78,7 @@ Plan make_plan(const Work& work, const Situation& situation) {
   for (int round = 0; round < work.rounds; ++round) {
     std::map<std::pair<bool, int>, Batch> shared;
     std::vector<Batch> isolated;
+    Batch erroneous{.shares_cores = true, .erroneous = true};
     for (int index = 0; index < static_cast<int>(cases.size()); ++index) {
       const Case& test = cases[index];
       const bool own_job = needs_own_job(test, issues, situation);
@@ -97,6 +99,8 @@ Plan make_plan(const Work& work, const Situation& situation) {
       } else if (test.effect == Effect::opens) {
         plan.fresh.push_back(
             {.slots = {{index, round}}, .quiet = true, .isolated = true, .opens = true});
+      } else if (test.effect == Effect::erroneous) {
+        erroneous.slots.push_back({index, round});
       } else if (own_job) {
         isolated.push_back({{{index, round}}, variant, !quiet, quiet, true});
       } else {
@@ -117,6 +121,7 @@ Plan make_plan(const Work& work, const Situation& situation) {
     std::vector<Batch> batches;
     for (auto& entry : shared) batches.push_back(std::move(entry.second));
     std::ranges::move(isolated, std::back_inserter(batches));
+    if (!erroneous.slots.empty()) batches.push_back(std::move(erroneous));
     std::ranges::stable_partition(batches, [](const Batch& batch) { return !batch.quiet; });
     std::ranges::move(batches, std::back_inserter(plan.fresh));
   }

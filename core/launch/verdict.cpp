@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/report/failures.hpp"
 #include "core/report/message.hpp"
 
 namespace commtest::launch {
@@ -13,6 +14,8 @@ namespace {
 using harness::Problem;
 using harness::Status;
 using report::CaseResult;
+
+constexpr std::size_t kMostProblemsOfAllRuns = 2 * harness::Outcome::kMaxProblems;
 
 Problem disagreement(const std::string& subject, const harness::Outcome::Uniform& uniform) {
   std::vector<std::string> views;
@@ -43,27 +46,34 @@ std::vector<Problem> problems_of(const CaseRun& run) {
 // Gives each problem the known issue that describes it, and the result its status.
 void weigh(CaseResult& result, const std::vector<harness::Host>& hosts,
            const known::Issues& issues) {
-  int ranks = 0;
-  for (const auto& host : hosts) ranks += host.ranks.size();
+  known::Size job{.hosts = static_cast<int>(hosts.size())};
+  for (const auto& host : hosts) job.ranks += host.ranks.size();
   Status raw = Status::pass;
-  // A survivor's complaint about such a crash can overtake the news of it. Whatever else is wrong
-  // shows in the runs that do not crash.
-  bool after_intermittent_crash = false;
   result.status = Status::pass;
   for (Problem& problem : result.problems) {
-    if (after_intermittent_crash) problem.status = Status::warn;
     raw = std::max(raw, problem.status);
     const auto issue = std::ranges::find_if(issues, [&](const known::Issue& entry) {
-      return entry.concerns(result.id) && entry.shows_at(ranks) && entry.shows_on(hosts.size()) &&
-             entry.describes(problem);
+      return entry.concerns(result.id) && entry.describes(problem, job);
     });
     result.status = std::max(result.status, issue == issues.end() ? problem.status : Status::known);
     if (issue == issues.end()) continue;
     problem.known_issue = issue->defect.id;
-    after_intermittent_crash = problem.status == Status::crash && issue->defect.intermittent;
+
     if (std::ranges::count(result.known, issue->defect) == 0) result.known.push_back(issue->defect);
   }
   if (result.status == Status::known) result.raw_status = raw;
+}
+
+// The defect's problems fail the case after all.
+void withdraw(const report::KnownDefect& defect, const std::string& why, CaseResult& result) {
+  std::erase(result.known, defect);
+  for (Problem& problem : result.problems) {
+    if (problem.known_issue != defect.id) continue;
+    problem.known_issue.clear();
+    problem.example += fmt::format("{}in {}", problem.example.empty() ? "" : "; ", why);
+    result.status = std::max(result.status, problem.status);
+    result.raw_status.reset();
+  }
 }
 
 }  // namespace
@@ -102,13 +112,25 @@ void Repeats::add(CaseResult run) {
     ++totals_.runs;
     if (run.status >= Status::known) ++totals_.failed_runs;
     for (const auto& defect : run.known) {
-      if (std::ranges::count(totals_.known, defect) == 0) totals_.known.push_back(defect);
+      if (showings_[defect.id]++ == 0) totals_.known.push_back(defect);
+    }
+  }
+  // Every run's problems stay, so that the report can serve as a baseline.
+  for (const Problem& problem : run.problems) {
+    const auto same = std::ranges::find_if(totals_.problems, [&](const Problem& other) {
+      return other.known_issue == problem.known_issue && other.kind == problem.kind &&
+             report::signature_of(other) == report::signature_of(problem);
+    });
+    if (same != totals_.problems.end()) {
+      same->absorb(problem);
+    } else if (totals_.problems.size() < kMostProblemsOfAllRuns || run.status > gravest_.status) {
+      totals_.problems.push_back(problem);
     }
   }
   if (count_++ == 0 || run.status > gravest_.status) gravest_ = std::move(run);
 }
 
-CaseResult Repeats::combined() const {
+CaseResult Repeats::combined(const known::Issues& issues) const {
   CaseResult result = gravest_;
   if (count_ == 1) return result;
   result.checks = totals_.checks;
@@ -116,6 +138,21 @@ CaseResult Repeats::combined() const {
   result.runs = totals_.runs;
   result.failed_runs = totals_.failed_runs;
   result.known = totals_.known;
+  result.problems = totals_.problems;
+
+  for (const known::Issue& issue : issues) {
+    const auto showings = showings_.find(issue.defect.id);
+    if (showings == showings_.end() || !issue.concerns(result.id) ||
+        !issue.exceeds_rate(showings->second, result.runs)) {
+      continue;
+    }
+    const std::string note =
+        fmt::format("{} of {} runs, where the known issue {} explains at most {:g}%",
+                    showings->second, result.runs, issue.defect.id, 100 * issue.max_rate);
+    withdraw(issue.defect, note, result);
+  }
+  if (!result.problems.empty() && result.status != Status::not_run)
+    result.message = report::message_of(result.problems);
   if (result.failed_runs > 0) {
     result.message =
         fmt::format("failed in {} of {} runs\n{}", result.failed_runs, result.runs, result.message);
@@ -128,8 +165,8 @@ std::vector<report::Finding> stale_entries(const known::Issues& issues,
                                            const report::Report& report) {
   std::vector<report::Finding> findings;
   for (const auto& issue : issues) {
-    if (issue.defect.intermittent || !issue.shows_at(report.run.ranks) ||
-        !issue.shows_on(report.run.hosts.size()))
+    if (issue.defect.intermittent || issue.defect.id == report::kBaselineIssue ||
+        !issue.shows_in({report.run.ranks, static_cast<int>(report.run.hosts.size())}))
       continue;
     const auto concerned = [&](const std::string& id) { return issue.concerns(id); };
     const auto ran_clean = [&](const CaseResult& result) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,13 +18,15 @@ report::CaseResult judge(const std::string& case_id, const CaseRun& run,
 class Repeats {
  public:
   void add(report::CaseResult run);
-  // The gravest, with how often the case went wrong.
-  report::CaseResult combined() const;
+  // The gravest, with the problems of all and how often the case went wrong. An intermittent known
+  // issue that showed too often explains nothing.
+  report::CaseResult combined(const known::Issues& issues) const;
 
  private:
   int count_ = 0;
   report::CaseResult gravest_;
   report::CaseResult totals_{.runs = 0};  // of the runs that took place
+  std::map<std::string, int> showings_;   // of each known issue
 };
 
 // A finding for each entry that should have fired, and did not.

@@ -7,7 +7,7 @@
 #include "core/harness/case.hpp"
 #include "core/harness/record.hpp"
 #include "core/harness/variant.hpp"
-#include "core/known/known_issues.hpp"
+#include "core/known/issue.hpp"
 
 // What a command gives the driver, and what it hears back.
 namespace commtest::launch {

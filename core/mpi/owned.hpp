@@ -67,4 +67,10 @@ COMMTEST_OWNED(WinKeyval, int, MPI_KEYVAL_INVALID, MPI_Win_free_keyval);
 
 #undef COMMTEST_OWNED
 
+struct MemoryKind {
+  static void* null() { return nullptr; }
+  static void free(void** base) { MPI_Free_mem(*base); }
+};
+using Memory = Owned<MemoryKind>;  // from MPI_Alloc_mem
+
 }  // namespace commtest::mpi

@@ -58,4 +58,13 @@ Yielding::~Yielding() {
   if (timer_) timer_delete(*timer_);
 }
 
+void yield_in(harness::Cases& cases) {
+  for (harness::Case& test : cases) {
+    test.run = [run = std::move(test.run)](harness::Context& t) {
+      const Yielding yielding;
+      run(t);
+    };
+  }
+}
+
 }  // namespace commtest::mpi

@@ -3,6 +3,8 @@
 #include <ctime>
 #include <optional>
 
+#include "core/harness/case.hpp"
+
 namespace commtest::mpi {
 
 // A library that spins while it waits (MPICH) keeps its core from the very rank that it waits for,
@@ -20,5 +22,8 @@ class Yielding {
  private:
   std::optional<timer_t> timer_;
 };
+
+// Makes each case run under one.
+void yield_in(harness::Cases& cases);
 
 }  // namespace commtest::mpi

@@ -109,15 +109,15 @@ std::string failures(const Report& report, Detail detail, bool colour) {
   return out + grouped(by_message, colour);
 }
 
-std::string tally(Status status, const std::string& heading, const std::set<std::string>& names,
-                  bool colour) {
+std::string tally(const std::string& label, const std::string& heading,
+                  const std::set<std::string>& names) {
   std::vector<std::string> lines = {""};
   for (const std::string& word : names) {
     if (!lines.back().empty() && lines.back().size() + word.size() >= kTallyWidth)
       lines.emplace_back();
     lines.back() += (lines.back().empty() ? "" : " ") + word;
   }
-  return fmt::format("{} {}; --verbose says more\n{}", status_label(status, colour), heading,
+  return fmt::format("{} {}; --verbose says more\n{}", label, heading,
                      indented(fmt::format("{}", fmt::join(lines, "\n"))));
 }
 
@@ -126,8 +126,8 @@ std::string warnings(const Report& report, bool in_full, bool colour) {
   if (in_full || results.size() <= kMostInFull) return grouped(results, colour);
   std::set<std::string> ids;
   for (const CaseResult* result : results) ids.insert(result->id);
-  return tally(Status::warn, counted(ids.size(), "case") + " met legal but surprising behaviour",
-               ids, colour);
+  return tally(status_label(Status::warn, colour),
+               counted(ids.size(), "case") + " met legal but surprising behaviour", ids);
 }
 
 std::string reasons(const CaseResult& result) {
@@ -149,18 +149,30 @@ std::string known_defects(const Report& report, bool in_full, bool colour) {
     for (const auto& defect : result->known) ids.insert(defect.id);
   }
   if (in_full || ids.size() <= kMostInFull) return grouped(results, colour, reasons, reasons);
-  return tally(Status::known,
+  return tally(status_label(Status::known, colour),
                fmt::format("{} of this library, in {}", counted(ids.size(), "defect"),
                            counted(results.size(), "case")),
-               ids, colour);
+               ids);
 }
 
-std::string findings_with(const Report& report, Severity severity, bool colour) {
+// Empty if they are few enough to be given in full.
+std::string fixed_tally(const Report& report, bool colour) {
+  std::set<std::string> ids;
+  for (const Finding& finding : report.findings) {
+    if (finding.kind == kFixed) ids.insert(finding.message.substr(0, finding.message.find(' ')));
+  }
+  if (ids.size() <= kMostInFull) return "";
+  return tally(painted(fmt::format("{:<11}", kFixed), kGreen, colour),
+               counted(ids.size(), "case") + " no longer show problems of the baseline", ids);
+}
+
+std::string findings_with(const Report& report, Severity severity, bool colour,
+                          std::string_view except_kind = "") {
   const int code =
       severity == Severity::error ? kRed : (severity == Severity::warning ? kYellow : kDim);
   std::string out;
   for (const auto& finding : report.findings) {
-    if (finding.severity != severity) continue;
+    if (finding.severity != severity || finding.kind == except_kind) continue;
     out += fmt::format("{} {}\n{}", painted(fmt::format("{:<11}", name(severity)), code, colour),
                        printable(finding.kind), indented(finding.message));
   }
@@ -227,7 +239,8 @@ std::string render_console(const Report& report, Detail detail, bool colour) {
   out += findings_with(report, Severity::warning, colour);
   out += warnings(report, everything || report.run.strict, colour);
   out += known_defects(report, everything || report.run.strict, colour);
-  out += findings_with(report, Severity::info, colour);
+  const std::string fixed = everything ? "" : fixed_tally(report, colour);
+  out += fixed + findings_with(report, Severity::info, colour, fixed.empty() ? "" : kFixed);
   out += grouped(cases_with(report, Status::unsupported), colour, key);
   out += grouped(cases_with(report, Status::skip), colour, key);
   if (everything) out += notes(report);

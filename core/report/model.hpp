@@ -29,6 +29,9 @@ struct KnownDefect {
   bool operator==(const KnownDefect&) const = default;
 };
 
+// The id of the known issue that stands for the problems of a baseline.
+constexpr const char* kBaselineIssue = "baseline";
+
 struct CaseResult {
   std::string id;
   std::string suite;
@@ -50,6 +53,9 @@ enum class Severity { info, warning, error };
 
 // A finding of this kind makes an otherwise good command exit 3.
 constexpr std::string_view kInconclusive = "inconclusive";
+
+// A finding of this kind starts with the id of a case that has lost problems of the baseline.
+constexpr const char* kFixed = "fixed";
 
 struct Finding {
   Severity severity = Severity::error;

@@ -24,14 +24,42 @@ double exact_tail(std::size_t small, std::size_t large, std::size_t pairs) {
   return std::accumulate(ways.begin(), ways.end(), 0.0) / orderings;
 }
 
-std::vector<double> differences(Values before, Values after) {
-  std::vector<double> all;
-  all.reserve(before.size() * after.size());
-  for (const double first : before) {
-    for (const double second : after) all.push_back(second - first);
+// All differences, after minus before, in ascending order. There are too many to store.
+class Differences {
+ public:
+  Differences(Values before, Values after)
+      : before_(before.begin(), before.end()), after_(after.begin(), after.end()) {
+    std::ranges::sort(before_);
+    std::ranges::sort(after_);
   }
-  return all;
-}
+
+  std::size_t size() const { return before_.size() * after_.size(); }
+  double median() const { return std::midpoint(at((size() - 1) / 2), at(size() / 2)); }
+
+  double at(std::size_t index) const {
+    Interval range{after_.front() - before_.back(), after_.back() - before_.front()};
+    while (range.low < range.high) {
+      const double middle = std::midpoint(range.low, range.high);
+      const double limit = middle < range.high ? middle : range.low;
+      Interval nearest = range;  // the differences on either side of the limit
+      std::size_t up_to_limit = 0;
+      std::size_t taken = 0;
+      for (const double first : before_) {
+        while (taken < after_.size() && after_[taken] - first <= limit) ++taken;
+        up_to_limit += taken;
+        if (taken > 0) nearest.low = std::max(nearest.low, after_[taken - 1] - first);
+        if (taken < after_.size()) nearest.high = std::min(nearest.high, after_[taken] - first);
+      }
+      range = up_to_limit > index ? Interval{range.low, nearest.low}
+                                  : Interval{nearest.high, range.high};
+    }
+    return range.low;
+  }
+
+ private:
+  std::vector<double> before_;
+  std::vector<double> after_;
+};
 
 // How many differences at each end lie at or beyond the limits of the interval.
 std::size_t critical_pairs(std::size_t n, std::size_t m, double alpha) {
@@ -60,14 +88,13 @@ double rank_tail(std::size_t n, std::size_t m, double pairs) {
   return std::erfc((all_pairs / 2 - pairs - 0.5) / std::sqrt(2 * variance)) / 2;
 }
 
-double shift_between(Values before, Values after) { return median(differences(before, after)); }
+double shift_between(Values before, Values after) { return Differences(before, after).median(); }
 
 Shift rank_shift(Values before, Values after, double alpha) {
-  std::vector<double> all = differences(before, after);
-  std::ranges::sort(all);
-  Shift shift{.estimate = median(all)};
+  const Differences all(before, after);
+  Shift shift{.estimate = all.median()};
   if (const std::size_t pairs = critical_pairs(before.size(), after.size(), alpha)) {
-    shift.interval = {all[pairs - 1], all[all.size() - pairs]};
+    shift.interval = {all.at(pairs - 1), all.at(all.size() - pairs)};
   }
   return shift;
 }

@@ -58,4 +58,9 @@ double critical_t(double degrees_of_freedom, double alpha) {
   return boost::math::quantile(complement(boost::math::students_t(degrees_of_freedom), alpha / 2));
 }
 
+double chance_of_at_least(int successes, int trials, double probability) {
+  if (successes == 0) return 1;
+  return cdf(complement(boost::math::binomial(trials, probability), successes - 1));
+}
+
 }  // namespace commtest::stats

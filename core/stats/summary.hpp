@@ -30,4 +30,7 @@ Interval serial_median_interval(Values values);
 // The t that Student's distribution exceeds, in either direction, with this probability.
 double critical_t(double degrees_of_freedom, double alpha);
 
+// The upper tail of the binomial distribution.
+double chance_of_at_least(int successes, int trials, double probability);
+
 }  // namespace commtest::stats

@@ -24,6 +24,11 @@ class JsonFields {
 
   bool has(const char* key) const { return object_->contains(key); }
   void skip(const char* key) { asked_.emplace_back(key); }
+  // As has(), and the key is one to suggest for a misspelt one.
+  bool offers(const char* key) {
+    skip(key);
+    return has(key);
+  }
 
   template <class T>
   T required(const char* key) {

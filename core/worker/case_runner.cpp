@@ -23,9 +23,6 @@ class ChannelUplink : public harness::Uplink {
   }
 
   void found(const harness::Problem& problem) override {
-    // Enough to explain a case that then never ends; the merged outcome has them all.
-    constexpr int kSentAtOnce = 3;
-    if (problem.status == harness::Status::warn || ++problems_sent_ > kSentAtOnce) return;
     channel().send({.kind = Record::Kind::problem, .outcome = {.problems = {problem}}});
   }
 
@@ -48,7 +45,6 @@ class ChannelUplink : public harness::Uplink {
   }
 
  private:
-  int problems_sent_ = 0;
   bool doomed_ = false;
 };
 

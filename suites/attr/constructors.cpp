@@ -1,6 +1,7 @@
 // Only the calls that duplicate copy attributes.
 #include <numeric>
 
+#include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "suites/attr/rules.hpp"
 #include "suites/attr/shapes.hpp"
@@ -10,7 +11,8 @@ namespace {
 
 using harness::Context;
 
-// `construct` must run no callback, and its result hold nothing of the parent's.
+// The result of `construct` must hold nothing of the parent's. A callback's run alone is legal, as
+// for a duplicate that the library keeps to itself.
 void check_nothing_is_copied(Probe& p, const char* call,
                              const std::function<int(Handle, Handle*)>& construct) {
   const Object& parent = p.make();
@@ -19,7 +21,10 @@ void check_nothing_is_copied(Probe& p, const char* call,
   const Value watched_value = p.set(parent, watched);
   const Value plain_value = p.set(parent, plain);
   Handle made = p.family().null;
-  if (!p.judge(call, [&] { return construct(parent.handle, &made); }, {})) return;
+  const auto [code, runs] = p.watch(call, [&] { return construct(parent.handle, &made); });
+  if (!mpi::check_class(p.context(), call, code, MPI_SUCCESS)) return;
+  p.context().warn_unless(runs.empty(), fmt::format("the copy callback in {}", call),
+                          mismatch(ProblemKind::extra_callback, "no run", "one"));
   if (!p.context().check(made != p.family().null, call,
                          {ProblemKind::wrong_handle, "gave a null handle"}))
     return;
@@ -188,7 +193,7 @@ harness::Cases constructor_cases() {
   for (const CommConstructor& constructor : kCommConstructors) {
     cases.push_back(
         {.id = fmt::format("attr.not-copied.{}", constructor.name),
-         .claim = fmt::format("{} copies no attribute and runs no callback.", constructor.call),
+         .claim = fmt::format("{} copies no attribute.", constructor.call),
          .source = "MPI, Caching: Functionality",
          .needs = {.ranks = constructor.ranks},
          .run = [&constructor](Context& t) { comm_constructor_copies_nothing(t, constructor); }});

@@ -92,6 +92,7 @@ harness::Cases failing_callback_cases() {
                                {{"failing-copy",
                                  "One failing copy callback among several fails the duplication.",
                                  failing_copy, Objects::not_intercommunicators}}));
+  for (harness::Case& test : cases) test.effect = harness::Effect::erroneous;
   return cases;
 }
 

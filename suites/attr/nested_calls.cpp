@@ -31,7 +31,9 @@ void delete_frees_its_keyval(Probe& p) {
   p.free(object, {key.deletes(object, value)});
 }
 
+// The standard does not define this, and Open MPI's manual calls it invalid.
 void delete_removes_a_neighbour(Probe& p) {
+  p.context().only_warn();
   const Object& object = p.make();
   const Key& before = p.create_key();
   Key& key = p.create_key();
@@ -100,10 +102,15 @@ harness::Cases nested_call_cases() {
       {{"callback-frees-object", "A delete callback may free another object and its keyval.",
         delete_frees_another_object, Objects::freeable},
        {"callback-frees-keyval", "A delete callback may free its own keyval.",
-        delete_frees_its_keyval, Objects::freeable},
-       {"callback-deletes-neighbours",
-        "A delete callback may delete its object's other attributes.",
-        delete_removes_a_neighbour}});
+        delete_frees_its_keyval, Objects::freeable}});
+  for (harness::Case& test : cases_for(
+           {&communicators(), &datatypes(), &windows()},
+           {{"callback-deletes-neighbours",
+             "It is a warning if a delete callback cannot delete its object's other attributes.",
+             delete_removes_a_neighbour}})) {
+    test.effect = harness::Effect::erroneous;
+    cases.push_back(std::move(test));
+  }
   append(cases, copy_cases_for({&communicators(), &datatypes()},
                                {{"callback-duplicates",
                                  "Callbacks may duplicate and free another object with attributes.",

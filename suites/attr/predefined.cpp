@@ -112,6 +112,15 @@ std::optional<T> window_attribute(Context& t, MPI_Win win, const std::string& su
   }
 }
 
+// The addresses differ from run to run, so a problem also has their distance.
+void check_base(Context& t, const std::string& subject, const kit::Window& window) {
+  const auto base = window_attribute<void*>(t, window.win, subject, MPI_WIN_BASE);
+  if (!base) return;
+  const auto right = reinterpret_cast<std::intptr_t>(window.base);
+  const auto distance = t.with("offset", reinterpret_cast<std::intptr_t>(*base) - right);
+  t.equal(subject, *base, window.base);
+}
+
 void check_window(Context& t, kit::Flavour flavour, const kit::Window& window,
                   kit::WindowExtent extent) {
   const auto subject = [&](const char* name) {
@@ -128,7 +137,7 @@ void check_window(Context& t, kit::Flavour flavour, const kit::Window& window,
     expect("MPI_WIN_BASE", MPI_WIN_BASE, static_cast<void*>(MPI_BOTTOM));
     extent = {.bytes = 0, .disp_unit = 1};
   } else if (extent.bytes > 0) {  // an empty part has no first byte to point to
-    expect("MPI_WIN_BASE", MPI_WIN_BASE, window.base);
+    check_base(t, subject("MPI_WIN_BASE"), window);
   }
   expect("MPI_WIN_SIZE", MPI_WIN_SIZE, extent.bytes);
   expect("MPI_WIN_DISP_UNIT", MPI_WIN_DISP_UNIT, extent.disp_unit);

@@ -92,6 +92,7 @@ HcclLibrary load_hccl(const std::string& folder) {
   BIND(required, aclrtMemcpy);
   BIND(optional, aclrtGetSocName);
   BIND(optional, aclrtGetUserDevIdByPhyDevId);
+  BIND(optional, aclrtGetLogicDevIdByPhyDevId);
   BIND(required, HcclCommInitClusterInfo);
   BIND(required, HcclGetRootInfo);
   BIND(required, HcclCommInitRootInfo);

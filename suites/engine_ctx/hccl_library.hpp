@@ -22,7 +22,9 @@ struct HcclLibrary {
   int (*aclrtResetDevice)(std::int32_t device);
   int (*aclrtMemcpy)(void* to, std::size_t room, const void* from, std::size_t size, int kind);
   const char* (*aclrtGetSocName)();                                               // optional
-  int (*aclrtGetUserDevIdByPhyDevId)(std::int32_t physical, std::int32_t* user);  // optional
+  int (*aclrtGetUserDevIdByPhyDevId)(std::int32_t physical, std::int32_t* user);  // from 9.1.0
+  // From 8.5.0. Despite its name it gives the same user id.
+  int (*aclrtGetLogicDevIdByPhyDevId)(std::int32_t physical, std::int32_t* user);
 
   Result (*HcclCommInitClusterInfo)(const char* path, std::uint32_t rank, EngineComm* comm);
   Result (*HcclGetRootInfo)(RootInfo* info);

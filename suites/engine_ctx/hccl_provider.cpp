@@ -217,6 +217,9 @@ class HcclProvider final : public Provider {
     std::int32_t device = physical;
     if (hccl_.aclrtGetUserDevIdByPhyDevId != nullptr) {
       require("aclrtGetUserDevIdByPhyDevId", hccl_.aclrtGetUserDevIdByPhyDevId(physical, &device));
+    } else if (hccl_.aclrtGetLogicDevIdByPhyDevId != nullptr) {
+      require("aclrtGetLogicDevIdByPhyDevId",
+              hccl_.aclrtGetLogicDevIdByPhyDevId(physical, &device));
     }
     return device;
   }

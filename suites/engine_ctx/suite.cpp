@@ -1,9 +1,23 @@
 #include "suites/engine_ctx/suite.hpp"
 
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/harness/suite_options.hpp"
 #include "suites/engine_ctx/fixture.hpp"
+#include "suites/engine_ctx/options.hpp"
 
 namespace commtest::suites::engine_ctx {
 namespace {
+
+// Only then does HCCL name the cause.
+double seconds_until_hccl_gives_up() {
+  constexpr double kShortestConnectTimeout = 120;
+  constexpr double kFurtherWait = 20;
+  const char* const asked = std::getenv("HCCL_CONNECT_TIMEOUT");
+  return std::max(kShortestConnectTimeout, asked != nullptr ? std::strtod(asked, nullptr) : 0) +
+         kFurtherWait;
+}
 
 void communicator_spans_the_job(Fixture& fixture) {
   harness::Context& t = fixture.t;
@@ -15,12 +29,19 @@ void communicator_spans_the_job(Fixture& fixture) {
 
 }  // namespace
 
-harness::Cases cases(const harness::Settings& /*settings*/) {
+harness::Cases cases(const harness::Settings& settings) {
   harness::Cases all = {
       fixture_case("comm.ranks", "The provider's communicator has the job's ranks in their order.",
                    communicator_spans_the_job)};
   for (const auto topic : {refusal_cases, engine_cases, key_cases, thread_cases}) {
     append(all, topic());
+  }
+  if (harness::options_of<Options>(settings).provider != ProviderKind::hccl) return all;
+  for (harness::Case& test : all) {
+    // Any case may be the one that sets the communicator up.
+    test.timeout_seconds += seconds_until_hccl_gives_up();
+    // Two jobs on one card would need distinct ports.
+    test.needs.quiet_machine = true;
   }
   return all;
 }

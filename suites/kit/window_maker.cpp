@@ -1,5 +1,6 @@
 #include "suites/kit/window_maker.hpp"
 
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -71,7 +72,9 @@ int WindowMaker::construct(MPI_Info info, WindowExtent extent, Window& window) {
   t_->entering(constructor_name(flavour_));
   switch (flavour_) {
     case Flavour::create:
-      window.base = memory_.emplace_back(bytes / sizeof(std::int64_t) + 1).data();
+      // A library may refuse locks on any other memory.
+      SETUP_MPI(*t_, MPI_Alloc_mem(bytes + 1, MPI_INFO_NULL, memory_.emplace_back().address()));
+      window.base = std::memset(memory_.back(), 0, bytes);
       return MPI_Win_create(window.base, bytes, unit, info, comm(), win);
     case Flavour::allocate:
       return MPI_Win_allocate(bytes, unit, info, comm(), &window.base, win);

@@ -3,7 +3,7 @@
 #include <mpi.h>
 
 #include <array>
-#include <cstdint>
+
 #include <string>
 #include <vector>
 
@@ -57,7 +57,7 @@ class WindowMaker {
   Flavour flavour_;
   MPI_Comm parent_;
   mpi::Comm host_;
-  std::vector<std::vector<std::int64_t>> memory_;
+  std::vector<mpi::Memory> memory_;
 };
 
 // Collective over `parent`. A maker for each flavour that is not refused; if all are, the case is

@@ -50,11 +50,19 @@ std::optional<Value> never_written(Kernel kernel, const Values& /*values*/) {
   return kernel.type->load(Tile(kernel.type->extent, kBlank).data());
 }
 
+std::optional<Value> first_operand_alone(Kernel /*kernel*/, const Values& values) {
+  return values.size() > 1 ? std::optional(values.front()) : std::nullopt;
+}
+
+constexpr const char* kWrongResult = "gives a wrong result";
+
 constexpr Mistake kMistakes[] = {
     {ProblemKind::wrong_signedness, "compares with the wrong signedness", with_other_signedness},
     {ProblemKind::wrong_tie, "gives the highest index of a tie", with_highest_index},
     {ProblemKind::wrong_order, "combines the operands in reverse order", in_reverse_order},
     {ProblemKind::unwritten, "leaves elements of the result unwritten", never_written},
+    // Stored known issues match its text.
+    {ProblemKind::ignored_operand, kWrongResult, first_operand_alone},
 };
 
 class Comparer {
@@ -124,7 +132,7 @@ class Comparer {
       if (!index) return shown_at(wrong_.front(), mistake.kind, mistake.text);
       unexplained = std::max(unexplained, *index);
     }
-    return shown_at(unexplained, ProblemKind::wrong_value, "gives a wrong result");
+    return shown_at(unexplained, ProblemKind::wrong_value, kWrongResult);
   }
 
   std::optional<std::int64_t> first_unexplained(const Mistake& mistake) const {

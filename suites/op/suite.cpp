@@ -19,14 +19,9 @@ harness::Cases cases(const harness::Settings& settings) {
         communicator_cases(settings), accumulate_cases(), atomic_cases(), layout_cases()}) {
     append(all, topic);
   }
-  for (auto& one : all) {
-    // A case makes thousands of collective calls, and on a loaded machine each costs a time slice.
-    one.timeout_seconds = 120;
-    one.run = [run = std::move(one.run)](harness::Context& t) {
-      const mpi::Yielding yielding;
-      run(t);
-    };
-  }
+  // A case makes thousands of collective calls, and on a loaded machine each costs a time slice.
+  for (auto& one : all) one.timeout_seconds = 120;
+  mpi::yield_in(all);
   return all;
 }
 

@@ -31,16 +31,13 @@ bool is_among(const Function& function, Forms forms, std::span<const Call> calls
          (forms == Forms::all || function.is_plain() == (forms == Forms::plain));
 }
 
-// A long MPI_Reduce in place at another root than 0 has crashed a library whatever the operator, so
-// it has a case of its own, op.reduce.in_place, and sweeps step around it.
-Trial without_long_in_place_reduce(Trial trial) {
-  const Function& function = *trial.route.function;
-  const Type& type = *trial.kernel.type;
-  if (function.call == Call::reduce && function.mode == Mode::blocking && trial.route.root != 0 &&
-      trial.length.count(type) * type.extent > 2 * kKiB) {
-    trial.route.in_place = false;
-  }
-  return trial;
+// By what is the same on every rank.
+harness::Call describe_trial(const Trial& trial) {
+  return {trial.route.function->name,
+          {{"sendbuf", trial.route.in_place ? "MPI_IN_PLACE" : ""},
+           {"root", std::to_string(trial.route.root)},
+           {"datatype", trial.kernel.type->name},
+           {"op", trial.kernel.op->name}}};
 }
 
 std::string describe_root(int root) {
@@ -167,12 +164,12 @@ void Sweeper::sweep(const Kernels& kernels, const Routes& routes, const Lengths&
   const int trials = size(kernels) * size(routes) * size(lengths);
   // Variants must not multiply a short list of costly trials, so there they take turns.
   const bool take_turns = !t_.settings().thorough && trials < longest * kVariants;
-  cover(
-      {size(kernels), size(routes), size(lengths), take_turns ? 1 : kVariants},
-      [&](const Combination& at) {
-        const int variant = take_turns ? Random(turn_++).below(kVariants) : at[3];
-        run(without_long_in_place_reduce({kernels[at[0]], routes[at[1]], lengths[at[2]], variant}));
-      });
+  cover({size(kernels), size(routes), size(lengths), take_turns ? 1 : kVariants},
+        [&](const Combination& at) {
+          const int variant = take_turns ? Random(turn_++).below(kVariants) : at[3];
+          const Trial trial = {kernels[at[0]], routes[at[1]], lengths[at[2]], variant};
+          if (!t_.avoids([&] { return describe_trial(trial); })) run(trial);
+        });
 }
 
 void Sweeper::run(const Trial& trial) {

@@ -1,5 +1,6 @@
 #include "suites/win_info/suite.hpp"
 
+#include "core/mpi/yielding.hpp"
 #include "suites/win_info/topics.hpp"
 
 namespace commtest::suites::win_info {
@@ -10,6 +11,7 @@ harness::Cases cases(const harness::Settings& /*settings*/) {
                            shared_layout_cases, rma_behaviour_cases, communicator_hint_cases}) {
     append(all, topic());
   }
+  mpi::yield_in(all);
   return all;
 }
 

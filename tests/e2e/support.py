@@ -24,6 +24,14 @@ def version_text():
     return subprocess.run([BINARY, "--version"], capture_output=True, text=True, check=True).stdout
 
 
+@functools.cache
+def dev(*words):
+    """The lines that ./dev prints."""
+    return subprocess.run(
+        [ROOT / "dev", *words], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout.split("\n")
+
+
 def library_is(name):
     """As in library_is("Open MPI 5") or library_is("MPICH")."""
     return f"library: {name}" in version_text()

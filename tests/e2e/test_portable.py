@@ -1,6 +1,5 @@
 """The archive of `./dev package`, unpacked elsewhere, on real releases of both ABI families."""
 
-import functools
 import os
 import re
 import shutil
@@ -11,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from cluster import Cluster, why_no_namespaces
-from support import ROOT, Commtest, fault
+from support import ROOT, Commtest, dev, fault
 
 pytestmark = pytest.mark.portable
 
@@ -58,13 +57,6 @@ ip link set lo up
 shift
 exec chroot "$root" "$@"
 """
-
-
-@functools.cache
-def dev(*words):
-    return subprocess.run(
-        [ROOT / "dev", *words], check=True, stdout=subprocess.PIPE, text=True
-    ).stdout.split("\n")
 
 
 def prefix_of(release):

@@ -76,10 +76,16 @@ int aclrtGetDeviceCount(std::uint32_t* count) {
   return 0;
 }
 
-int aclrtGetUserDevIdByPhyDevId(std::int32_t physical, std::int32_t* user) {
+int aclrtGetLogicDevIdByPhyDevId(std::int32_t physical, std::int32_t* user) {
   *user = physical - std::stoi(variable("HCCL_STANDIN_FIRST", "0"));
   return *user >= 0 && *user < device_count() ? 0 : kInvalidParameter;
 }
+
+#if STANDIN_MAJOR >= 9
+int aclrtGetUserDevIdByPhyDevId(std::int32_t physical, std::int32_t* user) {
+  return aclrtGetLogicDevIdByPhyDevId(physical, user);
+}
+#endif
 
 int aclrtSetDevice(std::int32_t device) {
   if (!initialised || device < 0 || device >= device_count()) return kInvalidParameter;

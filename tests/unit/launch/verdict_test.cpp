@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/known/known_issues.hpp"
 #include "core/launch/job_log.hpp"
 
 namespace commtest::launch {
@@ -67,13 +68,24 @@ TEST(Verdict, AKnownHangExcusesOnlyThatHang) {
   EXPECT_EQ(judged({}, stopped(Status::timeout, "in dup")).status, Status::timeout);
 }
 
-TEST(Verdict, OnlyAnIntermittentCrashExcusesWhatSurvivorsFound) {
+TEST(Verdict, AnIntermittentCrashExcusesNothingFoundBeforeIt) {
   known::Issues entries = issues();
   entries.at(1).statuses = {Status::crash};
+  entries.at(1).defect.intermittent = true;
   const CaseRun crash{{.problems = {kOther}}, 0, stopped(Status::crash, "in shrink")};
   EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::fail);
-  entries.at(1).defect.intermittent = true;
-  EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::known);
+}
+
+TEST(Verdict, AnIntermittentEntryExplainsOnlySoManyRuns) {
+  known::Issues entries = issues();
+  entries.at(0).max_rate = 0.2;
+  const auto status_with = [&](int bad_runs) {
+    Repeats repeats;
+    for (int run = 0; run < 20; ++run) repeats.add(run < bad_runs ? judged({kKnown}) : judged({}));
+    return repeats.combined(entries).status;
+  };
+  EXPECT_EQ(status_with(8), Status::known);  // chance gives this in 3%
+  EXPECT_EQ(status_with(9), Status::fail);   // and this in just under 1%
 }
 
 TEST(Verdict, AnEntryConcernsOnlyItsVersions) {
@@ -100,7 +112,7 @@ TEST(Verdict, RanksThatDisagreeFailTheCase) {
 TEST(Verdict, OneBadRunOfSeveralStands) {
   Repeats repeats;
   for (const auto& run : {judged({}), judged({kOther}), judged({})}) repeats.add(run);
-  const auto result = repeats.combined();
+  const auto result = repeats.combined(issues());
   EXPECT_EQ(result.status, Status::fail);
   EXPECT_TRUE(result.message.starts_with("failed in 1 of 3 runs"));
 }
@@ -141,6 +153,21 @@ TEST(JobLog, ACrashNamesItsCallAndArguments) {
   EXPECT_EQ(crash.arguments.at("op"), "MPI_SUM");
   EXPECT_EQ(crash.observed, "died of SIGSEGV");
   EXPECT_EQ(crash.ranks, RankSet{3});
+}
+
+TEST(JobLog, OnlyWhatFollowsACrashMayBeItsEffect) {
+  JobLog log = started_case();
+  const auto found = [&](const Problem& problem, long long written) {
+    log.add(
+        {.kind = Kind::problem, .step = 0, .outcome = {.problems = {problem}}, .written = written});
+  };
+  log.add({.kind = Kind::died, .rank = 1, .step = 0, .text = "died;", .written = 20});
+  found(kOther, 10);
+  found(kKnown, 30);
+  const auto problems = log.outcome(0).problems;
+  ASSERT_EQ(problems.size(), 2U);
+  EXPECT_EQ(problems[0].status, Status::fail);
+  EXPECT_EQ(problems[1].status, Status::warn);
 }
 
 TEST(JobLog, ALauncherThatExitsZeroProvesNothing) {
