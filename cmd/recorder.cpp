@@ -8,6 +8,7 @@
 #include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/json_file.hpp"
+#include "core/launch/proof.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -57,6 +58,7 @@ void Recorder::job_starting(const harness::Variant& variant) {
 }
 
 void Recorder::job_started(const harness::Record& hello) {
+  launch::describe_run(hello, report_);
   report::Run& run = report_.run;
   if (!run.hosts.empty()) return;
   run.ranks = 0;
@@ -65,7 +67,6 @@ void Recorder::job_started(const harness::Record& hello) {
     run.ranks_per_host.push_back(host.ranks.size());
     run.ranks += host.ranks.size();
   }
-  for (const auto& [key, value] : hello.outcome.notes) run.environment[key] = value;
 }
 
 void Recorder::case_started(launch::Slot slot) { progress_.started(work_.cases[slot.index].id); }

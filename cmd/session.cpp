@@ -87,9 +87,11 @@ void Session::State::start_driver(launch::InPlace& in_place) {
 
 std::string Session::State::rerun(const harness::Case& test, const CLI::App* target,
                                   bool fresh_job) const {
-  std::vector<std::string> words =
+  const std::vector<std::string> launcher =
       fresh_job ? std::vector<std::string>() : driver->outer_command(report.run);
-  const bool own_launch = words.empty();
+  const bool own_launch = launcher.empty();
+  std::vector<std::string> words = driver->settings_command();
+  std::ranges::copy(launcher, std::back_inserter(words));
   if (target == nullptr) {
     std::ranges::copy(command_line(), std::back_inserter(words));
     return shell_line(words);
@@ -129,8 +131,8 @@ std::vector<Published> Session::run(const harness::Cases& cases, const CommandFo
                       return state_->rerun(test, command_for(test), fresh_job);
                     });
   state_->driver->run(work, recorder);
-  for (const auto& [key, value] : state_->driver->description())
-    report().run.environment[key] = value;
+  report().run.environment["launcher"] = state_->driver->description().at("launcher");
+  std::ranges::move(state_->driver->remarks(report().run), std::back_inserter(report().findings));
   return recorder.close();
 }
 

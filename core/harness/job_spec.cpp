@@ -14,7 +14,7 @@ auto members(auto& server) {
 
 }  // namespace
 
-// A server is a tuple, not an object: the spec travels on a command line, and a table can be large.
+// A server is a tuple, not an object: every rank gets the spec, and a table can be large.
 void to_json(Json& json, const TableLayout::Server& server) { json = members(server); }
 
 void from_json(const Json& json, TableLayout::Server& server) {
@@ -28,6 +28,6 @@ COMMTEST_JSON_STRUCT(AvoidedCall, known_issue, call, arguments)
 COMMTEST_JSON_STRUCT(Settings, seed, thorough, table, avoided, suite_options)
 COMMTEST_JSON_STRUCT(JobSpec::Step, case_id, timeout_seconds)
 COMMTEST_JSON_STRUCT(JobSpec, token, settings, steps, start_seconds, finalize_seconds, threads,
-                     opening_case)
+                     opening_case, describes_run, carried, bytes_on_input)
 
 }  // namespace commtest::harness

@@ -2,11 +2,15 @@
 
 #include <string>
 #include <vector>
+#include <set>
 
 #include "core/harness/settings.hpp"
 #include "core/support/json_fwd.hpp"
 
 namespace commtest::harness {
+
+// Hydra ends a job whose rank 0 lets a pipe fill up.
+constexpr std::size_t kInputPieceBytes = 32768;
 
 // What the driver tells the workers of one job.
 struct JobSpec {
@@ -23,6 +27,11 @@ struct JobSpec {
   bool threads = false;
   // For a rank that has no steps, or none yet: the case with Effect::opens that its peers run.
   std::string opening_case;
+  bool describes_run = false;     // its hello also has facts for the report
+  std::set<std::string> carried;  // as in Variant
+  // If not 0, this is only the beginning of the spec. The whole has this length, and rank 0 asks
+  // for it on its standard input, in pieces of kInputPieceBytes.
+  std::size_t bytes_on_input = 0;
 };
 
 COMMTEST_DECLARE_JSON(JobSpec);

@@ -8,7 +8,18 @@ namespace commtest::harness {
 COMMTEST_JSON_STRUCT(Outcome::Uniform, call, ranks_by_value)
 COMMTEST_JSON_STRUCT(Outcome, ranks, checks, problems, unsupported, skipped, notes, uniform)
 COMMTEST_JSON_STRUCT(Host, name, launcher_name, ranks)
-COMMTEST_JSON_STRUCT(Record, outcome, hosts, seconds)
+COMMTEST_JSON_STRUCT(JobFacts, library, missing_layers, variables, machine, settings)
+COMMTEST_JSON_STRUCT(Record, outcome, hosts, facts, seconds)
+
+void JobFacts::merge(const JobFacts& other) {
+  const auto add = [](Views& ours, const Views& theirs) {
+    for (const auto& [value, ranks] : theirs)
+      ours[ours.size() < kMaxViews || ours.contains(value) ? value : kFurtherValues].add(ranks);
+  };
+  add(library, other.library);
+  add(missing_layers, other.missing_layers);
+  for (const auto& [name, views] : other.variables) add(variables[name], views);
+}
 
 std::vector<std::string> hosts_of(const RankSet& ranks, const std::vector<Host>& hosts) {
   std::vector<std::string> names;

@@ -24,10 +24,28 @@ struct Host {
 // The names of the hosts that have any of these ranks.
 std::vector<std::string> hosts_of(const RankSet& ranks, const std::vector<Host>& hosts);
 
+// What the ranks of a job say that they are.
+struct JobFacts {
+  using Views = std::map<std::string, RankSet>;  // ranks by the value that they have
+  static constexpr std::size_t kMaxViews = 8;    // the ranks of further ones are under kFurtherValues
+  static constexpr const char* kUndisclosed = "(set)";
+
+  Views library;
+  Views missing_layers;                    // files of LD_PRELOAD that are not loaded
+  std::map<std::string, Views> variables;  // the carried ones, as they were before MPI_Init
+
+  // Rank 0's, if JobSpec::describes_run.
+  std::map<std::string, std::string> machine;
+  std::map<std::string, std::string> settings;  // the library's control variables
+
+  void merge(const JobFacts& other);
+};
+
 // One entry of a job's journal. The letter of each kind is its form on the wire.
 struct Record {
   enum class Kind : char {
-    hello = 'H',    // rank 0, after MPI_Init: `hosts`, and facts about the job in `outcome.notes`
+    hello = 'H',    // rank 0, after MPI_Init: `hosts` and `facts`
+    input = 'I',    // rank 0 is ready for a piece of the spec: see JobSpec::bytes_on_input
     joined = 'J',   // in place: this rank now writes to the driver's socket
     start = 'S',    // rank 0, before the step
     problem = 'P',  // any rank, at once, in case the step never ends: in `outcome`
@@ -47,6 +65,7 @@ struct Record {
   std::string text;
   Outcome outcome;
   std::vector<Host> hosts;
+  std::optional<JobFacts> facts;
   double seconds = 0;
   long long written = 0;  // set by the reader: nanoseconds on the wall clock of the rank's host
 };

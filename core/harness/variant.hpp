@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <set>
 
 #include "core/harness/library.hpp"
 
@@ -27,7 +28,10 @@ struct Variant {
   Library library;
   std::vector<std::string> launcher;               // the program and its flags; empty if none
   std::map<std::string, std::string> environment;  // set on top of the user's own
+  std::vector<std::string> wrapper;  // the words between the launcher's and the worker's
+  std::set<std::string> carried;     // variables for every rank, besides those of is_carried()
   Placement placement;
+  bool oversubscribes = false;  // it has more ranks than the launcher has slots
   bool fault_tolerant = false;  // a death does not end the job
 };
 

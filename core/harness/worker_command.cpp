@@ -18,12 +18,9 @@ constexpr const char* kWorkerWord = "worker";
 constexpr std::array<std::string_view, 5> kRoleNames = {"launched", "leader", "follower", "spawned",
                                                         "probe"};
 
-// Each piece of the spec starts with a letter, which also keeps a launcher from taking it for a
-// flag.
+// The spec starts with a letter, which also keeps a launcher from taking it for a flag.
 constexpr char kInline = 'j';
 constexpr char kInFile = 'f';
-// Well under the kernel's limit of 128 KiB for one argument.
-constexpr std::size_t kBytesPerPiece = 60000;
 
 std::vector<std::string> head_of(const WorkerCommand& command) {
   return {std::filesystem::read_symlink("/proc/self/exe"), kWorkerWord,
@@ -34,11 +31,8 @@ std::vector<std::string> head_of(const WorkerCommand& command) {
 
 std::vector<std::string> WorkerCommand::words() const {
   std::vector<std::string> all = head_of(*this);
-  const std::string text = dump_json(spec);
-  for (std::size_t at = 0; at < text.size(); at += kBytesPerPiece) {
-    all.push_back(kInline + text.substr(at, kBytesPerPiece));
-  }
-  return all;
+  all.push_back(kInline + dump_json(spec));
+return all;
 }
 
 void WorkerCommand::execute() const {
@@ -51,18 +45,12 @@ void WorkerCommand::execute() const {
 }
 
 std::optional<WorkerCommand> WorkerCommand::parse(const std::vector<std::string>& words) {
-  constexpr std::size_t kFirstPiece = 4;
-  if (words.size() <= kFirstPiece || words[1] != kWorkerWord) return std::nullopt;
+    if (words.size() != 5 || words[1] != kWorkerWord) return std::nullopt;
   const auto* const role = std::ranges::find(kRoleNames, words[2]);
   if (role == kRoleNames.end()) return std::nullopt;
-  std::string text;
-  for (std::size_t i = kFirstPiece; i < words.size(); ++i) {
-    const std::string piece = words[i].substr(std::min<std::size_t>(1, words[i].size()));
-    text += words[i].starts_with(kInFile)
-                ? read_file(piece, "job spec", std::numeric_limits<int>::max())
-                : piece;
-  }
-  return WorkerCommand{static_cast<WorkerRole>(role - kRoleNames.begin()), words[3],
+  std::string text = words[4].substr(std::min<std::size_t>(1, words[4].size()));
+  if (words[4].starts_with(kInFile)) text = read_file(text, "job spec", std::numeric_limits<int>::max());
+return WorkerCommand{static_cast<WorkerRole>(role - kRoleNames.begin()), words[3],
                        parse_json(text, "the worker's arguments").get<JobSpec>()};
 }
 

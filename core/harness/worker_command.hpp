@@ -9,7 +9,7 @@
 namespace commtest::harness {
 
 enum class WorkerRole {
-  launched,  // in a job that the driver launched: every rank has the spec
+  launched,  // in a job that the driver launched: every rank has the spec, or its beginning
   leader,    // rank 0 of the user's own job; its standard output leads to the driver
   follower,  // the other ranks of that job, which get the rest of the spec from rank 0
   spawned,   // by a case, with MPI_Comm_spawn
@@ -18,13 +18,13 @@ enum class WorkerRole {
 
 constexpr std::string_view kProbeMark = "commtest-library ";
 
-// The command line that makes commtest a worker:  commtest worker ROLE LIBRARY SPEC...
+// The command line that makes commtest a worker:  commtest worker ROLE LIBRARY SPEC
 struct WorkerCommand {
   WorkerRole role = WorkerRole::launched;
   std::string library;  // the path of its shared object
   JobSpec spec;
 
-  // For a launcher. The first is this program's path.
+  // For a launcher, and a spec that fits one argument. The first is this program's path.
   std::vector<std::string> words() const;
 
   // Turns this process into the worker. The spec may be of any size.

@@ -41,6 +41,7 @@ harness::JobSpec spec_for(const Batch& batch, const Work& work,
                           std::optional<double> timeout_seconds, std::optional<int> ranks) {
   std::random_device random;
   harness::JobSpec spec{fmt::format("commtest-{:08x}{:08x}", random(), random()), work.settings};
+  spec.describes_run = batch.describes_run;
   for (const Slot& slot : batch.slots) {
     const harness::Case& test = work.cases[slot.index];
     spec.steps.push_back({test.id, case_seconds(test, work, timeout_seconds, ranks)});

@@ -10,6 +10,7 @@
 #include "core/launch/supervisor.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/text.hpp"
+#include "core/launch/outer_launcher.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -17,10 +18,10 @@ namespace {
 // The job whose ranks are to run the cases, if the user started one.
 std::optional<OuterJob> job_to_join(const std::optional<OuterJob>& outer, const Options& options) {
   if (!outer || outer->is_shell_for(options)) return std::nullopt;
-  if (options.ranks.value_or(outer->size) != outer->size) {
+  if (options.ranks && outer->size && options.ranks != outer->size) {
     throw UsageError(
         fmt::format("-n {} contradicts the launcher, which started {}: use one of the two",
-                    *options.ranks, counted(outer->size, "rank")));
+                    *options.ranks, counted(*outer->size, "rank")));
   }
   if (!options.hostfile.empty()) {
     throw UsageError("under a launcher, give the host file to the launcher, not to commtest");
@@ -28,25 +29,38 @@ std::optional<OuterJob> job_to_join(const std::optional<OuterJob>& outer, const 
   return outer;
 }
 
+// Whether one rank in this very process would be less than the user wants.
+bool needs_launcher(const Options& options) {
+  return options.asks_for_ranks() ||
+         (!options.ranks && allocation_has_several_tasks(current_environment()));
+}
+
 // Empty if no fresh job can be started.
 std::vector<std::string> launcher_words(const Options& options,
                                         const std::optional<OuterJob>& outer,
                                         const Installation& installation) {
-  std::vector<std::string> words = options.launcher;
-  if (words.empty() && !installation.launcher.empty() && !(outer && outer->slurm_step))
-    words = {installation.launcher};
-  if (!words.empty()) {
-    if (outer) std::ranges::move(outer_launchers_settings(), std::back_inserter(words));
-    return words;
+  if (!options.launcher.empty()) return options.launcher;
+  if (outer && outer->slurm_step) return {};
+  if (!installation.launcher.empty()) return {installation.launcher};
+  if (outer) return {};
+  if (const Environment environment = current_environment();
+      environment.contains("SLURM_JOB_ID") && !find_program("srun", environment).empty()) {
+    return {"srun"};
   }
   const std::string& foreign = installation.foreign_launcher;
-  if (!outer && (options.asks_for_ranks() || (!foreign.empty() && !options.in_place))) {
+  if (needs_launcher(options) || (!foreign.empty() && !options.in_place)) {
     throw UsageError(fmt::format(
         "no launcher was found for {}{}{}. Name its own with --launcher, as in --launcher srun, or "
-        "start commtest under it",
-        installation.library, foreign.empty() ? "" : ": ", foreign));
+        "start commtest under it{}",
+        installation.library, foreign.empty() ? "" : ": ", foreign,
+        options.ranks ? "" : "; -n 1 --in-place tests one rank without any"));
   }
   return {};
+}
+
+// ULFM has only this PML; see Launcher::environment().
+bool asks_for_other_pml(const std::string& pml) {
+  return !pml.empty() && pml != "ob1" && (!pml.starts_with('^') || pml.find("ob1") != std::string::npos);
 }
 
 std::optional<int> size_to_launch(const Options& options) {
@@ -68,14 +82,21 @@ Driver::Driver(Options options, InPlace& in_place)
   variant.library = probe_library(installation);
   variant.launcher = launcher_words(options_, outer_, installation);
   variant.environment = installation.environment;
+  if (outer_ && !variant.launcher.empty()) {
+    LauncherArguments users = outer_launchers_arguments();
+    std::ranges::move(users.flags, std::back_inserter(variant.launcher));
+    variant.wrapper = std::move(users.wrapper);
+    variant.carried = variables_given_to_ranks();
+  }
 
   const bool one_job = options_.in_place || variant.launcher.empty();
-  if (outer_ || (one_job && !options_.asks_for_ranks())) {
+  if (outer_ || (one_job && !needs_launcher(options_))) {
     home_starter_ = &in_place;
-    variant.placement.ranks = outer_ ? outer_->size : 1;
+    variant.placement.ranks = !outer_ ? 1 : outer_->size ? outer_->size : options_.ranks;
   } else {
     variant.placement = {size_to_launch(options_), options_.hostfile};
   }
+  asked_ranks_ = variant.placement.ranks;
   situation_.has_home_job = outer_ || one_job;
   situation_.home_is_fault_tolerant = outer_ && outer_->fault_tolerant;
   situation_.can_start_jobs = !one_job;
@@ -85,7 +106,7 @@ std::vector<std::string> Driver::outer_command(const report::Run& run) const {
   if (!outer_) return {};
   harness::Variant again = situation_.variant;
   if (outer_->slurm_step || again.launcher.empty()) {
-    return {outer_->slurm_step ? "srun" : "mpiexec", "-n", std::to_string(outer_->size)};
+    return {outer_->slurm_step ? "srun" : "mpiexec", "-n", std::to_string(outer_->size.value_or(run.ranks))};
   }
   std::vector<harness::Host> hosts;
   for (const auto& name : run.hosts) {
@@ -93,7 +114,56 @@ std::vector<std::string> Driver::outer_command(const report::Run& run) const {
   }
   if (!hosts.empty()) again.placement = same_placement(hosts);
   again.fault_tolerant = outer_->fault_tolerant;
-  return launcher_prefix(again);
+  std::vector<std::string> words = launcher_prefix(again);
+  if (run.hosts.size() <= 1) {
+    std::ranges::copy(again.wrapper, std::back_inserter(words));
+  } else {
+    std::ranges::move(launcher_.carrying_words(again), std::back_inserter(words));
+  }
+  return words;
+}
+
+std::vector<std::string> Driver::settings_command() const {
+  const harness::Variant& variant = situation_.variant;
+  const Environment environment = current_environment();
+  Environment settings = mpi_settings(environment);
+  for (const std::string& name : variant.carried) {
+    if (environment.contains(name) && !harness::is_secret(name)) settings[name] = environment.at(name);
+  }
+  std::vector<std::string> words;
+  for (const auto& [name, value] : settings) {
+    const std::string assignment = fmt::format("{}={}", name, value);
+    const bool is_flag = matches_any(name, {"????_MCA_*"}) &&
+                         std::ranges::count(variant.launcher, name.substr(std::size("OMPI_MCA"))) > 0;
+    // Paths are long, and come from the modules that are loaded.
+    if (is_flag || std::ranges::count(variant.wrapper, assignment) > 0 ||
+        matches_any(name, {"*PATH", "*_path", "*_ROOT", "*_HOME", kLibraryVariable, "COMMTEST_BUILD", "COMMTEST_CACHE"})) {
+      continue;
+    }
+    words.push_back(assignment);
+  }
+  if (!words.empty()) words.insert(words.begin(), "env");
+  return words;
+}
+
+std::vector<report::Finding> Driver::remarks(const report::Run& run) const {
+  std::vector<report::Finding> findings;
+  const bool several_were_meant = outer_ || allocation_has_several_tasks(current_environment());
+  if (run.ranks == 1 && !asked_ranks_ && options_.hostfile.empty() && several_were_meant) {
+    findings.push_back(report::inconclusive(
+        {},
+        "MPI_COMM_WORLD has one rank, and the launcher does not say how many it started: it may be "
+        "that of another library. If one rank is meant, give -n 1"));
+  }
+  std::string pml = mpi_settings(current_environment())["OMPI_MCA_pml"];
+  if (pml.empty() && run.settings.contains("pml")) pml = run.settings.at("pml");
+  if (can_start_jobs() && asks_for_other_pml(pml) &&
+std::ranges::any_of(run.variants, &harness::Variant::fault_tolerant)) {
+    findings.push_back({report::Severity::info, "changed-setting", {},
+                        fmt::format("jobs with fault tolerance ran with the pml ob1 and not {}, "
+                                    "since ULFM supports no other", pml)});
+  }
+  return findings;
 }
 
 Environment Driver::description() const {

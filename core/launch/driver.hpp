@@ -25,6 +25,10 @@ class Driver {
 
   // The launcher's part of a command that gets the same ranks again; empty for the -n form.
   std::vector<std::string> outer_command(const report::Run& run) const;
+  // What goes before that: `env` with the user's settings, or nothing.
+  std::vector<std::string> settings_command() const;
+  // On a run that has ended.
+  std::vector<report::Finding> remarks(const report::Run& run) const;
   // The launcher and the user's MPI settings, for the report.
   Environment description() const;
 
@@ -37,6 +41,7 @@ class Driver {
   Launcher launcher_;
   JobStarter* home_starter_ = &launcher_;
   Situation situation_;
+  std::optional<int> asked_ranks_;
 };
 
 }  // namespace commtest::launch

@@ -1,7 +1,6 @@
 #include "core/launch/job.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,7 +26,7 @@ constexpr double kSecondsToCleanUp = 8;       // for a launcher, between SIGTERM
 Job::Job(std::unique_ptr<JobProcess> process, harness::JobSpec spec, Traits traits, OnData on_data)
     : process_(std::move(process)),
       spec_(std::move(spec)),
-      traits_(traits),
+      traits_(std::move(traits)),
       on_data_(std::move(on_data)),
       log_(static_cast<int>(spec_.steps.size())),
       alarm_(monotonic_seconds() + spec_.start_seconds) {
@@ -54,7 +53,7 @@ void Job::advance() {
 
   const bool ranks_remain =
       std::ranges::any_of(streams_, [](const Stream& s) { return s.rank.has_value(); });
-  if (has_wrong_size() ||
+  if (difference_ ||
       (wait_status_ && !(ranks_remain && *wait_status_ == 0 && log_.said_bye()))) {
     conclude();
   } else if (phase_ == Phase::listening) {
@@ -104,7 +103,10 @@ bool Job::read(Stream& stream) {
 }
 
 void Job::on_record(Stream& stream, const Record& record) {
-  if (is_over()) return;
+  if (is_over() || difference_) return;
+  if (record.kind == Record::Kind::hello)
+    difference_ = ++hellos_ > 1 ? several_worlds(hellos_) : difference(traits_.asked, record);
+  if (record.kind == Record::Kind::input) process_->feed();
   const int step_before = log_.current_step();
   log_.add(record);
   if (record.kind == Record::Kind::joined) stream.rank = record.rank;
@@ -132,21 +134,8 @@ void Job::conclude() {
   alarm_ = kNever;
 }
 
-bool Job::has_wrong_size() const {
-  return log_.hello() != nullptr && traits_.ranks && log_.size() != *traits_.ranks;
-}
-
 std::optional<harness::Problem> Job::trouble(bool stop_was_asked) {
-  if (has_wrong_size()) {
-    const harness::Symptom symptom{
-        ProblemKind::setup,
-        fmt::format("{} ranks were started, but MPI_COMM_WORLD has {}: the launcher is not that of "
-                    "this MPI library",
-                    *traits_.ranks, log_.size()),
-        std::to_string(*traits_.ranks), std::to_string(log_.size())};
-    return harness::Problem::of(harness::Status::error,
-                                {"MPI_Comm_size", {{"comm", "MPI_COMM_WORLD"}}}, "", symptom, {});
-  }
+  if (difference_) return difference_;
   Ending ending =
       process_->ending(stop_was_asked, log_.hello() != nullptr ? log_.hello()->hosts.size() : 0);
   if (ending.interrupted && !log_.has_death()) return std::nullopt;

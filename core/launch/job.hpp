@@ -11,6 +11,7 @@
 #include "core/harness/journal.hpp"
 #include "core/launch/job_log.hpp"
 #include "core/launch/job_process.hpp"
+#include "core/launch/proof.hpp"
 
 namespace commtest::launch {
 
@@ -20,7 +21,7 @@ class Job {
   struct Traits {
     bool fault_tolerant = false;
     bool verbose = false;
-    std::optional<int> ranks;  // what the job must turn out to have
+    Asked asked;
   };
   using OnData = std::function<void(int step, const std::string& json)>;
 
@@ -37,6 +38,7 @@ class Job {
   // None if the job did all its work, or was merely interrupted.
   std::optional<harness::Problem> trouble(bool stop_was_asked);
   const JobLog& log() const { return log_; }
+  bool is_as_asked() const { return log_.hello() != nullptr && !difference_; }
 
   void stop();
   bool is_gone() const { return phase_ >= Phase::stopping && wait_status_.has_value(); }
@@ -56,7 +58,6 @@ class Job {
   double allowance(int step) const;
   void listen_for(double seconds);
   void conclude();
-  bool has_wrong_size() const;
 
   std::unique_ptr<JobProcess> process_;
   std::list<Stream> streams_;
@@ -69,6 +70,8 @@ class Job {
   std::optional<int> wait_status_;
   std::optional<int> first_silent_rank_;
   std::optional<double> missed_deadline_;
+  int hellos_ = 0;
+  std::optional<harness::Problem> difference_;
 };
 
 }  // namespace commtest::launch

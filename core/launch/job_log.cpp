@@ -87,6 +87,7 @@ void JobLog::add(const Record& record) {
     case Record::Kind::bye:
       said_bye_ = true;
       break;
+    case Record::Kind::input:
     case Record::Kind::joined:
     case Record::Kind::data:
       break;

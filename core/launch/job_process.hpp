@@ -10,6 +10,7 @@
 #include "core/harness/variant.hpp"
 #include "core/launch/job_log.hpp"
 #include "core/support/descriptor.hpp"
+#include "core/harness/environment.hpp"
 
 namespace commtest::launch {
 
@@ -28,6 +29,8 @@ class JobProcess {
   virtual std::vector<Stream> new_streams() = 0;
   virtual int listener() const { return -1; }
 
+  virtual void feed() {}  // answers Record::Kind::input
+
   virtual std::optional<int> wait_status() = 0;  // of the driver's own child, once it has ended
   virtual void stop() = 0;                       // asks it to end the job
   virtual void kill() = 0;
@@ -44,6 +47,9 @@ class JobStarter {
   // `shares_cores` is whether other jobs may run beside it.
   virtual std::unique_ptr<JobProcess> start(const harness::Variant& variant,
                                             const harness::JobSpec& spec, bool shares_cores) = 0;
+
+  // What it gives to every rank of such a job, as in Asked.
+  virtual harness::Environment promised(const harness::Variant& /*variant*/) const { return {}; }
 };
 
 // What a child of the driver that writes to pipes has in common with any other.

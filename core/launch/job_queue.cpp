@@ -42,7 +42,7 @@ void JobQueue::job_ended(Batch rest, const JobEnd& end) {
         "own jobs: commtest -n {}, with no launcher and no --in-place",
         end.ranks));
   }
-  rest.opens = false;
+  if (end.came_up || end.stopped_short) rest.opens = false;
   if (!rest.slots.empty()) waiting_.push_front(std::move(rest));
 
   if (!closed_because_.empty()) {

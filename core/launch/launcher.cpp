@@ -7,12 +7,20 @@
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
+#include <fcntl.h>
 
 #include "core/harness/worker_command.hpp"
 #include "core/support/machine.hpp"
+#include "core/support/files.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/text.hpp"
+#include "core/harness/record.hpp"
 
 namespace commtest::launch {
 namespace {
+
+// Well under the kernel's limit of 128 KiB for one argument.
+constexpr std::size_t kMaxSpecArgumentBytes = 60000;
 
 enum class Dialect { open_mpi, hydra, srun, plain };
 
@@ -43,7 +51,17 @@ std::vector<std::string> host_flags(const harness::Placement& placement, Dialect
 
 class LaunchedJob : public ChildJob {
  public:
-  using ChildJob::ChildJob;
+  LaunchedJob(pid_t launcher, std::vector<Stream> streams, Pipe input, std::string unsent)
+      : ChildJob(launcher, std::move(streams)), input_(std::move(input)), text_(std::move(unsent)) {
+    fcntl(input_.write_end.get(), F_SETFL, O_NONBLOCK);
+  }
+
+  void feed() override {
+    const std::string_view piece = std::string_view(text_).substr(sent_, harness::kInputPieceBytes);
+    write_all(input_.write_end.get(), piece);
+    sent_ += piece.size();
+    if (sent_ == text_.size()) input_.write_end.reset();
+  }
 
   void stop() override { signal(SIGTERM); }
 
@@ -52,7 +70,49 @@ class LaunchedJob : public ChildJob {
     end.interrupted = stop_was_asked;
     return end;
   }
+
+ private:
+  Pipe input_;
+  std::string text_;
+  std::size_t sent_ = 0;
 };
+
+// What ranks need until they have the rest.
+harness::JobSpec beginning_of(harness::JobSpec spec, std::size_t length) {
+  spec.settings.table.reset();
+  spec.settings.suite_options.clear();
+  spec.steps.resize(std::min<std::size_t>(1, spec.steps.size()));
+  spec.bytes_on_input = length;
+  return spec;
+}
+
+// Whether the user's own words decide about the variable, as in -x A=1, -genv A 1 or env -u A.
+bool decides(const std::vector<std::string>& words, const std::string& name) {
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    if (words[i].starts_with(name + "=") || (words[i] == name && !words[i - 1].ends_with("-x")))
+      return true;
+  }
+  return false;
+}
+
+// ULFM works with ob1 alone, and `--with-ft ulfm` asks for that more weakly than a user can.
+void select_ob1(std::vector<std::string>& words) {
+  for (std::size_t i = 1; i + 2 < words.size(); ++i) {
+    if (words[i].ends_with("mca") && words[i + 1] == "pml") words[i + 2] = "ob1";
+  }
+}
+
+// Without "slot", Open MPI 5 puts every rank on the first host.
+void allow_oversubscription(Environment& variables) {
+  std::string& policy = variables["PRTE_MCA_rmaps_default_mapping_policy"];
+  if (const auto users = variables.find("OMPI_MCA_rmaps_base_mapping_policy");
+      policy.empty() && users != variables.end()) {
+    policy = users->second;
+  }
+  if (policy.empty()) policy = "slot";
+  if (!matches_any(policy, {"*oversubscribe*", "*OVERSUBSCRIBE*"})) policy += ":oversubscribe";
+  variables.insert({"OMPI_MCA_rmaps_base_oversubscribe", "1"});
+}
 
 }  // namespace
 
@@ -70,6 +130,7 @@ std::vector<std::string> launcher_prefix(const harness::Variant& variant) {
   const Dialect dialect = dialect_of(variant);
   std::vector<std::string> words = variant.launcher;
   if (variant.fault_tolerant && dialect == Dialect::open_mpi && !mentions(words, "with-ft")) {
+    select_ob1(words);
     words.insert(words.end(), {"--with-ft", "ulfm"});
   }
   std::ranges::move(host_flags(variant.placement, dialect), std::back_inserter(words));
@@ -78,19 +139,69 @@ std::vector<std::string> launcher_prefix(const harness::Variant& variant) {
   return words;
 }
 
+bool complains_of_slots(const std::string& output) {
+  return matches_any(output, {"*not enough slots available*", "*are already filled*"});
+}
+
 std::unique_ptr<JobProcess> Launcher::start(const harness::Variant& variant,
                                             const harness::JobSpec& spec, bool shares_cores) {
+  std::string text = dump_json(spec);
+  if (text.size() <= kMaxSpecArgumentBytes) text.clear();
+  const harness::WorkerCommand worker{harness::WorkerRole::launched, variant.library.path,
+                                      text.empty() ? spec : beginning_of(spec, text.size())};
   std::vector<std::string> words = launcher_prefix(variant);
-  const harness::WorkerCommand worker{harness::WorkerRole::launched, variant.library.path, spec};
+  std::ranges::move(carrying_words(variant), std::back_inserter(words));
   std::ranges::move(worker.words(), std::back_inserter(words));
+  Pipe input;
   Pipe output;
   Pipe errors;
   const pid_t child = spawn(words, environment(variant, shares_cores), output.write_end.get(),
-                            errors.write_end.get());
+                            errors.write_end.get(), text.empty() ? -1 : input.read_end.get());
   std::vector<JobProcess::Stream> streams;
   streams.push_back({std::move(output.read_end)});
   streams.push_back({std::move(errors.read_end)});
-  return std::make_unique<LaunchedJob>(child, std::move(streams));
+  return std::make_unique<LaunchedJob>(child, std::move(streams), std::move(input), std::move(text));
+}
+
+Environment Launcher::carried(const harness::Variant& variant) const {
+  Environment variables = variant.environment;
+  variables.insert(inherited_.begin(), inherited_.end());
+  std::erase_if(variables, [&](const auto& variable) {
+    const auto& [name, value] = variable;
+    return value.empty() || decides(variant.launcher, name) ||
+           !(harness::is_carried(name) || variant.carried.contains(name));
+  });
+  return variables;
+}
+
+Environment Launcher::promised(const harness::Variant& variant) const {
+  Environment variables = carried(variant);
+  for (auto& [name, value] : variables) {
+    // A wrapper may give each rank a value of its own.
+    if (!harness::is_carried(name) || (!variant.wrapper.empty() && name != harness::kPreload))
+      value = harness::JobFacts::kUndisclosed;
+  }
+  return variables;
+}
+
+// Hydra and srun pass on the whole environment.
+std::vector<std::string> Launcher::carrying_words(const harness::Variant& variant) const {
+  std::vector<std::string> words;
+  std::vector<std::string> assignments;
+  // Open MPI 4 refuses -x where a site has set mca_base_env_list.
+  const bool takes_flags = !matches_any(variant.library.version, {"[1-4].*"});
+  for (const auto& [name, value] : dialect_of(variant) == Dialect::open_mpi ? carried(variant) : Environment()) {
+    if (std::ranges::count(variant.launcher, name) > 0) continue;
+    if (takes_flags || harness::is_secret(name)) {
+      words.insert(words.end(), {"-x", name});
+    } else {
+      assignments.push_back(fmt::format("{}={}", name, value));
+    }
+  }
+  if (!assignments.empty()) words.emplace_back("env");
+  std::ranges::move(assignments, std::back_inserter(words));
+  std::ranges::copy(variant.wrapper, std::back_inserter(words));
+  return words;
 }
 
 // Each that is inserted is a default: a variable or a flag that the user gave wins.
@@ -99,19 +210,22 @@ Environment Launcher::environment(const harness::Variant& variant, bool shares_c
   variables.insert(inherited_.begin(), inherited_.end());
   // Slurm would hold each job back until the outer one, or its neighbours, gave up their CPUs.
   if (variables.contains("SLURM_JOB_ID")) variables.insert({"SLURM_OVERLAP", "1"});
+  if (dialect_of(variant) == Dialect::srun) {
+    variables["SLURM_EXPORT_ENV"] = "ALL";
+    variables["SLURM_STDINMODE"] = "0";
+  }
   if (dialect_of(variant) != Dialect::open_mpi) return variables;
   if (geteuid() == 0) {
     variables.insert({{"OMPI_ALLOW_RUN_AS_ROOT", "1"}, {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"}});
   }
-  // Without "slot", Open MPI 5 puts every rank on the first host.
-  variables.insert({{"PRTE_MCA_rmaps_default_mapping_policy", "slot:oversubscribe"},
-                    {"OMPI_MCA_rmaps_base_oversubscribe", "1"}});
+  if (variant.oversubscribes) allow_oversubscription(variables);
+  if (variant.fault_tolerant) variables["OMPI_MCA_pml"] = "ob1";
   // The usual MPI_Finalize waits for the dead, now and then for ever.
   if (variant.fault_tolerant) variables.insert({"OMPI_MCA_async_mpi_finalize", "1"});
   if (shares_cores) {
     variables.insert({"OMPI_MCA_mpi_yield_when_idle", "1"});
     if (!mentions(variant.launcher, "bind-to")) {
-      variables.insert({"OMPI_MCA_hwloc_base_binding_policy", "none"});
+      variables.insert({{"OMPI_MCA_hwloc_base_binding_policy", "none"}, {"PRTE_MCA_hwloc_default_binding_policy", "none"}});
     }
   }
   return variables;

@@ -1,14 +1,11 @@
 #include "core/launch/outer_job.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <charconv>
-#include <filesystem>
-#include <initializer_list>
+#include <fstream>
+#include <iterator>
 
-#include "core/launch/proc_fs.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -23,75 +20,42 @@ std::optional<int> number(const Environment& environment, const std::string& nam
   return value;
 }
 
-// MCA parameters by which a launcher tells its own daemons and ranks about one job.
-bool is_job_parameter(const std::string& name) {
-  return matches_any(name, {"PREFIXES",
-                            "ess",
-                            "ess_*",
-                            "pmix",
-                            "plm",
-                            "num_procs",
-                            "initial_wdir",
-                            "cpu_type",
-                            "mpi_oversubscribe",
-                            "mpi_ft_enable",
-                            "prte_enable_ft",
-                            "*_RUNTIME_QUERY_hint",
-                            "*_uri",
-                            "*_session_dir",
-                            "pmix_session_server",
-                            "orte_app_num",
-                            "orte_bound_at_launch",
-                            "orte_ess_*",
-                            "orte_launch",
-                            "orte_num_*",
-                            "orte_node_regex",
-                            "orte_precondition_transports",
-                            "orte_base_applied_binding",
-                            "orte_tmpdir_base"});
+std::string value_of(const Environment& environment, const std::string& name) {
+  return environment.contains(name) ? environment.at(name) : "";
 }
 
-bool is_job_variable(const std::string& name) {
-  if (matches_any(name, {"OMPI_MCA_*", "PRTE_MCA_*", "PMIX_MCA_*"})) {
-    return is_job_parameter(name.substr(std::size("OMPI_MCA")));
-  }
-  if (matches_any(name, {"OMPI_ALLOW_RUN_AS_ROOT*", "*_PREFIX", "HYDRA_LAUNCHER*",
-                         "HYDRA_BOOTSTRAP*", "HYDRA_IFACE"})) {
-    return false;
-  }
-  return matches_any(name, {"OMPI_*", "PMIX_*", "PRTE_*", "OPAL_*", "ORTE_*", "PMI_*", "HYDI_*",
-                            "HYDRA_*", "MPI_LOCAL*", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"});
-}
-
-// The nearest launcher or daemon above this process, then those directly above that one.
-std::vector<pid_t> launchers_above() {
-  std::vector<pid_t> launchers;
-  for (pid_t process = getppid(); process > 1; process = parent_of(process)) {
-    const std::string name = std::filesystem::path(executable_of(process)).filename();
-    if (matches_any(name, {"prte", "prted", "prterun", "orterun", "orted", "*hydra*"})) {
-      launchers.push_back(process);
-    } else if (!launchers.empty()) {
-      break;
-    }
-  }
-  return launchers;
+// The shell of `srun --pty` gives each command a process group of its own. SLURM_PTY_PORT alone is
+// no proof, since steps that are started from that shell inherit it.
+bool is_typed_into_step(const Environment& environment) {
+  const auto task = number(environment, "SLURM_TASK_PID");
+  return environment.contains("SLURM_PTY_PORT") && number(environment, "SLURM_PROCID") == 0 &&
+         task && getpgid(*task) != getpgrp();
 }
 
 }  // namespace
 
 std::optional<OuterJob> find_outer_job(const Environment& environment) {
-  // A batch script and an interactive shell are steps too, but their ids do not fit an int.
+  // A batch script and the shell of salloc are steps too, but their ids do not fit an int.
   const bool in_step = number(environment, "SLURM_STEP_ID").has_value();
   const bool by_hydra = environment.contains("MPI_LOCALRANKID");
-  const auto job = [&](const char* rank, const char* size, bool slurm) -> std::optional<OuterJob> {
-    if (!number(environment, rank) || !number(environment, size)) return std::nullopt;
-    const auto ft = environment.find("OMPI_MCA_mpi_ft_enable");
-    return OuterJob{*number(environment, rank), *number(environment, size), slurm,
-                    ft != environment.end() && matches_any(ft->second, {"1", "true"})};
+  const bool by_pmix = environment.contains("PMIX_NAMESPACE") &&
+                       !value_of(environment, "PMIX_NAMESPACE").starts_with("slurm");
+  const bool by_srun = in_step && !by_hydra && !by_pmix;
+  const auto job = [&](const char* rank, const char* size) -> std::optional<OuterJob> {
+    const auto own = number(environment, rank);
+    if (!own) return std::nullopt;
+    return OuterJob{*own, number(environment, size), false,
+                    matches_any(value_of(environment, "OMPI_MCA_mpi_ft_enable"), {"1", "true"})};
   };
-  if (auto found = job("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", false)) return found;
-  if (auto found = job("PMI_RANK", "PMI_SIZE", in_step && !by_hydra)) return found;
-  return in_step ? job("SLURM_PROCID", "SLURM_STEP_NUM_TASKS", true) : std::nullopt;
+  if (auto found = job("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE")) return found;
+  if (by_srun && is_typed_into_step(environment)) return std::nullopt;
+  auto found = job("PMI_RANK", "PMI_SIZE");
+  if (!found && environment.contains("PMI_PORT")) found = job("PMI_ID", "PMI_SIZE");
+  if (!found && by_pmix) found = job("PMIX_RANK", "PMI_SIZE");
+  if (!found) found = job("PALS_RANKID", "PMI_SIZE");
+  if (!found && by_srun) found = job("SLURM_PROCID", "SLURM_STEP_NUM_TASKS");
+  if (found) found->slurm_step = by_srun;
+  return found;
 }
 
 std::optional<int> allocation_size(const Environment& environment) {
@@ -102,84 +66,23 @@ std::optional<int> allocation_size(const Environment& environment) {
   return 0;
 }
 
+bool allocation_has_several_tasks(const Environment& environment) {
+  if (const auto size = allocation_size(environment); size != 0) return size > 1;
+  if (environment.contains("SLURM_JOB_ID"))
+    return !matches_any(value_of(environment, "SLURM_TASKS_PER_NODE"), {"", "1"});
+  if (environment.contains("LSB_JOBID")) {
+    const std::vector<std::string> pairs = split_at(' ', value_of(environment, "LSB_MCPU_HOSTS"));
+    return pairs.size() > 2 || (pairs.size() == 2 && pairs[1] != "1");
+  }
+  std::ifstream hosts(value_of(environment, "PBS_NODEFILE"));
+  return std::distance(std::istream_iterator<std::string>(hosts), {}) > 1;
+}
+
 std::string scheduler_job_id(const Environment& environment) {
   for (const char* name : {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"}) {
     if (environment.contains(name)) return environment.at(name);
   }
   return "";
-}
-
-std::vector<std::string> settings_among(const std::vector<std::string>& launcher_arguments) {
-  std::vector<std::string> kept;
-  const auto& words = launcher_arguments;
-  for (std::size_t i = 1; i + 1 < words.size(); ++i) {
-    const std::string& flag = words[i];
-    const std::string name = flag.substr(std::min(flag.find_first_not_of('-'), flag.size()));
-    if (name == flag) continue;
-    if (matches_any(name, {"mca", "gmca", "omca", "prtemca", "pmixmca"}) && i + 2 < words.size()) {
-      if (!is_job_parameter(words[i + 1]))
-        kept.insert(kept.end(), {flag, words[i + 1], words[i + 2]});
-      i += 2;
-    } else if (name == "x") {
-      // The value is in this rank's environment, and so in the inner launcher's.
-      const std::string& assignment = words[++i];
-      kept.insert(kept.end(), {flag, assignment.substr(0, assignment.find('='))});
-    } else if (matches_any(name, {"bind-to", "tune", "prefix", "launcher", "launcher-exec",
-                                  "bootstrap", "bootstrap-exec", "iface"})) {
-      kept.insert(kept.end(), {flag, words[++i]});
-    }
-  }
-  return kept;
-}
-
-Environment without_job_variables(const Environment& environment) {
-  Environment kept = environment;
-  std::erase_if(kept, [](const auto& variable) { return is_job_variable(variable.first); });
-  return kept;
-}
-
-std::string nearest_launcher() {
-  const std::vector<pid_t> launchers = launchers_above();
-  return launchers.empty() ? "" : executable_of(launchers.front());
-}
-
-std::vector<std::string> outer_launchers_settings() {
-  const std::vector<pid_t> launchers = launchers_above();
-  if (launchers.empty()) return {};
-  // The launcher's arguments end with this program's own.
-  std::vector<std::string> arguments = arguments_of(launchers.back());
-  arguments.erase(std::ranges::find(arguments, arguments_of(getpid()).front()), arguments.end());
-  return settings_among(arguments);
-}
-
-std::optional<cpu_set_t> outer_launchers_cpus() {
-  const std::vector<pid_t> launchers = launchers_above();
-  cpu_set_t cpus{};
-  if (launchers.empty() || sched_getaffinity(launchers.back(), sizeof cpus, &cpus) != 0) return {};
-  return cpus;
-}
-
-Environment environment_for_inner_launcher() {
-  Environment environment = current_environment();
-  // Open MPI 5 hides its own settings, the ssh agent among them, from the ranks.
-  if (const std::vector<pid_t> launchers = launchers_above(); !launchers.empty()) {
-    for (const auto& variable : parse_environment(environment_of(launchers.back()))) {
-      if (matches_any(variable.first, {"PRTE_MCA_*", "PMIX_MCA_*", "OMPI_MCA_*"}))
-        environment.insert(variable);
-    }
-  }
-  return without_job_variables(environment);
-}
-
-Environment mpi_settings(const Environment& environment) {
-  Environment settings = without_job_variables(environment);
-  std::erase_if(settings, [](const auto& variable) {
-    return !matches_any(variable.first,
-                        {"OMPI_MCA_*", "PRTE_MCA_*", "PMIX_MCA_*", "MPIR_CVAR_*", "MPICH_*",
-                         "MVP_*", "MV2_*", "I_MPI_*", "UCX_*", "FI_*", "LD_PRELOAD"}) ||
-           matches_any(variable.first, {"*KEY*", "*TOKEN*", "*SECRET*", "*PASSW*"});
-  });
-  return settings;
 }
 
 }  // namespace commtest::launch

@@ -125,6 +125,11 @@ Plan make_plan(const Work& work, const Situation& situation) {
     std::ranges::stable_partition(batches, [](const Batch& batch) { return !batch.quiet; });
     std::ranges::move(batches, std::back_inserter(plan.fresh));
   }
+  if (plan.home) {
+    plan.home->describes_run = true;
+  } else if (!plan.fresh.empty()) {
+    plan.fresh.front().describes_run = true;
+  }
   return plan;
 }
 

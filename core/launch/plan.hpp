@@ -17,6 +17,7 @@ struct Batch {
   bool isolated = false;      // its one case answers for the whole job, MPI_Finalize included
   bool home = false;          // it cannot be started again, and the run ends if it stops short
   bool opens = false;         // its first case has Effect::opens
+  bool describes_run = false;  // as in JobSpec
   bool erroneous = false;     // its cases have Effect::erroneous
 };
 

@@ -31,22 +31,6 @@ std::vector<char*> pointers(std::vector<std::string>& words) {
 
 }  // namespace
 
-Environment parse_environment(const std::vector<std::string>& assignments) {
-  Environment environment;
-  for (const auto& assignment : assignments) {
-    const auto equals = assignment.find('=');
-    if (equals == std::string::npos) continue;
-    environment.emplace(assignment.substr(0, equals), assignment.substr(equals + 1));
-  }
-  return environment;
-}
-
-Environment current_environment() {
-  std::vector<std::string> assignments;
-  for (char** entry = environ; *entry != nullptr; ++entry) assignments.emplace_back(*entry);
-  return parse_environment(assignments);
-}
-
 Pipe::Pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
@@ -63,13 +47,13 @@ pid_t fork_or_throw() {
 }
 
 pid_t spawn(const std::vector<std::string>& command, const Environment& environment, int output_fd,
-            int error_fd) {
+            int error_fd, int input_fd) {
   if (const pid_t child = fork_or_throw()) return child;
 
   setsid();
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   restore_signals();
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(input_fd >= 0 ? input_fd : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(output_fd, STDOUT_FILENO);
   dup2(error_fd, STDERR_FILENO);
   // An outer launcher's sockets must not stay open in an inner one.

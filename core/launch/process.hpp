@@ -2,19 +2,18 @@
 
 #include <sys/types.h>
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/support/descriptor.hpp"
+#include "core/harness/environment.hpp"
 
 namespace commtest::launch {
 
-using Environment = std::map<std::string, std::string>;
-
-Environment current_environment();
-Environment parse_environment(const std::vector<std::string>& assignments);
+using harness::current_environment;
+using harness::Environment;
+using harness::parse_environment;
 
 struct Pipe {
   Pipe();
@@ -24,10 +23,10 @@ struct Pipe {
 
 pid_t fork_or_throw();
 
-// Starts a program in a session of its own, with no input, tied to this process's life. If it
-// cannot be started, the child says why on `error_fd` and exits 127.
+// Starts a program in a session of its own, tied to this process's life. It has no input unless
+// `input_fd` is given. If it cannot be started, the child says why on `error_fd` and exits 127.
 pid_t spawn(const std::vector<std::string>& command, const Environment& environment, int output_fd,
-            int error_fd);
+            int error_fd, int input_fd = -1);
 
 // The wait status, if the child has ended.
 std::optional<int> try_wait(pid_t child);

@@ -10,11 +10,13 @@
 #include "core/launch/signal_watch.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/signals.hpp"
+#include "core/launch/launcher.hpp"
 
 namespace commtest::launch {
 
 void Supervisor::run(const std::vector<Batch>& batches,
                      const std::vector<harness::Variant>& variants, JobStarter& starter) {
+  repeats_placement_ = !hosts_.empty();
   queue_.add(batches);
   while (!queue_.empty() || !running_.empty()) {
     if (const int number = stop_signal())
@@ -45,16 +47,19 @@ Load Supervisor::load() const {
   return now;
 }
 
-void Supervisor::start(Batch batch, const harness::Variant& variant, JobStarter& starter) {
+void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starter) {
+  variant.oversubscribes = oversubscribes_;
   if (variant.placement.ranks) ranks_ = variant.placement.ranks;
   observer_.job_starting(variant);
   harness::JobSpec spec = spec_for(batch, work_, options_.timeout_seconds, ranks_);
+  spec.carried = variant.carried;
+  Asked asked{ranks_, repeats_placement_ ? hosts_ : std::vector<harness::Host>(), variant.library.title(), starter.promised(variant)};
   auto process = starter.start(variant, spec, batch.shares_cores);
-  Job job(std::move(process), std::move(spec), {variant.fault_tolerant, options_.verbose, ranks_},
+  Job job(std::move(process), std::move(spec), {variant.fault_tolerant, options_.verbose, std::move(asked)},
           [this, slots = batch.slots](int step, const std::string& json) {
             observer_.published(slots[step], json);
           });
-  running_.push_back({{std::move(batch), variant.label, hosts_, observer_}, std::move(job)});
+  running_.push_back({{std::move(batch), variant.label, hosts_, observer_}, std::move(job), variant.oversubscribes});
 }
 
 void Supervisor::wait() const {
@@ -69,7 +74,7 @@ void Supervisor::wait() const {
 
 void Supervisor::follow(Running& running) {
   const JobLog& log = running.job.log();
-  if (log.hello() == nullptr || (ranks_ && log.size() != *ranks_)) return;
+  if (!running.job.is_as_asked()) return;
   if (hosts_.empty()) hosts_ = log.hello()->hosts;
   ranks_ = log.size();
   running.results.follow(log);
@@ -78,6 +83,13 @@ void Supervisor::follow(Running& running) {
 void Supervisor::settle(Running& running) {
   running.settled = true;
   const auto trouble = running.job.trouble(stop_signal() != 0);
+  if (trouble && !running.oversubscribes && !running.results.came_up() &&
+      complains_of_slots(trouble->symptom)) {
+    oversubscribes_ = true;
+    queue_.job_ended(running.results.batch(), {});
+    running.job.stop();
+    return;
+  }
   queue_.job_ended(
       running.results.conclude(running.job.log(), trouble),
       {running.results.came_up(), trouble.has_value(), ranks_.value_or(options_.default_ranks)});

@@ -18,7 +18,7 @@ class Supervisor {
       : work_(work), options_(options), observer_(observer), queue_(observer) {}
 
   // Returns when each slot has a result or is abandoned, and the processes have ended. What closed
-  // the queue in one call holds for the next.
+  // the queue in one call holds for the next, whose jobs must also have the hosts of the first.
   void run(const std::vector<Batch>& batches, const std::vector<harness::Variant>& variants,
            JobStarter& starter);
 
@@ -29,11 +29,12 @@ class Supervisor {
   struct Running {
     BatchResults results;
     Job job;
+    bool oversubscribes = false;
     bool settled = false;
   };
 
   Load load() const;
-  void start(Batch batch, const harness::Variant& variant, JobStarter& starter);
+  void start(Batch batch, harness::Variant variant, JobStarter& starter);
   void wait() const;
   void follow(Running& running);
   void settle(Running& running);
@@ -45,6 +46,9 @@ class Supervisor {
   std::list<Running> running_;
   std::optional<int> ranks_;  // as asked for, or as the first job turned out
   std::vector<harness::Host> hosts_;
+  bool repeats_placement_ = false;
+  // Only once a launcher has refused, since Open MPI then stops binding ranks.
+  bool oversubscribes_ = false;
 };
 
 }  // namespace commtest::launch

@@ -53,8 +53,7 @@ Finding decode_finding(JsonFields fields) {
 Run decode_run(JsonFields fields) {
   Run run;
   run.complete = fields.required<bool>("complete");
-  COMMTEST_JSON_READ(fields, run, started, seconds, ranks, hosts, ranks_per_host, strict, command,
-                     environment);
+  COMMTEST_JSON_READ(fields, run, started, seconds, ranks, hosts, ranks_per_host, strict, command, environment, settings);
   fields.optional("commtest", run.tool_version);
   if (fields.has("seed")) run.seed = fields.required<std::uint64_t>("seed");
   run.variants = fields.structs<harness::Variant>("variants");
@@ -120,6 +119,7 @@ void to_json(Json& json, const Run& run) {
   COMMTEST_JSON_WRITE(json, run, command);
   if (run.seed) COMMTEST_JSON_WRITE(json, run, seed);
   COMMTEST_JSON_WRITE(json, run, environment);
+  if (!run.settings.empty()) COMMTEST_JSON_WRITE(json, run, settings);
   if (!run.variants.empty()) COMMTEST_JSON_WRITE(json, run, variants);
   add_extra(json, run.extra);
 }

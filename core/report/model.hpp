@@ -85,6 +85,7 @@ struct Run {
   // What is needed to repeat the run: "launcher", "binding", "cpu", "kernel", "scheduler_job",
   // "engine_provider", and each MPI setting under the name of its variable.
   std::map<std::string, std::string> environment;
+  std::map<std::string, std::string> settings;  // the control variables of MPI_T, on rank 0
   Json extra = Json::object();
 };
 

@@ -13,6 +13,7 @@
 #include <cstring>
 #include <filesystem>
 #include <system_error>
+#include <algorithm>
 
 #include "core/support/descriptor.hpp"
 #include "core/support/errors.hpp"
@@ -122,6 +123,18 @@ std::string file_in_memory(const std::string& name, std::string_view text, Inher
     throw std::system_error(errno, std::generic_category(), "cannot keep " + name + " in memory");
   }
   return fmt::format("/proc/self/fd/{}", fd);
+}
+
+std::string read_bytes(int fd, std::size_t count) {
+  std::string text;
+  std::array<char, 1 << 15> block{};
+  while (text.size() < count) {
+    const ssize_t got = read(fd, block.data(), std::min(block.size(), count - text.size()));
+    if (got < 0 && errno == EINTR) continue;
+    if (got <= 0) break;
+    text.append(block.data(), got);
+  }
+  return text;
 }
 
 bool write_all(int fd, std::string_view text) {

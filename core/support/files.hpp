@@ -27,6 +27,9 @@ enum class Inherit { no, yes };  // across exec()
 // Throws std::system_error.
 std::string file_in_memory(const std::string& name, std::string_view text, Inherit inherit);
 
+// As many bytes as that, or fewer if the stream ends.
+std::string read_bytes(int fd, std::size_t count);
+
 // Writes all of `text`, across short writes and signals. Safe in a signal handler.
 bool write_all(int fd, std::string_view text);
 

@@ -18,11 +18,13 @@ namespace commtest::tracking {
 namespace {
 
 constexpr unsigned kMostReaders = 8;
+constexpr const char* kSettingMark = "setting ";
 
 Environment environment_of(const report::Report& report) {
   const report::Run& run = report.run;
   Environment environment = run.environment;
   environment.erase("scheduler_job");  // new in every run
+  for (const auto& [name, value] : run.settings) environment[kSettingMark + name] = value;
   environment["library"] = run.mpi_library;
   environment["commtest"] = run.tool_version;
   environment["hosts"] = fmt::format("{}", fmt::join(run.hosts, ","));
@@ -171,8 +173,15 @@ std::vector<Difference> differences(const Environment& before, const Environment
   std::map<std::string, Difference> all;
   for (const auto& [key, value] : before) all[key].before = value;
   for (const auto& [key, value] : after) all[key].after = value;
+  const auto has_settings = [](const Environment& side) {
+    const auto first = side.lower_bound(kSettingMark);
+    return first != side.end() && first->first.starts_with(kSettingMark);
+  };
+  const bool settings_compare = has_settings(before) && has_settings(after) && all["library"].before == all["library"].after;
   std::vector<Difference> found;
   for (const auto& [key, values] : all) {
+    // Another release has other control variables, and an older report has none.
+    if (key.starts_with(kSettingMark) && !settings_compare) continue;
     if (values.before != values.after) found.push_back({key, values.before, values.after});
   }
   return found;

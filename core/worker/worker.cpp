@@ -17,6 +17,8 @@
 #include "core/worker/channel.hpp"
 #include "core/worker/tree.hpp"
 #include "core/worker/watchdog.hpp"
+#include "core/worker/self_report.hpp"
+#include "core/support/files.hpp"
 
 namespace commtest::worker {
 namespace {
@@ -28,15 +30,25 @@ using harness::WorkerRole;
 constexpr double kSecondsAfterOpening = 60;
 constexpr unsigned kSecondsToBeStopped = 10;
 
-harness::Host this_host() {
-  harness::Host host{machine::host_name(), machine::host_name(), {channel().rank}};
-  for (const char* variable : {"PMI_HOSTNAME", "PMIX_HOSTNAME"}) {
-    if (const char* name = std::getenv(variable)) host.launcher_name = name;
+// Rank 0's.
+std::string read_spec(std::size_t length) {
+  std::string text;
+  while (text.size() < length) {
+    channel().send(Record::Kind::input);
+    const std::string piece =
+        read_bytes(STDIN_FILENO, std::min(harness::kInputPieceBytes, length - text.size()));
+    if (piece.empty()) {
+      throw std::runtime_error(
+          "a large rank table or list of cases travels on standard input, which this launcher "
+          "does not pass to rank 0");
+    }
+    text += piece;
   }
-  return host;
+  return text;
 }
 
-void fold_hosts(Record& into, const Record& from) {
+void fold_hello(Record& into, const Record& from) {
+  if (into.facts && from.facts) into.facts->merge(*from.facts);
   for (const auto& host : from.hosts) {
     const auto same = std::ranges::find(into.hosts, host.name, &harness::Host::name);
     if (same == into.hosts.end()) {
@@ -49,13 +61,14 @@ void fold_hosts(Record& into, const Record& from) {
 
 class Worker {
  public:
-  Worker(JobSpec spec, WorkerRole role) : spec_(std::move(spec)), role_(role) {}
+  Worker(JobSpec spec, WorkerRole role) : spec_(std::move(spec)), role_(role), self_(spec_) {}
 
   int run(harness::Catalogue catalogue) {
     initialise();
     open(catalogue, spec_.steps.empty() ? spec_.opening_case : spec_.steps.front().case_id);
     Tree tree(watchdog_);
     if (role_ != WorkerRole::launched) share_spec(tree);
+    if (spec_.bytes_on_input > 0) fetch_spec(tree);
     say_hello(tree);
     const harness::Cases cases = catalogue(spec_.settings);
     for (const auto& step : spec_.steps) {
@@ -131,14 +144,16 @@ class Worker {
     if (!spec_.token.empty()) channel().connect_to_driver();
   }
 
-  static void say_hello(Tree& tree) {
-    Record hello{.kind = Record::Kind::hello, .hosts = {this_host()}};
-    tree.gather(hello, fold_hosts);
-    if (!tree.is_root()) return;
-    hello.outcome.notes = {{"binding", machine::binding()},
-                           {"cpu", machine::cpu_model()},
-                           {"kernel", machine::kernel()}};
-    channel().send(hello);
+  void fetch_spec(Tree& tree) {
+    std::string text = tree.is_root() ? read_spec(spec_.bytes_on_input) : "";
+    tree.broadcast(text);
+    spec_ = parse_json(text, "the spec on standard input").get<JobSpec>();
+  }
+
+  void say_hello(Tree& tree) {
+    Record hello = self_.hello(channel().rank, spec_);
+    tree.gather(hello, fold_hello);
+    if (tree.is_root()) channel().send(hello);
   }
 
   // The start is in the journal before any rank goes ahead, so that a crash has a name.
@@ -189,6 +204,7 @@ class Worker {
 
   JobSpec spec_;
   WorkerRole role_;
+  SelfReport self_;
   int size_ = 0;
   std::optional<RankResult> opened_;  // the result of Effect::opens, until its step
   double opening_seconds_ = 0;

@@ -1,0 +1,94 @@
+#include "core/mpi/control_variables.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+namespace commtest::mpi {
+namespace {
+
+constexpr int kNameBytes = 512;
+// Open MPI copies a string whole, whatever count it has announced.
+constexpr std::size_t kValueBytes = 1 << 20;
+
+template <class T>
+std::string numbers_in(const std::vector<char>& bytes, int count) {
+  std::vector<T> numbers(count);
+  std::memcpy(numbers.data(), bytes.data(), count * sizeof(T));
+  return fmt::format("{}", fmt::join(numbers, ","));
+}
+
+// Empty for a datatype that is not known here.
+std::string value_text(const std::vector<char>& bytes, int count, MPI_Datatype type) {
+  const auto is_among = [&](std::initializer_list<MPI_Datatype> types) {
+    return std::ranges::count(types, type) > 0;
+  };
+  if (type == MPI_CHAR) return bytes.data();
+  if (type == MPI_DOUBLE) return numbers_in<double>(bytes, count);
+  if (type == MPI_C_BOOL) return numbers_in<std::uint8_t>(bytes, count);
+  if (is_among({MPI_INT, MPI_INT32_T})) return numbers_in<std::int32_t>(bytes, count);
+  if (is_among({MPI_UNSIGNED, MPI_UINT32_T})) return numbers_in<std::uint32_t>(bytes, count);
+  if (is_among({MPI_LONG, MPI_COUNT, MPI_INT64_T})) return numbers_in<std::int64_t>(bytes, count);
+  if (is_among({MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG, MPI_UINT64_T}))
+    return numbers_in<std::uint64_t>(bytes, count);
+  return "";
+}
+
+// The number itself, if the enumeration has no name for it.
+std::string name_in(MPI_T_enum enumeration, const std::string& number) {
+  std::array<char, kNameBytes> name{};
+  int items = 0;
+  int length = kNameBytes;
+  PMPI_T_enum_get_info(enumeration, &items, name.data(), &length);
+  for (int item = 0, value = 0; item < items; ++item) {
+    length = kNameBytes;
+    if (PMPI_T_enum_get_item(enumeration, item, &value, name.data(), &length) == MPI_SUCCESS &&
+        std::to_string(value) == number) {
+      return name.data();
+    }
+  }
+  return number;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> control_variables() {
+  std::map<std::string, std::string> values;
+  int total = 0;
+  if (int provided = 0; PMPI_T_init_thread(MPI_THREAD_SINGLE, &provided) == MPI_SUCCESS)
+    PMPI_T_cvar_get_num(&total);
+  std::vector<char> bytes(kValueBytes);
+  for (int index = 0; index < total; ++index) {
+    std::array<char, kNameBytes> name{};
+    int length = kNameBytes;
+    int no_description = 0;
+    int verbosity = 0;
+    int binding = 0;
+    int scope = 0;
+    int count = 0;
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    MPI_T_enum enumeration = MPI_T_ENUM_NULL;
+    MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+    if (PMPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &enumeration, nullptr,
+                             &no_description, &binding, &scope) != MPI_SUCCESS ||
+        binding != MPI_T_BIND_NO_OBJECT || scope == MPI_T_SCOPE_CONSTANT ||
+        PMPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) {
+      continue;
+    }
+    bytes.front() = '\0';
+    if (PMPI_T_cvar_read(handle, bytes.data()) == MPI_SUCCESS) {
+      const std::string text = value_text(bytes, count, type);
+      values[name.data()] = enumeration == MPI_T_ENUM_NULL ? text : name_in(enumeration, text);
+    }
+    PMPI_T_cvar_handle_free(&handle);
+  }
+  return values;
+}
+
+}  // namespace commtest::mpi

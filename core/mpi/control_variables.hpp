@@ -1,0 +1,12 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace commtest::mpi {
+
+// The values of the MPI_T control variables that can be set and belong to no object, by name. It
+// leaves the tool interface initialised, which makes Open MPI load all its components.
+std::map<std::string, std::string> control_variables();
+
+}  // namespace commtest::mpi
