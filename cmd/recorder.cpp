@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "core/launch/proof.hpp"
 #include "core/launch/verdict.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/json_file.hpp"
-#include "core/launch/proof.hpp"
 
 namespace commtest::cmd {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
-#include <set>
 
 #include "core/harness/settings.hpp"
 #include "core/support/json_fwd.hpp"

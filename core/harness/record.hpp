@@ -27,7 +27,7 @@ std::vector<std::string> hosts_of(const RankSet& ranks, const std::vector<Host>&
 // What the ranks of a job say that they are.
 struct JobFacts {
   using Views = std::map<std::string, RankSet>;  // ranks by the value that they have
-  static constexpr std::size_t kMaxViews = 8;    // the ranks of further ones are under kFurtherValues
+  static constexpr std::size_t kMaxViews = 8;  // the ranks of further ones are under kFurtherValues
   static constexpr const char* kUndisclosed = "(set)";
 
   Views library;

@@ -2,9 +2,9 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
-#include <set>
 
 #include "core/harness/library.hpp"
 

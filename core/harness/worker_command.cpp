@@ -32,7 +32,7 @@ std::vector<std::string> head_of(const WorkerCommand& command) {
 std::vector<std::string> WorkerCommand::words() const {
   std::vector<std::string> all = head_of(*this);
   all.push_back(kInline + dump_json(spec));
-return all;
+  return all;
 }
 
 void WorkerCommand::execute() const {
@@ -45,12 +45,13 @@ void WorkerCommand::execute() const {
 }
 
 std::optional<WorkerCommand> WorkerCommand::parse(const std::vector<std::string>& words) {
-    if (words.size() != 5 || words[1] != kWorkerWord) return std::nullopt;
+  if (words.size() != 5 || words[1] != kWorkerWord) return std::nullopt;
   const auto* const role = std::ranges::find(kRoleNames, words[2]);
   if (role == kRoleNames.end()) return std::nullopt;
   std::string text = words[4].substr(std::min<std::size_t>(1, words[4].size()));
-  if (words[4].starts_with(kInFile)) text = read_file(text, "job spec", std::numeric_limits<int>::max());
-return WorkerCommand{static_cast<WorkerRole>(role - kRoleNames.begin()), words[3],
+  if (words[4].starts_with(kInFile))
+    text = read_file(text, "job spec", std::numeric_limits<int>::max());
+  return WorkerCommand{static_cast<WorkerRole>(role - kRoleNames.begin()), words[3],
                        parse_json(text, "the worker's arguments").get<JobSpec>()};
 }
 

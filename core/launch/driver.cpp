@@ -5,12 +5,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/launch/outer_launcher.hpp"
 #include "core/launch/probe.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/launch/supervisor.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/text.hpp"
-#include "core/launch/outer_launcher.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -60,7 +60,8 @@ std::vector<std::string> launcher_words(const Options& options,
 
 // ULFM has only this PML; see Launcher::environment().
 bool asks_for_other_pml(const std::string& pml) {
-  return !pml.empty() && pml != "ob1" && (!pml.starts_with('^') || pml.find("ob1") != std::string::npos);
+  return !pml.empty() && pml != "ob1" &&
+         (!pml.starts_with('^') || pml.find("ob1") != std::string::npos);
 }
 
 std::optional<int> size_to_launch(const Options& options) {
@@ -106,7 +107,8 @@ std::vector<std::string> Driver::outer_command(const report::Run& run) const {
   if (!outer_) return {};
   harness::Variant again = situation_.variant;
   if (outer_->slurm_step || again.launcher.empty()) {
-    return {outer_->slurm_step ? "srun" : "mpiexec", "-n", std::to_string(outer_->size.value_or(run.ranks))};
+    return {outer_->slurm_step ? "srun" : "mpiexec", "-n",
+            std::to_string(outer_->size.value_or(run.ranks))};
   }
   std::vector<harness::Host> hosts;
   for (const auto& name : run.hosts) {
@@ -128,16 +130,19 @@ std::vector<std::string> Driver::settings_command() const {
   const Environment environment = current_environment();
   Environment settings = mpi_settings(environment);
   for (const std::string& name : variant.carried) {
-    if (environment.contains(name) && !harness::is_secret(name)) settings[name] = environment.at(name);
+    if (environment.contains(name) && !harness::is_secret(name))
+      settings[name] = environment.at(name);
   }
   std::vector<std::string> words;
   for (const auto& [name, value] : settings) {
     const std::string assignment = fmt::format("{}={}", name, value);
-    const bool is_flag = matches_any(name, {"????_MCA_*"}) &&
-                         std::ranges::count(variant.launcher, name.substr(std::size("OMPI_MCA"))) > 0;
+    const bool is_flag =
+        matches_any(name, {"????_MCA_*"}) &&
+        std::ranges::count(variant.launcher, name.substr(std::size("OMPI_MCA"))) > 0;
     // Paths are long, and come from the modules that are loaded.
     if (is_flag || std::ranges::count(variant.wrapper, assignment) > 0 ||
-        matches_any(name, {"*PATH", "*_path", "*_ROOT", "*_HOME", kLibraryVariable, "COMMTEST_BUILD", "COMMTEST_CACHE"})) {
+        matches_any(name, {"*PATH", "*_path", "*_ROOT", "*_HOME", kLibraryVariable,
+                           "COMMTEST_BUILD", "COMMTEST_CACHE"})) {
       continue;
     }
     words.push_back(assignment);
@@ -158,10 +163,13 @@ std::vector<report::Finding> Driver::remarks(const report::Run& run) const {
   std::string pml = mpi_settings(current_environment())["OMPI_MCA_pml"];
   if (pml.empty() && run.settings.contains("pml")) pml = run.settings.at("pml");
   if (can_start_jobs() && asks_for_other_pml(pml) &&
-std::ranges::any_of(run.variants, &harness::Variant::fault_tolerant)) {
-    findings.push_back({report::Severity::info, "changed-setting", {},
+      std::ranges::any_of(run.variants, &harness::Variant::fault_tolerant)) {
+    findings.push_back({report::Severity::info,
+                        "changed-setting",
+                        {},
                         fmt::format("jobs with fault tolerance ran with the pml ob1 and not {}, "
-                                    "since ULFM supports no other", pml)});
+                                    "since ULFM supports no other",
+                                    pml)});
   }
   return findings;
 }

@@ -13,9 +13,9 @@
 #include "core/harness/journal.hpp"
 #include "core/harness/worker_command.hpp"
 #include "core/launch/deadlines.hpp"
+#include "core/launch/outer_launcher.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/support/files.hpp"
-#include "core/launch/outer_launcher.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -146,8 +146,9 @@ void InPlace::follow(const Options& options, const std::string& opening_case) co
     return;
   }
   // With a deadline of its own: Hydra does not end a job whose rank 0 left before MPI_Init.
-  const harness::JobSpec spec{.start_seconds = start_seconds(options.timeout_seconds, outer_->size.value_or(1)),
-                              .opening_case = opening_case};
+  const harness::JobSpec spec{
+      .start_seconds = start_seconds(options.timeout_seconds, outer_->size.value_or(1)),
+      .opening_case = opening_case};
   become_worker({WorkerRole::follower, found.library, spec}, found.environment);
 }
 

@@ -53,8 +53,7 @@ void Job::advance() {
 
   const bool ranks_remain =
       std::ranges::any_of(streams_, [](const Stream& s) { return s.rank.has_value(); });
-  if (difference_ ||
-      (wait_status_ && !(ranks_remain && *wait_status_ == 0 && log_.said_bye()))) {
+  if (difference_ || (wait_status_ && !(ranks_remain && *wait_status_ == 0 && log_.said_bye()))) {
     conclude();
   } else if (phase_ == Phase::listening) {
     if (alarm) conclude();

@@ -6,11 +6,11 @@
 #include <optional>
 #include <vector>
 
+#include "core/harness/environment.hpp"
 #include "core/harness/job_spec.hpp"
 #include "core/harness/variant.hpp"
 #include "core/launch/job_log.hpp"
 #include "core/support/descriptor.hpp"
-#include "core/harness/environment.hpp"
 
 namespace commtest::launch {
 

@@ -4,17 +4,17 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <fcntl.h>
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
-#include <fcntl.h>
 
+#include "core/harness/record.hpp"
 #include "core/harness/worker_command.hpp"
-#include "core/support/machine.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/machine.hpp"
 #include "core/support/text.hpp"
-#include "core/harness/record.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -160,7 +160,8 @@ std::unique_ptr<JobProcess> Launcher::start(const harness::Variant& variant,
   std::vector<JobProcess::Stream> streams;
   streams.push_back({std::move(output.read_end)});
   streams.push_back({std::move(errors.read_end)});
-  return std::make_unique<LaunchedJob>(child, std::move(streams), std::move(input), std::move(text));
+  return std::make_unique<LaunchedJob>(child, std::move(streams), std::move(input),
+                                       std::move(text));
 }
 
 Environment Launcher::carried(const harness::Variant& variant) const {
@@ -190,7 +191,8 @@ std::vector<std::string> Launcher::carrying_words(const harness::Variant& varian
   std::vector<std::string> assignments;
   // Open MPI 4 refuses -x where a site has set mca_base_env_list.
   const bool takes_flags = !matches_any(variant.library.version, {"[1-4].*"});
-  for (const auto& [name, value] : dialect_of(variant) == Dialect::open_mpi ? carried(variant) : Environment()) {
+  for (const auto& [name, value] :
+       dialect_of(variant) == Dialect::open_mpi ? carried(variant) : Environment()) {
     if (std::ranges::count(variant.launcher, name) > 0) continue;
     if (takes_flags || harness::is_secret(name)) {
       words.insert(words.end(), {"-x", name});
@@ -225,7 +227,8 @@ Environment Launcher::environment(const harness::Variant& variant, bool shares_c
   if (shares_cores) {
     variables.insert({"OMPI_MCA_mpi_yield_when_idle", "1"});
     if (!mentions(variant.launcher, "bind-to")) {
-      variables.insert({{"OMPI_MCA_hwloc_base_binding_policy", "none"}, {"PRTE_MCA_hwloc_default_binding_policy", "none"}});
+      variables.insert({{"OMPI_MCA_hwloc_base_binding_policy", "none"},
+                        {"PRTE_MCA_hwloc_default_binding_policy", "none"}});
     }
   }
   return variables;

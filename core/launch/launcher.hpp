@@ -28,7 +28,8 @@ class Launcher : public JobStarter {
 
   Environment promised(const harness::Variant& variant) const override;
 
-  // The launcher's own, and the words that bring the carried variables and the wrapper to the ranks.
+  // The launcher's own, and the words that bring the carried variables and the wrapper to the
+  // ranks.
   Environment environment(const harness::Variant& variant, bool shares_cores) const;
   std::vector<std::string> carrying_words(const harness::Variant& variant) const;
 

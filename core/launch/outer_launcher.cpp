@@ -65,7 +65,6 @@ std::vector<pid_t> launchers_above() {
   return launchers;
 }
 
-
 // It has the launcher's choice of `plm`, which may not be the user's.
 bool is_daemon(const std::string& program) {
   return matches_any(std::filesystem::path(program).filename(), {"prted", "orted", "*_proxy"});
@@ -102,7 +101,8 @@ bool is_secret_assignment(const std::string& word) {
 
 }  // namespace
 
-LauncherArguments settings_among(const std::vector<std::string>& words, const std::string& program) {
+LauncherArguments settings_among(const std::vector<std::string>& words,
+                                 const std::string& program) {
   LauncherArguments kept;
   const auto is_program = [&](const std::string& word) {
     return word == program || !find_program(word, current_environment()).empty();
@@ -120,15 +120,20 @@ LauncherArguments settings_among(const std::vector<std::string>& words, const st
     std::vector<std::string> given = {*word++};
     if (const std::size_t equals = given[0].find('='); equals != std::string::npos)
       given = {given[0].substr(0, equals), given[0].substr(equals + 1)};
-    const std::string name = given[0].substr(std::min(given[0].find_first_not_of('-'), given[0].size()));
-    const bool value_may_follow = word != words.end() && !word->starts_with('-') && !is_program(*word);
+    const std::string name =
+        given[0].substr(std::min(given[0].find_first_not_of('-'), given[0].size()));
+    const bool value_may_follow =
+        word != words.end() && !word->starts_with('-') && !is_program(*word);
     const Flag flag = flag_named(name).value_or(Flag{value_may_follow ? 1U : 0U});
     // Hydra also takes -genv NAME=VALUE.
-    const bool is_joined = name.ends_with("env") && word != words.end() && word->find('=') != std::string::npos;
-    while (given.size() <= flag.values - (is_joined && flag.values == 2 ? 1 : 0) && word != words.end())
+    const bool is_joined =
+        name.ends_with("env") && word != words.end() && word->find('=') != std::string::npos;
+    while (given.size() <= flag.values - (is_joined && flag.values == 2 ? 1 : 0) &&
+           word != words.end())
       given.push_back(*word++);
     if (!flag.is_repeated || given.size() != flag.values + 1) continue;
-    if (name.ends_with("mca") && is_job_parameter(given[1]) && (given[1] != "plm" || is_daemon(words[0])))
+    if (name.ends_with("mca") && is_job_parameter(given[1]) &&
+        (given[1] != "plm" || is_daemon(words[0])))
       continue;
     // The value is in this rank's environment, and so in the inner launcher's.
     if (name == "x") given[1].resize(std::min(given[1].find('='), given[1].size()));
@@ -162,9 +167,16 @@ std::set<std::string> variables_given_to_ranks() {
   for (const auto& [name, value] : without_job_variables(current_environment())) {
     // Shells and launchers set these for themselves.
     if (above[name] != value && !harness::is_carried(name) &&
-        !matches_any(name, {"_", "PWD", "OLDPWD", "SHLVL", "PATH", "HOSTNAME", "SLURM*", "OMPI_*",
-                            "PRTE_*", "PMIX_*", "OPAL_*", "HWLOC_*", "I_MPI_*", "MPI_*", "ZES_*",
-                            "*_NO_BACKTRACE", "GFORTRAN_*", "*_VISIBLE_DEVICES", "HCCL_IF_IP", "*[!A-Za-z0-9_]*"})) {
+        !matches_any(name, {"_",          "PWD",
+                            "OLDPWD",     "SHLVL",
+                            "PATH",       "HOSTNAME",
+                            "SLURM*",     "OMPI_*",
+                            "PRTE_*",     "PMIX_*",
+                            "OPAL_*",     "HWLOC_*",
+                            "I_MPI_*",    "MPI_*",
+                            "ZES_*",      "*_NO_BACKTRACE",
+                            "GFORTRAN_*", "*_VISIBLE_DEVICES",
+                            "HCCL_IF_IP", "*[!A-Za-z0-9_]*"})) {
       names.insert(name);
     }
   }

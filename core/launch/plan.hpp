@@ -11,14 +11,14 @@ namespace commtest::launch {
 // The work of one job.
 struct Batch {
   std::vector<Slot> slots;
-  int variant = 0;            // among the plan's
-  bool shares_cores = false;  // with other jobs
-  bool quiet = false;         // nothing else may run beside it
-  bool isolated = false;      // its one case answers for the whole job, MPI_Finalize included
-  bool home = false;          // it cannot be started again, and the run ends if it stops short
-  bool opens = false;         // its first case has Effect::opens
+  int variant = 0;             // among the plan's
+  bool shares_cores = false;   // with other jobs
+  bool quiet = false;          // nothing else may run beside it
+  bool isolated = false;       // its one case answers for the whole job, MPI_Finalize included
+  bool home = false;           // it cannot be started again, and the run ends if it stops short
+  bool opens = false;          // its first case has Effect::opens
   bool describes_run = false;  // as in JobSpec
-  bool erroneous = false;     // its cases have Effect::erroneous
+  bool erroneous = false;      // its cases have Effect::erroneous
 };
 
 struct Situation {

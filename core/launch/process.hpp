@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/support/descriptor.hpp"
 #include "core/harness/environment.hpp"
+#include "core/support/descriptor.hpp"
 
 namespace commtest::launch {
 

@@ -57,9 +57,9 @@ std::string placement_text(const std::vector<harness::Host>& hosts) {
 }
 
 Problem wrong_size(std::string text, std::string expected, std::string observed) {
-  return Problem::of(harness::Status::error, {"MPI_Comm_size", {{"comm", "MPI_COMM_WORLD"}}}, "",
-                     {ProblemKind::setup, std::move(text), std::move(expected), std::move(observed)},
-                     {});
+  return Problem::of(
+      harness::Status::error, {"MPI_Comm_size", {{"comm", "MPI_COMM_WORLD"}}}, "",
+      {ProblemKind::setup, std::move(text), std::move(expected), std::move(observed)}, {});
 }
 
 Problem not_as_asked(const std::string& what, const std::string& expected,

@@ -7,10 +7,10 @@
 #include <limits>
 
 #include "core/launch/deadlines.hpp"
+#include "core/launch/launcher.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/signals.hpp"
-#include "core/launch/launcher.hpp"
 
 namespace commtest::launch {
 
@@ -53,13 +53,17 @@ void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starte
   observer_.job_starting(variant);
   harness::JobSpec spec = spec_for(batch, work_, options_.timeout_seconds, ranks_);
   spec.carried = variant.carried;
-  Asked asked{ranks_, repeats_placement_ ? hosts_ : std::vector<harness::Host>(), variant.library.title(), starter.promised(variant)};
+  Asked asked{ranks_, repeats_placement_ ? hosts_ : std::vector<harness::Host>(),
+              variant.library.title(), starter.promised(variant)};
   auto process = starter.start(variant, spec, batch.shares_cores);
-  Job job(std::move(process), std::move(spec), {variant.fault_tolerant, options_.verbose, std::move(asked)},
+  Job job(std::move(process), std::move(spec),
+          {variant.fault_tolerant, options_.verbose, std::move(asked)},
           [this, slots = batch.slots](int step, const std::string& json) {
             observer_.published(slots[step], json);
           });
-  running_.push_back({{std::move(batch), variant.label, hosts_, observer_}, std::move(job), variant.oversubscribes});
+  running_.push_back({{std::move(batch), variant.label, hosts_, observer_},
+                      std::move(job),
+                      variant.oversubscribes});
 }
 
 void Supervisor::wait() const {

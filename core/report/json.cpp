@@ -53,7 +53,8 @@ Finding decode_finding(JsonFields fields) {
 Run decode_run(JsonFields fields) {
   Run run;
   run.complete = fields.required<bool>("complete");
-  COMMTEST_JSON_READ(fields, run, started, seconds, ranks, hosts, ranks_per_host, strict, command, environment, settings);
+  COMMTEST_JSON_READ(fields, run, started, seconds, ranks, hosts, ranks_per_host, strict, command,
+                     environment, settings);
   fields.optional("commtest", run.tool_version);
   if (fields.has("seed")) run.seed = fields.required<std::uint64_t>("seed");
   run.variants = fields.structs<harness::Variant>("variants");

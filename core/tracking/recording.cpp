@@ -177,7 +177,8 @@ std::vector<Difference> differences(const Environment& before, const Environment
     const auto first = side.lower_bound(kSettingMark);
     return first != side.end() && first->first.starts_with(kSettingMark);
   };
-  const bool settings_compare = has_settings(before) && has_settings(after) && all["library"].before == all["library"].after;
+  const bool settings_compare =
+      has_settings(before) && has_settings(after) && all["library"].before == all["library"].after;
   std::vector<Difference> found;
   for (const auto& [key, values] : all) {
     // Another release has other control variables, and an older report has none.

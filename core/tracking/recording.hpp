@@ -24,7 +24,8 @@ struct Launches {
   std::vector<stats::Controlled> pairs() const;  // needs controlled()
 };
 
-// What might explain a change, by name: the library, the hosts, and the run's `environment` and `settings`.
+// What might explain a change, by name: the library, the hosts, and the run's `environment` and
+// `settings`.
 using Environment = std::map<std::string, std::string>;
 
 struct Recording {

@@ -20,8 +20,8 @@ namespace {
 constexpr unsigned kSecondsForSettings = 8;
 
 bool will_be_rank_zero(const harness::Environment& environment) {
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMI_ID", "PMIX_RANK", "PALS_RANKID",
-                           "SLURM_PROCID"}) {
+  for (const char* name :
+       {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMI_ID", "PMIX_RANK", "PALS_RANKID", "SLURM_PROCID"}) {
     if (environment.contains(name)) return environment.at(name) == "0";
   }
   return true;
@@ -36,9 +36,9 @@ bool will_be_rank_zero(const harness::Environment& environment) {
   std::erase_if(settings, [](const auto& setting) {
     // The last are new in each job.
     return setting.second.empty() ||
-           matches_any(setting.first, {"*_key", "*_KEY", "*secret*", "*passw*", "*_uri",
-                                       "*_session_dir", "orte_ess_*", "ess_base_*", "*_jobid",
-                                       "orte_precondition_transports"});
+           matches_any(setting.first,
+                       {"*_key", "*_KEY", "*secret*", "*passw*", "*_uri", "*_session_dir",
+                        "orte_ess_*", "ess_base_*", "*_jobid", "orte_precondition_transports"});
   });
   _exit(write_all(fd, dump_json(settings)) ? 0 : 1);
 }

@@ -11,14 +11,14 @@
 #include <stdexcept>
 
 #include "core/support/clock.hpp"
+#include "core/support/files.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/machine.hpp"
 #include "core/worker/case_runner.hpp"
 #include "core/worker/channel.hpp"
+#include "core/worker/self_report.hpp"
 #include "core/worker/tree.hpp"
 #include "core/worker/watchdog.hpp"
-#include "core/worker/self_report.hpp"
-#include "core/support/files.hpp"
 
 namespace commtest::worker {
 namespace {

@@ -16,7 +16,8 @@ int main(int argc, char** argv) {
   for (int i = 0; i < kCount; ++i) in[i].value = i + rank, in[i].index = rank;
   for (int root = 0; root < size; ++root)
     MPI_Reduce(in, out, kCount, MPI_DOUBLE_INT, MPI_MAXLOC, root, MPI_COMM_WORLD);
-  for (int i = 0; i < kCount; ++i) wrong += out[i].value != i + size - 1 || out[i].index != size - 1;
+  for (int i = 0; i < kCount; ++i)
+    wrong += out[i].value != i + size - 1 || out[i].index != size - 1;
   printf("root %d: %d elements are wrong\n", rank, wrong);
   MPI_Finalize();
   return wrong != 0;

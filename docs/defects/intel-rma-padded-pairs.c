@@ -11,7 +11,8 @@ int main(int argc, char** argv) {
     int index;
   } *target, origin[35];
   MPI_Alloc_mem(sizeof origin, MPI_INFO_NULL, &target);
-  for (int i = 0; i < 35; ++i) target[i].value = target[i].index = -1, origin[i].value = origin[i].index = i + 1;
+  for (int i = 0; i < 35; ++i)
+    target[i].value = target[i].index = -1, origin[i].value = origin[i].index = i + 1;
   MPI_Win win;
   MPI_Win_create(target, sizeof origin, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
   MPI_Win_fence(0, win);

@@ -34,20 +34,26 @@ Kind kind_of(const Type& type) {
   return size < type.extent ? Kind::padded : Kind::c;
 }
 
-Kernels kernels_of(const Operator& op, Kind kind) {
-  Kernels kernels = permitted_kernels(op);
+Kernels of_kind(Kernels kernels, Kind kind) {
   std::erase_if(kernels, [&](const Kernel& kernel) { return kind_of(*kernel.type) != kind; });
   return kernels;
 }
 
+// Lengths and targets that would cost too much with every datatype.
+std::vector<AccumulateSweep> on_common_types(const Operator& op, Kind kind) {
+  const Kernels common = of_kind(common_kernels(op), kind);
+  if (common.empty()) return {};
+  return {{common, Target::next, counts({0, 1031})},
+          {{common.front()}, Target::next, {{1, 66 * kKiB}}},
+          {common, Target::self, counts({1, 35})},
+          {common, Target::contended, counts({1, 35})}};
+}
+
 void on_c_types(Context& t, const Operator& op) {
-  const Kernels common = common_kernels(op);
-  sweep_accumulates(t, Flavour::allocate,
-                    {{kernels_of(op, Kind::c), Target::next, counts({1, 5, 70})},
-                     {common, Target::next, counts({0, 1031})},
-                     {{common.front()}, Target::next, {{1, 66 * kKiB}}},
-                     {common, Target::self, counts({1, 35})},
-                     {common, Target::contended, counts({1, 35})}});
+  std::vector<AccumulateSweep> sweeps = on_common_types(op, Kind::c);
+  sweeps.insert(sweeps.begin(),
+                {of_kind(permitted_kernels(op), Kind::c), Target::next, counts({1, 5, 70})});
+  sweep_accumulates(t, Flavour::allocate, sweeps);
 }
 
 struct Group {
@@ -94,8 +100,10 @@ void on_group(Context& t, const Group& group) {
   std::vector<AccumulateSweep> sweeps;
   for (const Operator* op : accumulate_operators()) {
     if (!group.operators.empty() && std::ranges::count(group.operators, op->handle) == 0) continue;
-    const Kernels kernels = kernels_of(*op, group.kind);
+    const Kernels kernels = of_kind(permitted_kernels(*op), group.kind);
     if (!kernels.empty()) sweeps.push_back({kernels, Target::next, counts({3, 35})});
+    if (group.flavour == Flavour::allocate)
+      std::ranges::move(on_common_types(*op, group.kind), std::back_inserter(sweeps));
   }
   if (sweeps.empty()) t.unsupported("the library has none of these datatypes");
   sweep_accumulates(t, group.flavour, sweeps);
@@ -104,7 +112,7 @@ void on_group(Context& t, const Group& group) {
 harness::Case group_case(const Group& group) {
   const bool created = group.flavour == Flavour::create;
   // Libraries have overrun their heap here, which must not be blamed on a later case.
-  const bool overruns = created && group.kind == Kind::padded;
+  const bool overruns = group.kind == Kind::padded;
   return {.id = fmt::format("op.rma.{}", group.name),
           .claim = fmt::format("Accumulating {} is right on a window from {}.", group.description,
                                created ? "MPI_Win_create" : "MPI_Win_allocate"),

@@ -118,8 +118,10 @@ def test_a_defect_fails_its_case(hccl, defect, case):
     assert result.code == 1
 
 
-def test_a_table_is_read_once_and_its_physical_ids_are_translated(hccl, tmp_path):
-    result = hccl("--ranktable", write_table(tmp_path / "table.json", devices=(5, 6)), first=4)
+@pytest.mark.parametrize("profile", ["8.5.0", "9.1.0-a5"])
+def test_a_table_is_read_once_and_its_physical_ids_are_translated(hccl, tmp_path, profile):
+    table = write_table(tmp_path / "table.json", devices=(5, 6))
+    result = hccl("--ranktable", table, profile=profile, first=4)
     assert result.code == 0, result.output
     assert provider_note(result).endswith("from the rank table")
     assert result.calls["HcclCommInitClusterInfo"] == 2

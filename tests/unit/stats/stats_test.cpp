@@ -202,5 +202,19 @@ TEST(ChangePoints, SpikesSmallStepsAndShortHistoriesAreNoChange) {
   EXPECT_TRUE(find_change_points({}, kCriteria).empty());
 }
 
+TEST(Shift, IsTheMedianOfAllDifferencesAlsoWithTies) {
+  Machine machine;
+  for (int size = 1; size < 40; ++size) {
+    Numbers before = machine.history(size, 2);
+    const Numbers after = machine.history(1 + size % 7, 2);
+    for (double& value : before) value = std::round(value);
+    Numbers differences;
+    for (const double first : before) {
+      for (const double second : after) differences.push_back(second - first);
+    }
+    EXPECT_DOUBLE_EQ(shift_between(before, after), median(differences)) << size;
+  }
+}
+
 }  // namespace
 }  // namespace commtest::stats
