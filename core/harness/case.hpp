@@ -19,6 +19,7 @@ struct Needs {
   std::vector<std::string> symbols;  // optional MPI functions that the case calls
   bool threads = false;              // MPI_THREAD_SERIALIZED
   bool quiet_machine = false;        // it takes timings, so no other job may run beside it
+  bool spare_slot = false;           // it spawns a process, in a job of its own
 };
 
 enum class Effect {

@@ -25,6 +25,7 @@ struct JobSpec {
   double start_seconds = 0;     // for the launcher and MPI_Init
   double finalize_seconds = 0;  // for MPI_Finalize
   bool threads = false;
+  bool verbose = false;  // ranks that cannot reach the driver print to the launcher at once
   // For a rank that has no steps, or none yet: the case with Effect::opens that its peers run.
   std::string opening_case;
   bool describes_run = false;     // its hello also has facts for the report

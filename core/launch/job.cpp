@@ -84,7 +84,8 @@ bool Job::read(Stream& stream) {
   const auto take_record = [&](const Record& record) { on_record(stream, record); };
   const auto take_output = [&](std::string_view line) {
     if (traits_.verbose) write_all(STDERR_FILENO, printable(line) + '\n');
-    log_.add_output(line);
+    // Not a torn record, whose twin has come through.
+    if (line.find(spec_.token) == std::string_view::npos) log_.add_output(line);
   };
   std::array<char, 1 << 16> block{};
   // Bounded, so that a library that never stops printing still meets its deadline.

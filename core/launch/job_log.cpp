@@ -18,6 +18,7 @@ using harness::Record;
 using harness::Status;
 
 constexpr std::size_t kOutputLines = 60;
+constexpr int kOutputFrames = 20;
 constexpr std::size_t kOutputLineBytes = 300;
 constexpr const char* kVanished = "vanished unordered, as by SIGKILL or MPI_Abort";
 
@@ -98,7 +99,11 @@ void JobLog::add(const Record& record) {
 
 void JobLog::add_output(std::string_view line) {
   if (line.find_first_not_of("-= \t") == std::string_view::npos) return;
-  output_.push_back(printable(line.substr(0, kOutputLineBytes)));
+  std::string text = printable(line.substr(0, kOutputLineBytes));
+  // The backtraces of a few ranks would push out the line that gives the cause.
+  if (is_stack_frame(text) && std::ranges::count_if(output_, is_stack_frame) >= kOutputFrames)
+    return;
+  output_.push_back(std::move(text));
   if (output_.size() > kOutputLines) output_.pop_front();
 }
 

@@ -103,6 +103,7 @@ Plan make_plan(const Work& work, const Situation& situation) {
         erroneous.slots.push_back({index, round});
       } else if (own_job) {
         isolated.push_back({{{index, round}}, variant, !quiet, quiet, true});
+        isolated.back().spawns = test.needs.spare_slot;
       } else {
         // The main job keeps the launcher's own binding and waiting, as the user's job would.
         Batch& batch = shared[{quiet, variant}];

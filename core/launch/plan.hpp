@@ -19,6 +19,7 @@ struct Batch {
   bool opens = false;          // its first case has Effect::opens
   bool describes_run = false;  // as in JobSpec
   bool erroneous = false;      // its cases have Effect::erroneous
+  bool spawns = false;         // its case has Needs::spare_slot
 };
 
 struct Situation {

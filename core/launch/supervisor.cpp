@@ -48,11 +48,12 @@ Load Supervisor::load() const {
 }
 
 void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starter) {
-  variant.oversubscribes = oversubscribes_;
+  variant.oversubscribes = oversubscribes_ || batch.spawns;
   if (variant.placement.ranks) ranks_ = variant.placement.ranks;
   observer_.job_starting(variant);
   harness::JobSpec spec = spec_for(batch, work_, options_.timeout_seconds, ranks_);
   spec.carried = variant.carried;
+  spec.verbose = options_.verbose;
   Asked asked{ranks_, repeats_placement_ ? hosts_ : std::vector<harness::Host>(),
               variant.library.title(), starter.promised(variant)};
   auto process = starter.start(variant, spec, batch.shares_cores);

@@ -71,12 +71,9 @@ std::string grouped(const Results& results, bool colour, Describe key = whole_me
   return out;
 }
 
-// Those of backtrace(3), which end in an address.
 std::string without_stack_frames(const std::string& text) {
   std::vector<std::string> kept = split_at('\n', text);
-  std::erase_if(kept, [](const std::string& line) {
-    return matches_any(line, {R"(  *(*)\[0x*\])", R"(  *(*) \[0x*\])"});
-  });
+  std::erase_if(kept, is_stack_frame);
   return fmt::format("{}", fmt::join(kept, "\n"));
 }
 

@@ -118,6 +118,10 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
+bool is_stack_frame(const std::string& line) {
+  return matches_any(line, {R"(*(*)\[0x*\])", R"(*(*) \[0x*\])"});
+}
+
 std::string counted(long long count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -26,6 +26,9 @@ std::vector<std::string> split_words(std::string_view line);
 // Valid UTF-8 with no control characters but newline and tab: fit for terminals and XML.
 std::string printable(std::string_view text);
 
+// A line of backtrace(3), which ends in an address.
+bool is_stack_frame(const std::string& line);
+
 // "1 rank", "2 ranks".
 std::string counted(long long count, std::string_view noun);
 

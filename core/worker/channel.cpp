@@ -48,15 +48,18 @@ Channel& channel() {
   return *instance;
 }
 
+void Channel::redirect_output(int to) {
+  // The old streams stay open: a launcher takes their end for the end of the rank.
+  fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  launchers_errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(to, stream);
+}
+
 void Channel::connect_to_driver() {
   const Descriptor link(socket(AF_UNIX, SOCK_STREAM, 0));
   const sockaddr_un address = harness::journal_address(token);
   if (connect(link.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return;
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    // The old stream stays open: a launcher takes its end for the end of the rank.
-    fcntl(stream, F_DUPFD_CLOEXEC, 0);
-    dup2(link.get(), stream);
-  }
+  redirect_output(link.get());
   fd = STDOUT_FILENO;
   send(Record::Kind::joined);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <atomic>
 #include <string>
 #include <string_view>
@@ -12,6 +14,7 @@ namespace commtest::worker {
 // it, so a process has just one: channel().
 struct Channel {
   std::atomic<int> fd = -1;  // -1 in place on another host than the driver's
+  std::atomic<int> launchers_errors = STDERR_FILENO;
   std::string token;
   std::atomic<int> rank = -1;
   std::atomic<int> step = harness::kInitStep;
@@ -21,6 +24,7 @@ struct Channel {
 
   // In place: if the driver is on this host, sends it this rank's records and output from now on.
   void connect_to_driver();
+  void redirect_output(int to);
 
   void send(const harness::Record& record) const;
   void send(harness::Record::Kind kind, std::string_view text = "") const;  // safe in a handler

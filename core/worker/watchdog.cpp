@@ -24,7 +24,7 @@ void report_position() {
   } else if (line.fd >= 0) {
     line.send(harness::Record::Kind::late, line.call.load());
   } else {
-    write_all(STDERR_FILENO,
+    write_all(line.launchers_errors,
               fmt::format("commtest: rank {} is past its deadline, in or after {}\n",
                           line.rank.load(), harness::text_of_label(line.call.load())));
   }

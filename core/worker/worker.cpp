@@ -16,6 +16,7 @@
 #include "core/support/machine.hpp"
 #include "core/worker/case_runner.hpp"
 #include "core/worker/channel.hpp"
+#include "core/worker/held_output.hpp"
 #include "core/worker/self_report.hpp"
 #include "core/worker/tree.hpp"
 #include "core/worker/watchdog.hpp"
@@ -61,7 +62,11 @@ void fold_hello(Record& into, const Record& from) {
 
 class Worker {
  public:
-  Worker(JobSpec spec, WorkerRole role) : spec_(std::move(spec)), role_(role), self_(spec_) {}
+  Worker(JobSpec spec, WorkerRole role)
+      : spec_(std::move(spec)),
+        role_(role),
+        self_(spec_),
+        output_(role == WorkerRole::follower ? std::make_optional<HeldOutput>() : std::nullopt) {}
 
   int run(harness::Catalogue catalogue) {
     initialise();
@@ -142,6 +147,8 @@ class Worker {
     watchdog_.allow(spec_.start_seconds);
     channel().token = spec_.token;
     if (!spec_.token.empty()) channel().connect_to_driver();
+    if (channel().fd >= 0 || spec_.verbose) output_.reset();
+    if (output_) output_->begin();
   }
 
   void fetch_spec(Tree& tree) {
@@ -192,6 +199,7 @@ class Worker {
     begin_step(tree, spec_.finalize_seconds, "MPI_Finalize");
     if (!finalised()) MPI_Finalize();
     channel().job_finished = true;
+    if (output_) output_->discard();
     // In place the driver hears each rank of its own host, and takes a silent end for a death.
     if (tree.is_root() || role_ != WorkerRole::launched) channel().send(Record::Kind::bye);
   }
@@ -205,6 +213,7 @@ class Worker {
   JobSpec spec_;
   WorkerRole role_;
   SelfReport self_;
+  std::optional<HeldOutput> output_;
   int size_ = 0;
   std::optional<RankResult> opened_;  // the result of Effect::opens, until its step
   double opening_seconds_ = 0;

@@ -1,4 +1,4 @@
-// mpiexec -n 2: reduces no elements, and then one, with an operator that is not commutative.
+// mpiexec -n 2: reduces one element, and then none, with an operator that is not commutative.
 #include <mpi.h>
 #include <stdio.h>
 

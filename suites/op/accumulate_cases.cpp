@@ -6,6 +6,7 @@
 
 #include "suites/op/accumulate.hpp"
 #include "suites/op/kernels.hpp"
+#include "suites/op/shapes.hpp"
 #include "suites/op/topics.hpp"
 
 namespace commtest::suites::op {
@@ -122,6 +123,15 @@ harness::Case group_case(const Group& group) {
           .run = [group](Context& t) { on_group(t, group); }};
 }
 
+// A library may recycle a request object without clearing what its last use left in it.
+void after_other_requests(Context& t) {
+  const Kernels sum = {kernel_named("MPI_SUM", "MPI_INT")};
+  sweep_on(t, shape::world(), [&](Sweeper& sweeper) {
+    sweeper.sweep(sum, sweeper.one_route_each(Forms::further), counts({3}));
+  });
+  sweep_accumulates(t, Flavour::create, {{sum, Target::next, counts({3, 35})}});
+}
+
 }  // namespace
 
 harness::Cases accumulate_cases() {
@@ -135,6 +145,12 @@ harness::Cases accumulate_cases() {
                      .run = [op](Context& t) { on_c_types(t, *op); }});
   }
   for (const Group& group : groups()) cases.push_back(group_case(group));
+  cases.push_back(
+      {.id = "op.rma.after_other_requests",
+       .claim = "Request-based accumulates are right after nonblocking and persistent reductions.",
+       .source = "Request-based RMA Communication Operations",
+       .needs = {.ranks = 2},
+       .run = after_other_requests});
   return cases;
 }
 

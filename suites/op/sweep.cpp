@@ -35,6 +35,7 @@ bool is_among(const Function& function, Forms forms, std::span<const Call> calls
 harness::Call describe_trial(const Trial& trial) {
   return {trial.route.function->name,
           {{"sendbuf", trial.route.in_place ? "MPI_IN_PLACE" : ""},
+           {"count", std::to_string(trial.length.count(*trial.kernel.type))},
            {"root", std::to_string(trial.route.root)},
            {"datatype", trial.kernel.type->name},
            {"op", trial.kernel.op->name}}};

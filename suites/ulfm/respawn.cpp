@@ -71,7 +71,7 @@ Cases respawn_cases() {
   return {{.id = "ulfm.recovery.respawn",
            .claim = "Survivors can shrink, spawn a replacement and merge back to their old size.",
            .source = source::kOverview,
-           .needs = {.ranks = 2},
+           .needs = {.ranks = 2, .spare_slot = true},
            .effect = Effect::kills,
            .run = respawn}};
 }

@@ -70,6 +70,7 @@ class Result:
     stderr: str
     report: dict | None = None
     junit: object = None
+    path: Path | None = None  # of the report
 
     @property
     def output(self):
@@ -133,8 +134,9 @@ class Commtest:
         return self.load(result, stem)
 
     def load(self, result, stem):
-        assert Path(f"{stem}.json").exists(), result.output
-        result.report = json.loads(Path(f"{stem}.json").read_text())
+        result.path = Path(f"{stem}.json")
+        assert result.path.exists(), result.output
+        result.report = json.loads(result.path.read_text())
         validate(result.report, "report")
         result.junit = read_junit(f"{stem}.xml")
         return result

@@ -12,7 +12,6 @@ open_mpi_5 = pytest.mark.skipif(not library_is("Open MPI 5.0.11"), reason="about
 DEFECTS = {
     "attr.not-copied.create-group": "openmpi-create-group-copies-attributes",
     "attr.not-copied.dist-graph-create-adjacent": "openmpi-dist-graph-copies-attributes",
-    "attr.not-copied.intercomm-create": "openmpi-intercomm-create-runs-copy-callbacks",
     "win-info.layout.noncontig-unset": "openmpi-noncontig-hint-vanishes",
 }
 

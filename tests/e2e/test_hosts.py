@@ -64,3 +64,14 @@ def test_losing_a_daemon_is_a_crash(commtest, cluster, tmp_path):
     result = commtest.load(commtest.wait(process), tmp_path / "r")
     assert result.code == 1
     assert [case["status"] for case in result.cases.values()] == ["crash"]
+
+
+@pytest.mark.any_mpi
+def test_other_hosts_print_only_their_last_words(commtest, cluster):
+    def output(way, *flags):
+        prefix = cluster.mpirun(*cluster.export(strike(way, 4)))
+        return commtest.run("--filter", STRUCK, *flags, prefix=prefix).output
+
+    assert "last words" not in output("survive")
+    assert "last words" in output("survive", "--verbose")
+    assert "last words" in output("segfault")

@@ -77,3 +77,49 @@ def test_a_bad_entry_is_named(commtest, tmp_path, change, cause):
     result = commtest.plain(*flags(tmp_path, entry(**change)))
     assert result.code == 2
     assert f"known.json: {cause}" in result.stderr
+
+
+WRONG_SUM = {
+    "kind": "wrong-value",
+    "call": "MPI_Allreduce",
+    "arguments": {"op": "MPI_SUM", "datatype": "MPI_.*"},
+}
+
+
+def by_fields(pattern):
+    released = entry(case="op.sum.signed")
+    libraries = {released.pop("library"): {"from": released.pop("versions")["from"]}}
+    del released["status"], released["symptom"]
+    return released | {"libraries": libraries, "problems": [WRONG_SUM | pattern]}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "code"),
+    [
+        ({}, 0),
+        ({"kind": "wrong-signedness"}, 1),
+        ({"call": "MPI_All"}, 1),
+        ({"arguments": {"root": ".+"}}, 1),
+        ({"observed": "none"}, 1),
+    ],
+    ids=str,
+)
+def test_every_field_of_a_pattern_must_match_whole(commtest, tmp_path, pattern, code):
+    both = ["--filter", "op.sum.signed", *flags(tmp_path, by_fields(pattern))]
+    result = commtest.run("-n", 2, *both, env=fault("op", "allreduce-wrong-on-last-rank"))
+    assert result.code == code, result.output
+
+
+def test_an_avoided_call_is_left_out_of_other_cases_with_a_note(commtest, tmp_path):
+    avoiding = entry(avoid={"call": "MPI_Allreduce", "arguments": {"op": "MPI_SUM"}})
+    both = ["--filter", "op.sum.signed", *flags(tmp_path, avoiding)]
+    result = commtest.run("-n", 2, *both, env=fault("op", "allreduce-wrong-on-last-rank"))
+    assert result.code == 0, result.output
+    assert "left out for site-crash" in result.cases["op.sum.signed"]["notes"]
+
+
+def test_each_built_in_entry_is_described():
+    pages = "".join(path.read_text() for path in ROOT.glob("docs/defects/*.md"))
+    for path in ROOT.glob("known_issues/*.json"):
+        for issue in json.loads(path.read_text())["issues"]:
+            assert issue["id"] in pages

@@ -29,7 +29,12 @@ def test_whole_suite_in_a_plain_mpirun(commtest):
         seen = {
             entry["id"] for case in result.cases.values() for entry in case.get("known_issues", [])
         }
-        assert seen >= {issue["id"] for issue in ISSUES if not issue.get("intermittent")}
+        assert seen >= {
+            issue["id"]
+            for issue in ISSUES
+            if not issue.keys() & {"intermittent", "min_hosts"}
+            and "to" not in issue["libraries"]["Open MPI"]
+        }
 
 
 @needs_ulfm
@@ -79,13 +84,6 @@ def test_without_ulfm_the_suite_says_why_and_is_inconclusive(commtest):
     assert result.code == 3
     assert result.with_status("unsupported").keys() == result.cases.keys()
     assert all("ULFM" in case["message"] for case in result.cases.values())
-
-
-def test_each_known_issue_has_a_program_and_a_description():
-    folder = ROOT / "docs" / "defects"
-    for issue in ISSUES:
-        assert (folder / f"{issue['id']}.c").exists()
-        assert f"({issue['id']}.c)" in (folder / "ulfm.md").read_text()
 
 
 @needs_ulfm

@@ -77,6 +77,7 @@ int MPI_Win_get_attr(MPI_Win win, int keyval, void* value, int* flag) {
   if (keyval == MPI_WIN_CREATE_FLAVOR && shared && active("shared-calls-itself-allocate")) {
     answer(value, MPI_WIN_FLAVOR_ALLOCATE);
   }
+  if (keyval == MPI_WIN_BASE && active("base-is-16-bytes-low")) *static_cast<char**>(value) -= 16;
   if (keyval == MPI_WIN_MODEL && active("separate-memory-model")) answer(value, MPI_WIN_SEPARATE);
   return code;
 }

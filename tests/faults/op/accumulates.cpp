@@ -6,6 +6,7 @@ using fault::active;
 
 int MPI_Accumulate(const void* origin, int origin_count, MPI_Datatype origin_type, int rank,
                    MPI_Aint displacement, int count, MPI_Datatype type, MPI_Op op, MPI_Win win) {
+  if (active("long-accumulate-replaces") && count > 9) op = MPI_REPLACE;
   if (active("replace-adds-shorts") && op == MPI_REPLACE && type == MPI_SHORT) op = MPI_SUM;
   if (active("accumulate-drops-last-of-many") && op == MPI_PROD && count > 1000) {
     origin_count = --count;

@@ -24,6 +24,13 @@ void flip_last_element(Call r) {
   if (r.count > 0) r.out<unsigned char>()[r.bytes() - r.bytes() / r.count] ^= 1U;
 }
 
+void flip_first_element(Call r) {
+  MPI_Aint lower_bound = 0;
+  MPI_Aint extent = 0;
+  PMPI_Type_get_true_extent(r.type, &lower_bound, &extent);
+  r.out<unsigned char>()[lower_bound] ^= 1U;
+}
+
 bool at_root(Call r) { return !r.is_inter() && rank_in(r.comm) == r.root; }
 
 bool is_ordered(MPI_Op op) {
@@ -96,6 +103,13 @@ bool is_gapped(Call r) {
 }
 
 const Misbehaviour kDefects[] = {
+    {.name = "first-of-several-is-off",
+     .applies =
+         [](Call r) {
+           return r.count > 1 && r.function != "MPI_Exscan" &&
+                  (r.function != "MPI_Reduce" || at_root(r));
+         },
+     .after = flip_first_element},
     {.name = "allreduce-wrong-on-last-rank",
      .applies = [](Call r) { return r.is("MPI_Allreduce", MPI_SUM, MPI_INT) && on_last_rank(); },
      .after = flip_last_element},

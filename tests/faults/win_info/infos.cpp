@@ -46,6 +46,12 @@ int MPI_Info_dup(MPI_Info info, MPI_Info* copy) {
   return MPI_SUCCESS;
 }
 
+int MPI_Comm_get_info(MPI_Comm comm, MPI_Info* info) {
+  const int code = PMPI_Comm_get_info(comm, info);
+  if (active("comm-hint-is-garbled")) PMPI_Info_set(*info, "mpi_assert_no_any_tag", "fals");
+  return code;
+}
+
 int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm* copy) {
   if (!active("dup-with-info-inherits")) return PMPI_Comm_dup_with_info(comm, info, copy);
   MPI_Info both = MPI_INFO_NULL;

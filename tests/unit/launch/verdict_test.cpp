@@ -170,6 +170,13 @@ TEST(JobLog, OnlyWhatFollowsACrashMayBeItsEffect) {
   EXPECT_EQ(problems[1].status, Status::warn);
 }
 
+TEST(JobLog, BacktracesLeaveTheCauseInTheLastOutput) {
+  JobLog log = started_case();
+  log.add_output("Assertion failed");
+  for (int frame = 0; frame < 200; ++frame) log.add_output("libmpi.so(+0x1d93) [0x7f12953d]");
+  EXPECT_NE(log.trouble({})->symptom.find("Assertion failed"), std::string::npos);
+}
+
 TEST(JobLog, ALauncherThatExitsZeroProvesNothing) {
   EXPECT_EQ(started_case().trouble({.process_end = "the launcher exited with status 0"})->status,
             Status::crash);

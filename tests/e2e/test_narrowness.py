@@ -1,0 +1,98 @@
+"""No built-in entry that expects a wrong value excuses another, on the releases that have it."""
+
+import collections
+import fnmatch
+import functools
+import json
+import os
+
+import pytest
+
+from cluster import Cluster
+from support import ROOT, dev, fault, library_is
+
+VALUE_KINDS = {"wrong-value", "wrong-signedness", "ignored-operand", "unwritten"}
+HOSTS = "two hosts"
+# Between them, these show every such entry. A layer serves only the family that it was built for.
+RELEASES = (
+    {"openmpi=5.0.11": 4, "/usr/bin/mpiexec.openmpi": 2, HOSTS: 4}
+    if library_is("Open MPI")
+    else {"mpich=5.0.0": 2, "mpich=4.2.3": 3, "impi_rt=2021.17": 4, "/usr/bin/mpiexec.mpich": 2}
+)
+# By the first glob that a case matches.
+OTHER_FAULTS = {
+    "op.comm.inter_persistent": ("op", "persistent-reads-input-at-init"),
+    "op.rma.strided": ("op", "accumulate-ignores-target-stride"),
+    "op.*rma*": ("op", "long-accumulate-replaces"),
+    "op.*": ("op", "first-of-several-is-off"),
+    "attr.*": ("attr", "base-is-16-bytes-low"),
+    "win-info.comm.*": ("win_info", "comm-hint-is-garbled"),
+    "win-info.*": ("win_info", "set-info-consumes-keys"),
+    "ulfm.*": ("ulfm", "agree_drops_sign_bit"),
+}
+
+
+def listed(value):
+    return value if isinstance(value, list) else [value]
+
+
+ENTRIES = [
+    entry
+    for path in sorted(ROOT.glob("known_issues/*.json"))
+    for entry in json.loads(path.read_text())["issues"]
+    if ("Open MPI" in entry["libraries"]) == library_is("Open MPI")
+    and any(VALUE_KINDS & set(listed(pattern["kind"])) for pattern in entry["problems"])
+]
+
+
+def filters(globs):
+    return [word for glob in sorted(set(globs)) for word in ("--filter", glob)]
+
+
+def entries_that_hold(run):
+    """Those whose cases fail with a second fault, though entry and baseline both know the first."""
+    sound = run(*filters(glob for entry in ENTRIES for glob in listed(entry["case"])))
+    assert sound.code == 0, sound.output
+    shown = {
+        (problem["known_issue"], name)
+        for name, case in sound.with_status("known").items()
+        for problem in case["problems"]
+        if problem["known_issue"] and problem["kind"] in VALUE_KINDS
+    }
+    # These may not have shown, but would excuse all the same.
+    shown |= {
+        (entry["id"], entry["case"])
+        for entry in ENTRIES
+        if entry.get("intermittent") and entry["case"] in sound.with_status("pass", "known")
+    }
+    cases = collections.defaultdict(set)
+    for _, name in shown:
+        cases[next(f for glob, f in OTHER_FAULTS.items() if fnmatch.fnmatch(name, glob))].add(name)
+    for other, names in cases.items():
+        result = run(*filters(names), "--baseline", sound.path, env=fault(*other))
+        assert result.code == 1
+        for name, case in result.cases.items():
+            new = [p for p in case["problems"] if p["status"] == "fail" and not p["known_issue"]]
+            assert new and case["status"] != "known", (name, other)
+    return {entry for entry, _ in shown}
+
+
+@pytest.mark.any_mpi
+@pytest.mark.skipif(
+    not (library_is("Open MPI 5.0.11") or library_is("MPICH 5.0.2")),
+    reason="the layers must be those of ./dev's own builds",
+)
+def test_a_different_fault_in_the_same_case_still_fails(commtest, tmp_path):
+    held = set()
+    for release, ranks in RELEASES.items():
+        if release.startswith("/") and not os.path.exists(release):
+            pytest.skip(f"{release} is not installed")
+        with Cluster(tmp_path, hosts=2, slots=2) as cluster:
+            if release == HOSTS:
+                flags = cluster.driver_flags()
+            else:
+                where = release if release.startswith("/") else dev("prefix", release)[0]
+                flags = ["--mpi", where, "-n", ranks]
+            run = functools.partial(commtest.run, *flags, prefix=cluster.on())
+            held |= entries_that_hold(run)
+    assert held == {entry["id"] for entry in ENTRIES}
