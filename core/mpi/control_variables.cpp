@@ -16,6 +16,8 @@ namespace {
 constexpr int kNameBytes = 512;
 // Open MPI copies a string whole, whatever count it has announced.
 constexpr std::size_t kValueBytes = 1 << 20;
+// More stack than the library takes to register its variables, or to read one.
+constexpr std::size_t kStackBytes = 1 << 18;
 
 template <class T>
 std::string numbers_in(const std::vector<char>& bytes, int count) {
@@ -56,13 +58,24 @@ std::string name_in(MPI_T_enum enumeration, const std::string& number) {
   return number;
 }
 
-}  // namespace
-
-std::map<std::string, std::string> control_variables() {
-  std::map<std::string, std::string> values;
+// Starts the tool interface far down the stack, where no later call reaches.
+[[gnu::noinline]] int count_variables() {
+  std::array<char, kStackBytes> gap{};
   int total = 0;
   if (int provided = 0; PMPI_T_init_thread(MPI_THREAD_SINGLE, &provided) == MPI_SUCCESS)
     PMPI_T_cvar_get_num(&total);
+  asm volatile("" : : "r"(gap.data()) : "memory");
+  return total;
+}
+
+[[gnu::noinline]] void fill_unused_stack(char with) {
+  std::array<char, 2 * kStackBytes> unused{};
+  unused.fill(with);
+  asm volatile("" : : "r"(unused.data()) : "memory");
+}
+
+std::map<std::string, std::string> read_variables(int total, bool with_strings) {
+  std::map<std::string, std::string> values;
   std::vector<char> bytes(kValueBytes);
   for (int index = 0; index < total; ++index) {
     std::array<char, kNameBytes> name{};
@@ -78,6 +91,7 @@ std::map<std::string, std::string> control_variables() {
     if (PMPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &enumeration, nullptr,
                              &no_description, &binding, &scope) != MPI_SUCCESS ||
         binding != MPI_T_BIND_NO_OBJECT || scope == MPI_T_SCOPE_CONSTANT ||
+        (type == MPI_CHAR && !with_strings) ||
         PMPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) {
       continue;
     }
@@ -87,6 +101,21 @@ std::map<std::string, std::string> control_variables() {
       values[name.data()] = enumeration == MPI_T_ENUM_NULL ? text : name_in(enumeration, text);
     }
     PMPI_T_cvar_handle_free(&handle);
+  }
+  return values;
+}
+
+}  // namespace
+
+// Open MPI binds some variables, such as mpi_ft_verbose, to locals of functions that have returned.
+// What is read there is no setting, and shows by following the contents of the stack.
+std::map<std::string, std::string> control_variables() {
+  const int total = count_variables();
+  fill_unused_stack(0);
+  std::map<std::string, std::string> values = read_variables(total, true);
+  fill_unused_stack(1);
+  for (const auto& [name, again] : read_variables(total, false)) {
+    if (values[name] != again) values.erase(name);
   }
   return values;
 }

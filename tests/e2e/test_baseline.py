@@ -59,8 +59,9 @@ def test_a_known_crash_in_the_baseline_spares_the_users_job(commtest):
 @pytest.mark.skipif(not library_is("Open MPI 5.0.11"), reason="the stored report is of that one")
 def test_a_report_of_release_0_1_serves(commtest):
     stored = ["--baseline", ROOT / "tests/fixtures/v1/report-tests.json"]
-    assert commtest.run("-n", 2, *CASE, *stored).code == 0
-    assert commtest.run("-n", 2, *CASE, *stored, env=FIRST).code == 1
+    assert commtest.run("-n", 2, *CASE, *stored).findings("fixed")
+    assert commtest.run("-n", 2, *CASE, *stored, env=FIRST).with_status("known")
+    assert commtest.run("-n", 2, *CASE, *stored, env=SECOND).code == 1
 
 
 def test_a_report_with_no_results_is_refused(commtest, tmp_path, baseline):

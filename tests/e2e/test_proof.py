@@ -141,7 +141,9 @@ def test_a_value_from_a_sites_file_is_in_the_report(commtest, tmp_path):
     before = settings()
     (tmp_path / ".openmpi").mkdir()
     (tmp_path / ".openmpi/mca-params.conf").write_text("btl_sm_eager_limit = 8192\n")
-    assert dict(settings().items() - before.items()) == {"btl_sm_eager_limit": "8192"}
+    synonyms = ["btl_sm_eager_limit", "btl_vader_eager_limit"]
+    assert dict(settings().items() - before.items()) == dict.fromkeys(synonyms, "8192")
+    assert "mpi_ft_verbose" not in before  # its storage is a local variable long dead
 
 
 @needs_ulfm
