@@ -131,6 +131,10 @@ LauncherArguments settings_among(const std::vector<std::string>& words,
     while (given.size() <= flag.values - (is_joined && flag.values == 2 ? 1 : 0) &&
            word != words.end())
       given.push_back(*word++);
+    // Hydra cuts its own argument a:1,b:1 into four.
+    while (matches_any(name, {"host", "hosts", "hostlist"}) && word != words.end() &&
+           !word->starts_with('-') && !is_program(*word))
+      ++word;
     if (!flag.is_repeated || given.size() != flag.values + 1) continue;
     if (name.ends_with("mca") && is_job_parameter(given[1]) &&
         (given[1] != "plm" || is_daemon(words[0])))

@@ -60,6 +60,9 @@ TEST(OuterLauncher, InnerJobsGetTheUsersFlagsInEveryForm) {
 TEST(OuterLauncher, InnerJobsGetTheWrapperWithoutItsSecrets) {
   EXPECT_EQ(shell_line(kept_of("mpirun -n 2 env A=1 MY_TOKEN=2 nice -n 5 commtest -n 2").wrapper),
             "env A=1 nice -n 5");
+  // As Hydra's arguments read once it has taken -hosts a:1,b:1 apart.
+  EXPECT_EQ(shell_line(kept_of("mpiexec -hosts n0 1 n1 1 -n 2 env A=1 commtest").wrapper),
+            "env A=1");
 }
 
 TEST(OuterLauncher, InnerJobsGetNoneOfTheJobsVariables) {
