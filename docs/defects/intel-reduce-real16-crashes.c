@@ -5,7 +5,7 @@
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
-  for (int count = 1; count <= 1024; count *= 2) {
+  for (int count = 1; count <= 1024; ++count) {
     __float128* in = calloc(count, sizeof *in);
     __float128* out = calloc(count, sizeof *out);
     printf("count %d\n", count);

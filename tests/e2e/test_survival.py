@@ -184,7 +184,7 @@ def test_a_launcher_that_starts_nothing(commtest, launcher, cause):
 
 def test_a_launcher_of_another_library_is_named(commtest, tmp_path):
     launcher = tmp_path / "singleton"
-    launcher.write_text('#!/bin/sh\nshift 2\nexec "$@"\n')
+    launcher.write_text('#!/bin/sh\nwhile [ "${1##*/}" != commtest ]; do shift; done\nexec "$@"\n')
     launcher.chmod(0o755)
     result = commtest.run("-n", 2, "--launcher", launcher, "--filter", STRUCK)
     assert result.code == 1
