@@ -1,17 +1,26 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <memory>
 
 #include "cmd/bench_choice.hpp"
+#include "cmd/campaign.hpp"
 #include "cmd/command.hpp"
 #include "cmd/engine_options.hpp"
 #include "cmd/modules.hpp"
+#include "cmd/number_options.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
 #include "core/accept/conclusion.hpp"
+#include "core/accept/library_verdict.hpp"
 #include "core/accept/summary.hpp"
+#include "core/accept/tickets.hpp"
 #include "core/harness/suite_options.hpp"
+#include "core/launch/driver.hpp"
 #include "core/ranktable/load.hpp"
 #include "core/report/json.hpp"
+#include "core/support/errors.hpp"
+#include "core/support/text.hpp"
 #include "suites/accept/options.hpp"
 #include "suites/bench/options.hpp"
 #include "suites/names.hpp"
@@ -19,11 +28,18 @@
 namespace commtest::cmd {
 namespace {
 
+using report::Status;
+using Names = std::vector<std::string>;
+
+constexpr const char* kNoSuite = "none";
+
 struct AcceptOptions {
   SessionOptions session;
   EngineOptions engine;
   std::string policy;
   std::string baseline;
+  Names suites;
+  double duration = 0;
 };
 
 accept::Policy load_policy(const AcceptOptions& options) {
@@ -37,20 +53,22 @@ accept::Policy load_policy(const AcceptOptions& options) {
   return policy;
 }
 
+// None if no suite is to run.
+std::optional<Selection> choose_suites(const Names& asked, const accept::Policy& policy) {
+  if (std::ranges::count(asked, kNoSuite) > 0) {
+    if (asked.size() > 1) throw UsageError("--suite none goes with no other suite");
+    return std::nullopt;
+  }
+  if (!asked.empty() || !policy.required_suites) return Selection{asked};
+  if (policy.required_suites->empty()) return std::nullopt;
+  return Selection{*policy.required_suites};
+}
+
 BenchChoice whole_job_benchmarks(harness::Settings& settings) {
   set_options(settings, suites::bench::Options{.sizes = {8, 1 << 20}});
   return choose_benchmarks(
       catalogue().benchmarks(settings),
       {"allreduce/float32/sum/8", "allreduce/float32/sum/1048576", "agree/healthy"});
-}
-
-// The opening case goes before the conformance suites, which would each hang on a dead link.
-harness::Cases cases_in_order(const harness::Cases& conformance, const BenchChoice& whole_job,
-                              const harness::Settings& settings) {
-  harness::Cases cases = suite_cases(suites::accept::Options::kSuite, settings);
-  cases.insert(cases.begin() + 1, conformance.begin(), conformance.end());
-  append(cases, whole_job.cases);
-  return cases;
 }
 
 // Other commands only warn of a table that HCCL would refuse, since they can use it.
@@ -60,36 +78,91 @@ void reject_refused_table(report::Report& report) {
   }
 }
 
+// Returns what the benchmarks published.
+std::vector<Published> run_cases(Session& session, Campaign& campaign, const harness::Cases& own,
+                                 const harness::Cases& benchmarks,
+                                 const harness::Cases& conformance) {
+  harness::Cases all = own;
+  append(all, benchmarks);
+  append(all, conformance);
+  if (session.driver().has_home_job()) return campaign.run_in_one_go(all);
+  session.announce(all);
+  campaign.survey();
+  std::vector<Published> timings = campaign.run(benchmarks);
+  campaign.run(conformance);
+  if (own.back().id == suites::accept::kBurnInCase) campaign.burn_in();
+  return timings;
+}
+
+void judge_library(const AcceptOptions& options, const accept::Policy& policy,
+                   report::Report& report) {
+  std::set<std::string> excused(suites::conformance_names().begin(),
+                                suites::conformance_names().end());
+  excused.erase("topology");  // it judges the rank table
+  for (const std::string& suite : options.engine.suites_named()) excused.erase(suite);
+  for (const std::string& suite : policy.required_suites.value_or(Names())) {
+    excused.erase(suite);
+    if (std::ranges::count(report.cases, suite, &report::CaseResult::suite) > 0) continue;
+    report.findings.push_back(report::inconclusive(
+        {}, fmt::format("the policy requires the suite {}, which --suite leaves out", suite)));
+  }
+  if (!options.session.strict) accept::excuse_library(excused, report);
+}
+
+void add_tickets(Session& session, const Campaign& campaign) {
+  const accept::Roster& roster = campaign.roster();
+  const auto& evidence = campaign.log().evidence();
+  std::vector<accept::HostProfile> hosts = roster.profiles();
+  if (hosts.empty() && evidence) hosts = evidence->hosts();
+  const auto command_on = [&](const Names& names, const Names& flags) {
+    accept::Slots slots;
+    for (const std::string& name : names) {
+      const auto listed = roster.find(name);
+      const auto host = std::ranges::find(hosts, name, &accept::HostProfile::name);
+      slots.push_back(listed ? roster.slots_of({*listed}).front()
+                             : harness::HostSlots{name, host == hosts.end() ? 0 : host->ranks});
+    }
+    return session.command_on(slots, flags);
+  };
+  accept::add_tickets(hosts, command_on, session.report());
+}
+
 int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
   options.session.other_inputs = {options.policy, options.baseline};
-  options.session.judge_table_size = true;
   Session session(options.session, in_place);
+  report::Report& report = session.report();
   const accept::Policy policy = load_policy(options);
   options.engine.apply(session);
-  reject_refused_table(session.report());
+  reject_refused_table(report);
   harness::Settings& settings = session.settings();
-  set_options(settings,
-              suites::accept::Options{policy.criteria, options.session.launch.timeout_seconds});
+  const suites::accept::Options probes{policy.criteria, options.session.launch.timeout_seconds,
+                                       options.duration};
+  set_options(settings, probes);
 
-  const Selection selection{policy.required_suites.value_or(std::vector<std::string>())};
-  const bool wants_suites = !policy.required_suites || !selection.suites.empty();
+  const std::optional<Selection> selection = choose_suites(options.suites, policy);
   const harness::Cases conformance =
-      wants_suites ? selection.cases_to_run(settings) : harness::Cases();
+      selection ? selection->cases_to_run(settings) : harness::Cases();
   const BenchChoice whole_job = whole_job_benchmarks(settings);
+  harness::Cases own = suite_cases(suites::accept::Options::kSuite, settings);
+  if (options.duration == 0) own.pop_back();
   // The root command runs a conformance case alone. A measurement means nothing without the others.
   const auto command_for = [&](const harness::Case& test) {
     return suites::is_conformance_suite(test.suite()) ? options.session.command->get_parent()
                                                       : nullptr;
   };
-  const auto published = session.run(cases_in_order(conformance, whole_job, settings), command_for);
-  add_benchmarks(whole_job.benchmarks, published, session.report());
-  selection.flag_unproven(session.report(), options.engine.suites_named());
+  Campaign campaign(session, command_for, probes, own);
+  add_benchmarks(whole_job.benchmarks,
+                 run_cases(session, campaign, own, whole_job.cases, conformance), report);
+  campaign.follow_failures(conformance);
+  judge_library(options, policy, report);
+  selection.value_or(Selection()).flag_unproven(report, options.engine.suites_named());
+  campaign.close();
 
-  accept::MeasurementLog log;
-  for (const Published& entry : published) {
-    if (entry.case_id.starts_with(suites::accept::Options::kSuite)) log.add(entry.data);
-  }
-  accept::conclude(log, policy, session.report());
+  std::vector<accept::HostProfile> listed = campaign.roster().profiles();
+  for (const std::string& name : session.driver().left_out())
+    listed.push_back({.name = name, .ranks = 0});
+  accept::conclude(campaign.log(), policy, report, listed);
+  add_tickets(session, campaign);
   return session.finish();
 }
 
@@ -99,21 +172,32 @@ void add_accept(CLI::App& root, Commands& commands) {
   const auto options = std::make_shared<AcceptOptions>();
   CLI::App& app =
       *root.add_subcommand("accept", "Test a cluster, and name its bad hosts and links");
+  app.add_option("--suite", options->suites,
+                 "The conformance suites to run, or none (default: the policy's, else all)")
+      ->type_name("NAME")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add_duration_option(app, "--duration", options->duration,
+                      "End with a burn-in of this length, such as 30m");
   app.add_option("--policy", options->policy,
                  "Required suites, expected hosts, limits and tolerances")
       ->type_name("FILE");
   app.add_option("--baseline", options->baseline,
                  "The --json report of an accepted run, to hold this one to")
       ->type_name("FILE");
-  options->session.add_options(app);
+  SessionOptions& session = options->session;
+  session.judge_table_size = true;
+  session.needs_every_host = true;
+  session.launch.roll_call = suites::accept::kRollCall;
+  session.add_options(app);
   options->engine.add_options(app);
-  options->session.outputs.add_option(app, "--bad-hosts", "Write the bad hosts, one name a line",
-                                      accept::render_bad_hosts);
+  session.outputs.add_option(app, "--bad-hosts", "Write the bad hosts, one name a line",
+                             accept::render_bad_hosts);
+  session.outputs.keep_progress_apart();
   commands.push_back(
       {.app = &app,
        .run_ranks = [options](launch::InPlace& in_place) { return run_accept(*options, in_place); },
-       .launch = &options->session.launch,
-       .opening_case = suites::accept::kOpeningCase});
+       .launch = &session.launch});
 }
 
 }  // namespace commtest::cmd

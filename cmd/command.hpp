@@ -23,7 +23,6 @@ struct Command {
   // For a command that uses a Session, in place of `run`.
   std::function<int(launch::InPlace&)> run_ranks;
   const launch::Options* launch = nullptr;
-  std::string opening_case;  // the id of its case with Effect::opens, if it has one
 };
 
 using Commands = std::vector<Command>;

@@ -14,8 +14,9 @@ const std::map<std::string_view, std::string_view> kExamples = {
      "mpirun -n 4 commtest --suite ulfm # one suite, in a job of your own\n"
      "commtest -n 4 --mpi /opt/mpich # another library than the one on PATH\n"},
     {"accept",
-     "commtest accept -n 64 --hostfile hosts --bad-hosts bad.txt\n"
-     "commtest accept -n 64 --hostfile hosts --baseline accepted.json\n"},
+     "commtest accept --hostfile hosts --bad-hosts bad.txt\n"
+     "commtest accept --hosts 'node[1-64]' --ranks-per-host 8 --duration 30m\n"
+     "commtest accept --hostfile hosts --suite none --baseline accepted.json\n"},
     {"bench",
      "commtest bench --filter 'allreduce/*' --sizes 8,4K,1M # a quick look\n"
      "commtest bench --launches 10 --json tonight.json # enough for compare\n"},

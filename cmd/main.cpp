@@ -59,12 +59,12 @@ int run_command(const Command& command, launch::InPlace& in_place) {
   if (!command.run_ranks) return in_place.is_rank_zero() ? command.run() : 0;
   if (!in_place.is_rank_zero()) {
     return exit_code_of([&] {
-      in_place.follow(*command.launch, command.opening_case);
+      in_place.follow(*command.launch);
       return 0;
     });
   }
   const int code = exit_code_of([&] { return command.run_ranks(in_place); });
-  in_place.dismiss_followers(*command.launch, command.opening_case);
+  in_place.dismiss_followers(*command.launch);
   return code;
 }
 

@@ -4,9 +4,11 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <map>
 #include <optional>
 
 #include "core/support/errors.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -47,6 +49,29 @@ CLI::Option* add_seconds_option(CLI::App& app, const std::string& flag, double l
     store(seconds);
   };
   return app.add_option_function<std::string>(flag, parse, help)->type_name("SECONDS");
+}
+
+CLI::Option* add_duration_option(CLI::App& app, const std::string& flag, double& seconds,
+                                 const std::string& help) {
+  static const std::map<std::string, double> kUnits = {
+      {"", 1}, {"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+  const auto parse = [flag, &seconds](const std::string& text) {
+    constexpr const char* kDigits = "0123456789.";
+    double sum = 0;
+    for (std::size_t at = 0, end = 0; at < text.size() && sum >= 0; at = end) {
+      const std::size_t unit = std::min(text.find_first_not_of(kDigits, at), text.size());
+      end = std::min(text.find_first_of(kDigits, unit), text.size());
+      const auto number = whole_text_as<double>(std::string_view(text).substr(at, unit - at));
+      const auto factor = kUnits.find(lower_case(text.substr(unit, end - unit)));
+      // The 30 of "1h30" would not be seconds.
+      const bool is_clear = number && factor != kUnits.end() && (at == 0 || unit < end);
+      sum = is_clear ? sum + *number * factor->second : -1;
+    }
+    if (sum <= 0 || sum > 7 * kUnits.at("d"))
+      throw bad_number(flag, "a time of up to 7d, such as 90s, 30m or 1h30m", text);
+    seconds = sum;
+  };
+  return app.add_option_function<std::string>(flag, parse, help)->type_name("TIME");
 }
 
 void add_percent_option(CLI::App& app, const std::string& flag, double& fraction,

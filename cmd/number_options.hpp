@@ -21,6 +21,10 @@ CLI::Option* add_whole_option(CLI::App& app, const std::string& flag, std::uint6
 CLI::Option* add_seconds_option(CLI::App& app, const std::string& flag, double longest,
                                 const std::function<void(double)>& store, const std::string& help);
 
+// Takes "90s", "30m" or "1h30m", up to a week, and stores seconds. A bare number is seconds.
+CLI::Option* add_duration_option(CLI::App& app, const std::string& flag, double& seconds,
+                                 const std::string& help);
+
 // Takes "5" or "5%" and stores 0.05. The help gets `fraction` as the default.
 void add_percent_option(CLI::App& app, const std::string& flag, double& fraction,
                         const std::string& help);

@@ -4,7 +4,6 @@
 #include <unistd.h>
 #include <CLI/CLI.hpp>
 
-#include <array>
 #include <ctime>
 #include <filesystem>
 
@@ -13,6 +12,7 @@
 #include "core/report/console.hpp"
 #include "core/report/json.hpp"
 #include "core/report/junit.hpp"
+#include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
@@ -135,6 +135,8 @@ int Outputs::console_fd() const {
   return taken || standard_output_taken_ ? STDERR_FILENO : STDOUT_FILENO;
 }
 
+int Outputs::progress_fd() const { return progress_is_apart_ ? STDERR_FILENO : console_fd(); }
+
 bool Outputs::has_flag(const std::string& flag) const {
   return std::ranges::count(files_, flag, &File::flag) > 0;
 }
@@ -144,11 +146,8 @@ void remember_command_line(std::vector<std::string> words) { remembered_words = 
 const std::vector<std::string>& command_line() { return remembered_words; }
 
 report::Report new_report() {
-  const std::time_t now = std::time(nullptr);
-  std::array<char, 32> started{};
-  std::strftime(started.data(), started.size(), "%FT%TZ", std::gmtime(&now));
   report::Report report;
-  report.run.started = started.data();
+  report.run.started = utc_text(std::time(nullptr));
   report.run.tool_version = COMMTEST_VERSION;
   report.run.command = shell_line(command_line());
   return report;

@@ -45,6 +45,10 @@ class Outputs {
   // For a command that writes there itself.
   void leave_standard_output_free() { standard_output_taken_ = true; }
 
+  // The console, unless the summary is to be the first thing there.
+  int progress_fd() const;
+  void keep_progress_apart() { progress_is_apart_ = true; }
+
   bool has_flag(const std::string& flag) const;
 
  private:
@@ -57,6 +61,7 @@ class Outputs {
   };
   std::list<File> files_;  // the parser keeps the address of each path
   bool standard_output_taken_ = false;
+  bool progress_is_apart_ = false;
   const CLI::Option* quiet_ = nullptr;
   const CLI::Option* verbose_ = nullptr;
 };

@@ -7,6 +7,7 @@
 #include "core/report/console.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/files.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -34,6 +35,10 @@ Progress::~Progress() {
 
 void Progress::started(const std::string& case_id) { redraw(case_id); }
 
+void Progress::tell(const std::string& activity, bool is_milestone) {
+  show(printable(activity), is_milestone);
+}
+
 void Progress::finished(const report::CaseResult& result) {
   if (result.status == report::Status::not_run) return;
   ++done_;
@@ -47,12 +52,14 @@ void Progress::finished(const report::CaseResult& result) {
 }
 
 void Progress::redraw(const std::string& activity) {
-  const std::string line =
-      fmt::format("[{}/{}{}] {}", done_, total_,
-                  failed_ > 0 ? fmt::format(", {} failed", failed_) : "", activity);
+  show(fmt::format("[{}/{}{}] {}", done_, total_,
+                   failed_ > 0 ? fmt::format(", {} failed", failed_) : "", activity),
+       detail_ == Detail::summary && monotonic_seconds() >= last_logged_ + kSecondsBetweenLogLines);
+}
+
+void Progress::show(const std::string& line, bool is_due) {
   if (!interactive_) {
-    if (detail_ != Detail::summary || monotonic_seconds() < last_logged_ + kSecondsBetweenLogLines)
-      return;
+    if (!is_due || detail_ == Detail::verdict) return;
     last_logged_ = monotonic_seconds();
     write_all(fd_, line + '\n');
     return;

@@ -16,11 +16,14 @@ class Progress {
   ~Progress();
 
   void started(const std::string& case_id);
+  // What a long case is doing. A log gets a line for each milestone.
+  void tell(const std::string& activity, bool is_milestone);
   void finished(const report::CaseResult& result);
   void leave_out(int count) { total_ -= count; }
 
  private:
   void redraw(const std::string& activity);
+  void show(const std::string& line, bool is_due);
 
   int fd_;
   report::Detail detail_;

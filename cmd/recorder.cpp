@@ -6,6 +6,7 @@
 
 #include "core/launch/proof.hpp"
 #include "core/launch/verdict.hpp"
+#include "core/report/causes.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/json_file.hpp"
@@ -20,24 +21,35 @@ constexpr double kSecondsBetweenCheckpoints = 1;
 }  // namespace
 
 Recorder::Recorder(const launch::Work& work, report::Report& report, const Outputs& outputs,
-                   Rerun rerun)
+                   Rerun rerun, AfterMishap after_mishap)
     : work_(work),
       report_(report),
       outputs_(outputs),
       rerun_(std::move(rerun)),
-      progress_(outputs.console_fd(), outputs.detail(),
+      progress_(outputs.progress_fd(), outputs.detail(),
                 static_cast<int>(work.cases.size()) * work.rounds),
-      first_row_(report.cases.size()),
+      rows_(list(work.cases, report)),
+      after_mishap_(after_mishap),
       whole_(std::exchange(report.run.complete, false)),
       runs_(work.cases.size()) {
-  for (const auto& test : work.cases) {
+  checkpoint();
+}
+
+std::vector<std::size_t> Recorder::list(const harness::Cases& cases, report::Report& report) {
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < report.cases.size(); ++i) places[report.cases[i].id] = i;
+  std::vector<std::size_t> rows;
+  for (const auto& test : cases) {
+    const auto [place, is_new] = places.emplace(test.id, report.cases.size());
+    rows.push_back(place->second);
+    if (!is_new) continue;
     report.cases.push_back({.id = test.id,
                             .suite = test.suite(),
                             .message =
                                 "commtest was killed before it had this result, or is still "
                                 "running. Only with -n can it go on after a rank has crashed"});
   }
-  checkpoint();
+  return rows;
 }
 
 void Recorder::cannot_run(const launch::Unrunnable& entry) {
@@ -74,7 +86,9 @@ void Recorder::case_started(launch::Slot slot) { progress_.started(work_.cases[s
 void Recorder::published(launch::Slot slot, const std::string& json) {
   const std::string& id = work_.cases[slot.index].id;
   try {
-    published_.push_back({id, slot.round, parse_json(json, "the data of " + id)});
+    Json data = parse_json(json, "the data of " + id);
+    if (data.contains("activity")) progress_.tell(data["activity"], data["milestone"]);
+    harvest_.published.push_back({id, slot.round, std::move(data), std::time(nullptr)});
   } catch (const UsageError& damage) {
     job_failed(damage.what());
   }
@@ -82,7 +96,10 @@ void Recorder::published(launch::Slot slot, const std::string& json) {
 
 void Recorder::finished(launch::Slot slot, const launch::CaseRun& run,
                         const std::vector<harness::Host>& hosts) {
-  add_run(slot, launch::judge(work_.cases[slot.index].id, run, hosts, work_.issues));
+  report::CaseResult result = launch::judge(work_.cases[slot.index].id, run, hosts, work_.issues);
+  if (run.trouble && report::is_new(result.problems.front()))
+    harvest_.mishaps.push_back({result.id, *run.trouble, run.suspects});
+  add_run(slot, std::move(result));
 }
 
 void Recorder::abandoned(launch::Slot slot, const std::string& reason) {
@@ -108,9 +125,9 @@ void Recorder::job_failed(const std::string& message) {
   report_.findings.push_back({report::Severity::error, "job-failure", {}, message});
 }
 
-std::vector<Published> Recorder::close() {
+Harvest Recorder::close() {
   report_.run.complete = whole_;
-  return std::move(published_);
+  return std::move(harvest_);
 }
 
 void Recorder::checkpoint() {

@@ -19,7 +19,12 @@ class Recorder : public launch::Observer {
   // The command that runs one case: as this run does, or in a job that commtest starts itself.
   using Rerun = std::function<std::string(const harness::Case& test, bool fresh_job)>;
 
-  Recorder(const launch::Work& work, report::Report& report, const Outputs& outputs, Rerun rerun);
+  // A case that the report lists already gets its result anew.
+  Recorder(const launch::Work& work, report::Report& report, const Outputs& outputs, Rerun rerun,
+           AfterMishap after_mishap);
+
+  // Lists those of the cases that the report lacks, and returns the place of each.
+  static std::vector<std::size_t> list(const harness::Cases& cases, report::Report& report);
 
   void cannot_run(const launch::Unrunnable& entry) override;
   void job_starting(const harness::Variant& variant) override;
@@ -31,12 +36,15 @@ class Recorder : public launch::Observer {
   void abandoned(launch::Slot slot, const std::string& reason) override;
   void job_failed(const std::string& message) override;
   void about_to_stop_processes() override { checkpoint(); }
+  bool wants_pause() const override {
+    return after_mishap_ == AfterMishap::pause && !harvest_.mishaps.empty();
+  }
 
-  // Marks the report complete if it is, and gives up what the cases published.
-  std::vector<Published> close();
+  // Marks the report complete if it is, and gives up what the run has yielded.
+  Harvest close();
 
  private:
-  report::CaseResult& row(int index) { return report_.cases[first_row_ + index]; }
+  report::CaseResult& row(int index) { return report_.cases[rows_[index]]; }
   void add_run(launch::Slot slot, report::CaseResult run);
   void checkpoint();
 
@@ -45,10 +53,11 @@ class Recorder : public launch::Observer {
   const Outputs& outputs_;
   Rerun rerun_;
   Progress progress_;
-  std::size_t first_row_;
+  std::vector<std::size_t> rows_;
+  AfterMishap after_mishap_;
   bool whole_;
   std::vector<launch::Repeats> runs_;  // of each case
-  std::vector<Published> published_;
+  Harvest harvest_;
   double last_checkpoint_ = 0;
 };
 

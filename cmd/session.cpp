@@ -7,6 +7,7 @@
 
 #include "cmd/modules.hpp"
 #include "cmd/recorder.hpp"
+#include "cmd/trial_recorder.hpp"
 #include "core/known/baseline.hpp"
 #include "core/known/known_issues.hpp"
 #include "core/launch/driver.hpp"
@@ -16,7 +17,6 @@
 #include "core/report/json.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/errors.hpp"
-#include "core/support/files.hpp"
 #include "core/support/signals.hpp"
 #include "core/support/text.hpp"
 
@@ -45,6 +45,8 @@ struct Session::State {
   void load_inputs();
   void start_driver(launch::InPlace& in_place);
   std::string rerun(const harness::Case& test, const CLI::App* target, bool fresh_job) const;
+  Harvest run(const harness::Cases& cases, const CommandFor& command_for, int rounds,
+              AfterMishap after_mishap);
 };
 
 void Session::State::load_inputs() {
@@ -54,7 +56,6 @@ void Session::State::load_inputs() {
   inputs.insert(inputs.end(), {options.ranktable, options.launch.hostfile});
   options.outputs.claim(inputs);
 
-  if (!options.launch.hostfile.empty()) read_file(options.launch.hostfile, "host file", 64 * kMiB);
   issues = known::load_issues(options.known_issues);
   for (const std::string& path : options.baselines) baseline.add(report::read_report(path), path);
   if (!options.ranktable.empty()) {
@@ -97,11 +98,26 @@ std::string Session::State::rerun(const harness::Case& test, const CLI::App* tar
     return shell_line(words);
   }
   words.push_back(command_line().front());
-  std::ranges::copy(words_for_rerun(options, *target), std::back_inserter(words));
-  if (own_launch && report.run.ranks > 0)
+  const bool has_moved = own_launch && driver->has_moved();
+  std::ranges::copy(words_for_rerun(options, *target, !has_moved), std::back_inserter(words));
+  if (has_moved) std::ranges::copy(words_for_hosts(driver->hosts()), std::back_inserter(words));
+  if (own_launch && !has_moved && report.run.ranks > 0)
     words.insert(words.end(), {"-n", std::to_string(report.run.ranks)});
   words.insert(words.end(), {"--seed", std::to_string(settings.seed), "--filter", test.id});
   return shell_line(words);
+}
+
+Harvest Session::State::run(const harness::Cases& cases, const CommandFor& command_for, int rounds,
+                            AfterMishap after_mishap) {
+  launch::watch_signals();
+  const launch::Work work{cases, settings, issues, rounds};
+  const auto rerun_of = [&](const harness::Case& test, bool fresh_job) {
+    return rerun(test, command_for(test), fresh_job);
+  };
+  Recorder recorder(work, report, options.outputs, rerun_of, after_mishap);
+  driver->run(work, recorder);
+  report.run.environment["launcher"] = driver->description().at("launcher");
+  return recorder.close();
 }
 
 Session::Session(const SessionOptions& options, launch::InPlace& in_place)
@@ -122,23 +138,53 @@ report::Report& Session::report() { return state_->report; }
 
 bool Session::can_start_jobs() const { return state_->driver->can_start_jobs(); }
 
+launch::Driver& Session::driver() { return *state_->driver; }
+
 std::vector<Published> Session::run(const harness::Cases& cases, const CommandFor& command_for,
                                     int rounds) {
-  launch::watch_signals();
-  const launch::Work work{cases, state_->settings, state_->issues, rounds};
-  Recorder recorder(work, state_->report, state_->options.outputs,
-                    [&](const harness::Case& test, bool fresh_job) {
-                      return state_->rerun(test, command_for(test), fresh_job);
-                    });
-  state_->driver->run(work, recorder);
-  report().run.environment["launcher"] = state_->driver->description().at("launcher");
-  std::ranges::move(state_->driver->remarks(report().run), std::back_inserter(report().findings));
-  return recorder.close();
+  return state_->run(cases, command_for, rounds, AfterMishap::go_on).published;
+}
+
+void Session::announce(const harness::Cases& cases) { Recorder::list(cases, report()); }
+
+Harvest Session::run_stage(const harness::Cases& cases, const CommandFor& command_for) {
+  return state_->run(cases, command_for, 1, AfterMishap::pause);
+}
+
+std::vector<Trial> Session::try_on(const std::vector<std::vector<harness::HostSlots>>& groups,
+                                   const harness::Cases& cases) {
+  const launch::Work work{cases, state_->settings, state_->issues};
+  std::vector<Trial> trials(groups.size());
+  TrialRecorder recorder(work, trials);
+  driver().try_on(groups, work, recorder);
+  return trials;
+}
+
+std::string Session::command_on(const std::vector<harness::HostSlots>& hosts,
+                                const std::vector<std::string>& flags) const {
+  const SessionOptions& options = state_->options;
+  std::vector<std::string> words = state_->driver->settings_command();
+  words.insert(words.end(), {command_line().front(), options.command->get_name()});
+  std::ranges::copy(words_for_hosts(hosts), std::back_inserter(words));
+  std::ranges::copy(flags, std::back_inserter(words));
+  std::ranges::copy(words_for_library(options), std::back_inserter(words));
+  if (const auto launcher = state_->driver->special_launcher(); !launcher.empty())
+    words.insert(words.end(), {"--launcher", shell_line(launcher)});
+  return shell_line(words);
 }
 
 int Session::finish() {
   report::Report& result = state_->report;
   result.run.seconds = monotonic_seconds() - state_->started;
+  std::ranges::move(state_->driver->remarks(result.run), std::back_inserter(result.findings));
+  if (const auto& left_out = state_->driver->left_out(); !left_out.empty()) {
+    const std::string message = fmt::format("-n {} leaves out {}, which went untested",
+                                            *state_->options.launch.ranks, some_names(left_out));
+    result.findings.push_back(
+        state_->options.needs_every_host
+            ? report::inconclusive(left_out, message)
+            : report::Finding{report::Severity::warning, "hosts-left-out", left_out, message});
+  }
   if (const int number = launch::stop_signal()) {
     result.run.complete = false;
     result.findings.push_back({report::Severity::error,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,8 +13,9 @@
 #include "core/launch/options.hpp"
 
 namespace commtest::launch {
+class Driver;
 class InPlace;
-}
+}  // namespace commtest::launch
 
 namespace commtest::cmd {
 
@@ -29,9 +31,10 @@ struct SessionOptions {
   std::optional<std::uint64_t> seed;
   std::vector<std::string> other_inputs;  // files that no output may replace
   bool judge_table_size = false;  // a table for another number of ranks is a failure, not bad usage
+  bool needs_every_host = false;  // a listed host without a rank makes the run inconclusive
   CLI::App* command = nullptr;
 
-  // --mpi, -n, --hostfile, --launcher, --in-place, --timeout and --verbose.
+  // Those that choose the library, the hosts, the size and the launcher; --timeout and --verbose.
   void add_launch_options(CLI::App& app);
   // Those, the outputs, --ranktable, --known-issues, --strict, --thorough and --seed.
   void add_options(CLI::App& app);
@@ -42,6 +45,28 @@ struct Published {
   std::string case_id;
   int round = 0;
   Json data;
+  std::time_t arrived = 0;
+};
+
+// A case whose job ended early, in a way that no known issue describes.
+struct Mishap {
+  std::string case_id;
+  harness::Problem trouble;
+  std::vector<std::string> suspects;  // the hosts on which it began, if known
+};
+
+struct Harvest {
+  std::vector<Published> published;
+  std::vector<Mishap> mishaps;
+};
+
+enum class AfterMishap { go_on, pause };
+
+// What some cases gave on one group of hosts.
+struct Trial {
+  std::vector<report::CaseResult> results;
+  std::vector<Published> published;
+  std::string trouble;  // why the first that did not finish stopped; empty if all did
 };
 
 // Runs cases and keeps the report of one command.
@@ -60,6 +85,22 @@ class Session {
   // returns after crashes, hangs and signals too.
   std::vector<Published> run(const harness::Cases& cases, const CommandFor& command_for,
                              int rounds = 1);
+
+  // For a command that runs its cases in stages. announce() lists them all as `not-run`.
+  // run_stage() starts no job after a mishap; it may be called again, also for the same cases,
+  // unless the driver has a home job.
+  void announce(const harness::Cases& cases);
+  Harvest run_stage(const harness::Cases& cases, const CommandFor& command_for);
+
+  // Runs the cases on each group of hosts at once, and leaves the report as it is.
+  std::vector<Trial> try_on(const std::vector<std::vector<harness::HostSlots>>& groups,
+                            const harness::Cases& cases);
+
+  // The line that runs this command anew on these hosts, with these flags in place of its own.
+  std::string command_on(const std::vector<harness::HostSlots>& hosts,
+                         const std::vector<std::string>& flags) const;
+
+  launch::Driver& driver();
 
   // Whether run() can start jobs, as opposed to only using the one it is part of.
   bool can_start_jobs() const;

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
 #include <limits>
@@ -31,9 +33,25 @@ void SessionOptions::add_launch_options(CLI::App& app) {
       [this](std::uint64_t ranks) { launch.ranks = static_cast<int>(ranks); },
       "Start this many ranks; more than there are cores is fine")
       ->group(kLaunchGroup);
-  app.add_option("--hostfile", launch.hostfile,
-                 "Hosts for those ranks, in the launcher's own format")
-      ->type_name("FILE")
+  add_whole_option(
+      app, "--ranks-per-host", 1, 1000000,
+      [this](std::uint64_t ranks) { launch.ranks_per_host = static_cast<int>(ranks); },
+      "Start this many ranks on each host")
+      ->group(kLaunchGroup);
+  CLI::Option* const hostfile =
+      app.add_option("--hostfile", launch.hostfile,
+                     "The hosts: names, ranges, \"name slots=N\" or \"name:N\"")
+          ->type_name("FILE")
+          ->group(kLaunchGroup);
+  app.add_option_function<std::vector<std::string>>(
+         "--hosts",
+         [this](const std::vector<std::string>& lists) {
+           launch.hosts = fmt::format("{},", fmt::join(lists, ","));
+         },
+         "The same in one word, such as node[1-4],gpu7")
+      ->type_name("LIST")
+      ->allow_extra_args(false)
+      ->excludes(hostfile)
       ->group(kLaunchGroup);
   app.add_option_function<std::string>(
          "--launcher",

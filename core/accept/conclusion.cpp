@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/accept/findings.hpp"
+#include "core/accept/inventory.hpp"
 #include "core/accept/summary.hpp"
 #include "core/support/text.hpp"
 
@@ -21,14 +22,19 @@ Coverage coverage_of(const Evidence& evidence, int rounds) {
   return {std::ranges::count_if(evidence.records(), timed), hosts * (hosts - 1) / 2, rounds};
 }
 
+// Its id lacks the host's name.
 report::CaseResult unblamed_host(const Evidence& evidence, int host) {
+  report::CaseResult result{.id = fmt::format("{}.", kHostSuite),
+                            .suite = std::string(kHostSuite),
+                            .status = Status::skip,
+                            .message = "this host was left out; a finding says why"};
+  if (host >= evidence.host_count()) return result;
   const auto timed = [&](int link) { return evidence.records()[link].best[kRate] > 0; };
   const auto links = std::ranges::count_if(evidence.links_of(host), timed);
   const bool measured = evidence.find({host, host}) != nullptr;
-  report::CaseResult result{.id = fmt::format("{}.{}", kHostSuite, evidence.hosts()[host].name),
-                            .suite = std::string(kHostSuite),
-                            .status = Status::pass,
-                            .checks = links + (measured ? 1 : 0)};
+  result.status = Status::pass;
+  result.checks = links + (measured ? 1 : 0);
+  result.message.clear();
   if (!measured || (links == 0 && evidence.host_count() > 1)) {
     result.status = Status::not_run;
     result.message = "the run ended before this host and its links were measured";
@@ -36,45 +42,65 @@ report::CaseResult unblamed_host(const Evidence& evidence, int host) {
   return result;
 }
 
-std::vector<report::CaseResult> host_cases(const Evidence& evidence,
-                                           const std::vector<report::Finding>& findings) {
-  std::vector<report::CaseResult> cases;
-  std::map<std::string, int> index;
-  for (int host = 0; host < evidence.host_count(); ++host) {
-    cases.push_back(unblamed_host(evidence, host));
-    index[evidence.hosts()[host].name] = host;
+std::vector<HostProfile> all_hosts(const Evidence& evidence,
+                                   const std::vector<HostProfile>& others) {
+  std::vector<HostProfile> hosts = evidence.hosts();
+  std::set<std::string> names;
+  for (const HostProfile& host : hosts) names.insert(lower_case(host.name));
+  std::ranges::copy_if(others, std::back_inserter(hosts), [&](const HostProfile& host) {
+    return names.insert(lower_case(host.name)).second;
+  });
+  return hosts;
+}
+
+// Returns the state of each host that is not sound.
+std::map<std::string, std::string> add_host_cases(const Evidence& evidence,
+                                                  const std::vector<HostProfile>& hosts,
+                                                  report::Report& report) {
+  std::multimap<std::string, const report::Finding*> blame;
+  for (const auto& finding : report.findings) {
+    if (blames_host(finding)) blame.emplace(finding.hosts.front(), &finding);
   }
-  for (const auto& finding : findings) {
-    if (!blames_host(finding)) continue;
-    report::CaseResult& result = cases[index.at(finding.hosts.front())];
-    result.message =
-        result.status == Status::fail ? result.message + "\n" + finding.message : finding.message;
-    result.status = Status::fail;
+  std::map<std::string, std::string> states;
+  for (int host = 0; host < std::ssize(hosts); ++host) {
+    const std::string& name = hosts[host].name;
+    report::CaseResult& result = report.cases.emplace_back(unblamed_host(evidence, host));
+    result.id += name;
+    if (result.status != Status::pass) states[name] = "untested";
+    for (auto [entry, end] = blame.equal_range(name); entry != end; ++entry) {
+      const report::Finding& finding = *entry->second;
+      result.message =
+          result.status == Status::fail ? result.message + "\n" + finding.message : finding.message;
+      result.status = Status::fail;
+      states[name] = finding.kind.substr(0, finding.kind.find('-'));
+    }
   }
-  return cases;
+  return states;
 }
 
 }  // namespace
 
-void conclude(const MeasurementLog& log, const Policy& policy, report::Report& report) {
-  if (!log.evidence()) {
-    report.findings.push_back({.kind = "not-measured", .message = "no host or link was measured"});
-    return;
-  }
-  const Evidence& evidence = *log.evidence();
+void conclude(const MeasurementLog& log, const Policy& policy, report::Report& report,
+              const std::vector<HostProfile>& others) {
+  const Evidence nothing({});
+  const Evidence& evidence = log.evidence() ? *log.evidence() : nothing;
   const Diagnosis diagnosis = diagnose(evidence, policy.criteria);
   const Coverage coverage = coverage_of(evidence, log.link_rounds());
+  const std::vector<HostProfile> hosts = all_hosts(evidence, others);
 
-  std::vector<report::Finding> findings = check_expectations(policy, evidence.hosts());
-  for (const auto& more :
-       {suspect_findings(evidence, diagnosis), interruption_findings(log),
-        baseline_findings(evidence, diagnosis, policy.criteria), odd_host_findings(evidence),
-        coverage_findings(evidence, diagnosis, coverage)}) {
-    findings.insert(findings.end(), more.begin(), more.end());
+  Findings& findings = report.findings;
+  if (!log.evidence()) {
+    findings.push_back({.kind = "not-measured", .message = "no host or link was measured"});
+  } else {
+    for (const auto& more :
+         {check_expectations(policy, hosts), suspect_findings(evidence, diagnosis),
+          interruption_findings(log), baseline_findings(evidence, diagnosis, policy.criteria),
+          odd_host_findings(hosts), coverage_findings(evidence, diagnosis, coverage)}) {
+      findings.insert(findings.end(), more.begin(), more.end());
+    }
   }
-  std::ranges::move(host_cases(evidence, findings), std::back_inserter(report.cases));
-  std::ranges::move(findings, std::back_inserter(report.findings));
-  report.extra[kSummaryKey] = summarize(evidence, diagnosis, coverage);
+  const auto states = add_host_cases(evidence, hosts, report);
+  report.extra[kSummaryKey] = summarize(evidence, diagnosis, coverage, hosts, states);
 }
 
 std::string render_bad_hosts(const report::Report& report) {

@@ -121,6 +121,30 @@ bool is_confirmed(const Record& record, Fault fault) {
   return fault == Fault::unreachable ? record.silences > 1 : record.retries >= kRetries;
 }
 
+// Hardware corrupts data in a few places. Wrong results all over are the library's.
+void weigh_corruption(const Evidence& evidence, Diagnosis& diagnosis) {
+  const auto is_corrupt = [](const Suspect& suspect) { return suspect.fault == Fault::corrupt; };
+  int hosts = 0;
+  int links = 0;
+  std::string example;
+  for (const Suspect& suspect : diagnosis.suspects) {
+    if (!is_corrupt(suspect)) continue;
+    ++(suspect.subject.is_link() ? links : hosts);
+    example = evidence.records()[suspect.records.front()].corruption;
+  }
+  const auto& sightings = evidence.sightings();
+  const bool is_located = hosts + links > 0 && 2 * hosts <= evidence.host_count() && links < 2 &&
+                          !(links == 1 && evidence.host_count() == 2 && sightings.size() == 2);
+  if (is_located) return;
+  if (hosts + links == 0 && sightings.size() == 1 && evidence.host_count() > 1) {
+    const int host = sightings.begin()->first;
+    diagnosis.suspects.push_back({{host, host}, Fault::corrupt, {}, 0, 0, true});
+    return;
+  }
+  std::erase_if(diagnosis.suspects, is_corrupt);
+  diagnosis.widespread = sightings.empty() ? example : sightings.begin()->second;
+}
+
 }  // namespace
 
 bool Reference::breaks_limit(int figure, double value) const {
@@ -163,6 +187,7 @@ Diagnosis diagnose(const Evidence& evidence, const Criteria& criteria) {
           {record.pair, fault, {index}, 0, record.retries, is_confirmed(record, fault)});
     }
   }
+  weigh_corruption(evidence, result);
   return result;
 }
 

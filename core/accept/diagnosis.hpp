@@ -27,7 +27,8 @@ struct Reference {
 struct Suspect {
   Pair subject;
   Fault fault = Fault::none;
-  // The records that show it. A host is suspected for its own record, or for several links.
+  // The records that show it. A host is suspected for its own record, for several links, or with
+  // none as the only one that saw a wrong result.
   std::vector<int> records;
   int links = 0;  // for a host suspected for links: how many it has that could have shown it
   int retries = 0;
@@ -38,6 +39,7 @@ struct Diagnosis {
   std::vector<Reference> references;  // parallel to Evidence::groups()
   std::vector<Fault> faults;          // parallel to Evidence::records()
   std::vector<Suspect> suspects;      // no link among them is explained by a host among them
+  std::string widespread;             // a wrong result that follows no host or link, if any
 };
 
 // Rank 0 uses this to choose what to measure next, and the driver to conclude.

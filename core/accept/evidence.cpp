@@ -31,6 +31,7 @@ Evidence::Evidence(std::vector<HostProfile> hosts)
 void Evidence::add(const Measurement& measurement) {
   Record& record = record_of(measurement.probe.pair);
   const Purpose purpose = measurement.probe.purpose;
+  if (measurement.figures[kRate] > record.best[kRate]) record.where = measurement.where;
   record.best = better(record.best, measurement.figures);
   if (purpose == Purpose::screen) record.screened = better(record.screened, measurement.figures);
   if (purpose == Purpose::retry) ++record.retries;
@@ -49,7 +50,8 @@ std::vector<Figures> Evidence::typical() const {
   std::vector<Figures> figures;
   figures.reserve(groups_.size());
   for (const PeerGroup& group : groups_) {
-    figures.push_back({typical_figure(*this, group, kRate), typical_figure(*this, group, kDelay)});
+    figures.emplace_back();
+    for (const int figure : kFigures) figures.back()[figure] = typical_figure(*this, group, figure);
   }
   return figures;
 }

@@ -18,6 +18,7 @@ struct Record {
   int silences = 0;        // in a row, up to now
   std::string silence;     // the latest, even if the link has answered since
   std::string corruption;  // the first
+  std::string where;       // of the best rate
 };
 
 // Links of one tier, or hosts with one number of ranks.
@@ -33,12 +34,15 @@ class Evidence {
   explicit Evidence(std::vector<HostProfile> hosts);
 
   void add(const Measurement& measurement);
+  // A wrong result that this host saw in traffic among all hosts, any of which may have caused it.
+  void add_sighting(int host, const std::string& text) { sightings_.emplace(host, text); }
 
   const std::vector<HostProfile>& hosts() const { return hosts_; }
   int host_count() const { return static_cast<int>(hosts_.size()); }
   const std::vector<Record>& records() const { return records_; }
   const std::vector<PeerGroup>& groups() const { return groups_; }
   const std::vector<int>& links_of(int host) const { return links_of_[host]; }  // into records()
+  const std::map<int, std::string>& sightings() const { return sightings_; }
   const Record* find(Pair pair) const;
 
   // What a healthy member of each group showed at first, even if half of the hosts are slow.
@@ -53,6 +57,7 @@ class Evidence {
   std::vector<Record> records_;
   std::vector<PeerGroup> groups_;
   std::map<Pair, int> index_;
+  std::map<int, std::string> sightings_;
   std::vector<std::vector<int>> links_of_;
 };
 

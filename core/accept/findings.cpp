@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/accept/wording.hpp"
+#include "core/report/acceptance.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::accept {
@@ -60,25 +61,6 @@ std::string figures_text(const PeerGroup& group, const Figures& figures) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-void add_odd_hosts(const std::vector<HostProfile>& hosts, std::string HostProfile::* field,
-                   std::string_view what, Findings& findings) {
-  std::map<std::string, std::vector<std::string>> by_value;
-  for (const HostProfile& host : hosts) by_value[host.*field].push_back(host.name);
-  const auto size = [](const auto& entry) { return entry.second.size(); };
-  const auto usual = std::ranges::max_element(by_value, {}, size);
-  for (const auto& [value, names] : by_value) {
-    if (value == usual->first) continue;
-    // Without a majority nobody is the odd one, so both sides are named.
-    std::vector<std::string> named = names;
-    if (names.size() == size(*usual)) {
-      named.insert(named.end(), usual->second.begin(), usual->second.end());
-    }
-    findings.push_back({Severity::warning, "host-differs", named,
-                        fmt::format("the {} is \"{}\" on {}, but \"{}\" on {}", what, value,
-                                    some_names(names), usual->first, some_names(usual->second))});
-  }
-}
-
 bool has_own_standard(const Reference& reference) {
   return reference.baseline != Figures{} || reference.standard.limit != Figures{};
 }
@@ -90,8 +72,14 @@ Findings suspect_findings(const Evidence& evidence, const Diagnosis& diagnosis) 
   std::map<std::string, Findings> others;  // by kind
   for (const Suspect& suspect : diagnosis.suspects) {
     Finding finding = finding_for(suspect, evidence, diagnosis);
-    Findings& list = blames_host(finding) ? findings : others[finding.kind];
+    Findings& list = report::blames_host(finding) ? findings : others[finding.kind];
     list.push_back(std::move(finding));
+  }
+  if (!diagnosis.widespread.empty()) {
+    findings.push_back({.kind = report::kWrongResult,
+                        .message = "everyday traffic gives wrong results that follow no host or "
+                                   "link, so suspect the MPI library: " +
+                                   diagnosis.widespread});
   }
   for (const Record& record : evidence.records()) {
     if (record.silence.empty() || record.silences > 0) continue;
@@ -152,14 +140,6 @@ Findings baseline_findings(const Evidence& evidence, const Diagnosis& diagnosis,
   return findings;
 }
 
-Findings odd_host_findings(const Evidence& evidence) {
-  Findings findings;
-  add_odd_hosts(evidence.hosts(), &HostProfile::library, "MPI library", findings);
-  add_odd_hosts(evidence.hosts(), &HostProfile::cpu, "CPU", findings);
-  add_odd_hosts(evidence.hosts(), &HostProfile::kernel, "kernel", findings);
-  return findings;
-}
-
 Findings coverage_findings(const Evidence& evidence, const Diagnosis& diagnosis,
                            const Coverage& coverage) {
   std::string text = "1 host, so no links";
@@ -185,11 +165,6 @@ Findings coverage_findings(const Evidence& evidence, const Diagnosis& diagnosis,
                                     "limits in --policy, or a --baseline"));
   }
   return findings;
-}
-
-bool blames_host(const Finding& finding) {
-  return finding.kind == "slow-host" || finding.kind == "corrupt-host" ||
-         finding.kind == "unreachable-host";
 }
 
 }  // namespace commtest::accept

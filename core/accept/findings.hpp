@@ -11,7 +11,8 @@ namespace commtest::accept {
 
 using Findings = std::vector<report::Finding>;
 
-// Bad hosts and links, links that fell silent for a while, and suspicions that were not settled.
+// Bad hosts and links, wrong results, links that fell silent for a while, and suspicions that were
+// not settled.
 Findings suspect_findings(const Evidence& evidence, const Diagnosis& diagnosis);
 
 // Ranks that never answered, and what was being measured when the job crashed or ran out of time.
@@ -21,14 +22,8 @@ Findings interruption_findings(const MeasurementLog& log);
 Findings baseline_findings(const Evidence& evidence, const Diagnosis& diagnosis,
                            const Criteria& criteria);
 
-// Hosts whose MPI library, CPU or kernel differs from the rest.
-Findings odd_host_findings(const Evidence& evidence);
-
 // What was measured, and what could not be judged for lack of peers.
 Findings coverage_findings(const Evidence& evidence, const Diagnosis& diagnosis,
                            const Coverage& coverage);
-
-// Whether the finding is a reason to take its one host out of service.
-bool blames_host(const report::Finding& finding);
 
 }  // namespace commtest::accept

@@ -4,12 +4,19 @@
 
 #include "core/support/json_struct.hpp"
 
+namespace commtest::machine {
+
+COMMTEST_JSON_STRUCT(Interface, mtu, mbits_per_s)
+
+}  // namespace commtest::machine
+
 namespace commtest::accept {
 
-COMMTEST_JSON_STRUCT(HostProfile, name, pod, ranks, library, cpu, kernel)
+COMMTEST_JSON_STRUCT(HostProfile, name, pod, ranks, library, cpu, kernel, cores, memory_mib,
+                     interfaces, launcher_name)
 COMMTEST_JSON_STRUCT(Pair, low, high)
 COMMTEST_JSON_STRUCT(Probe, pair, purpose)
-COMMTEST_JSON_STRUCT(Measurement, probe, figures, silence, corruption)
+COMMTEST_JSON_STRUCT(Measurement, probe, figures, silence, corruption, where)
 COMMTEST_JSON_STRUCT(Standard, tolerance, limit, baseline)
 COMMTEST_JSON_STRUCT(Criteria, links, hosts)
 
@@ -31,15 +38,24 @@ Json measurements_entry(const std::vector<Measurement>& measurements) {
   return {{"measurements", measurements}};
 }
 
+Json sightings_entry(const std::map<int, std::string>& sightings) {
+  return {{"sightings", sightings}};
+}
+
+bool is_discovery(const Json& entry) { return entry.contains("discovery"); }
+
 void MeasurementLog::add(const Json& entry) {
   if (entry.contains("stray")) {
     strays_[entry["stray"]] = entry.at("host");
-  } else if (entry.contains("discovery")) {
+  } else if (is_discovery(entry)) {
     open({entry["discovery"], RankSet::of(entry.at("absent")), entry.at("callers")});
   } else if (entry.contains("round")) {
     if (entry.at("stage").get<Stage>() == Stage::links) ++link_rounds_;
     for (const Json& pair : entry["round"]) running_.push_back({pair.at(0), pair.at(1)});
-  } else if (evidence_) {
+  } else if (evidence_ && entry.contains("sightings")) {
+    for (const Json& sighting : entry["sightings"])
+      evidence_->add_sighting(sighting.at(0), sighting.at(1));
+  } else if (evidence_ && entry.contains("measurements")) {
     std::set<Pair> ended;
     for (const auto& measurement : entry.at("measurements").get<std::vector<Measurement>>()) {
       evidence_->add(measurement);

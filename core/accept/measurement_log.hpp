@@ -23,6 +23,9 @@ Json discovery_entry(const Discovery& discovery);
 Json stray_entry(int rank, const HostProfile& host);
 Json round_entry(Stage stage, const Round& round);
 Json measurements_entry(const std::vector<Measurement>& measurements);
+Json sightings_entry(const std::map<int, std::string>& sightings);  // as in Evidence
+
+bool is_discovery(const Json& entry);
 
 // The driver's side.
 class MeasurementLog {

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/support/machine.hpp"
+
 // The vocabulary of cluster acceptance. docs/acceptance-method.md describes the method.
 namespace commtest::accept {
 
@@ -18,6 +20,10 @@ struct HostProfile {
   std::string library;
   std::string cpu;
   std::string kernel;
+  int cores = 0;
+  long long memory_mib = 0;
+  std::map<std::string, machine::Interface> interfaces;
+  std::string launcher_name;  // what the launcher calls it, if it says
 };
 
 // The link between two hosts, or one host by itself.
@@ -31,16 +37,18 @@ struct Pair {
   auto operator<=>(const Pair&) const = default;
 };
 
-// A rate in megabytes a second, and a delay in microseconds. 0 stands for "none".
-using Figures = std::array<double, 2>;
+// A rate in megabytes a second, a delay in microseconds, and for a link the rate of all ranks in
+// both directions at once. 0 stands for "none".
+using Figures = std::array<double, 3>;
 constexpr int kRate = 0;
 constexpr int kDelay = 1;
-constexpr std::array<int, 2> kFigures = {kRate, kDelay};
+constexpr int kDuplex = 2;
+constexpr std::array<int, 3> kFigures = {kRate, kDelay, kDuplex};
 
 // How many times slower `value` is than `reference`; 0 if either is missing.
 inline double slowdown(int figure, double value, double reference) {
   if (value <= 0 || reference <= 0) return 0;
-  return figure == kRate ? reference / value : value / reference;
+  return figure == kDelay ? value / reference : reference / value;
 }
 
 // Each of these two takes the other value where one is missing.
@@ -77,6 +85,7 @@ struct Measurement {
   Figures figures{};
   std::string silence;     // what did not arrive; empty if the probe finished
   std::string corruption;  // the first wrong data; empty if all was right
+  std::string where;       // the rate was lowest: "towards n1", "on CPU 3 of socket 0"
 };
 
 // What links, or hosts by themselves, are held to.
@@ -87,7 +96,7 @@ struct Standard {
 };
 
 struct Criteria {
-  Standard links{.tolerance = {1.4, 3}};
+  Standard links{.tolerance = {1.4, 3, 1.6}};
   Standard hosts{.tolerance = {2, 3}};
 
   const Standard& of(bool is_link) const { return is_link ? links : hosts; }
@@ -104,9 +113,11 @@ struct Metric {
   const char* label;      // in messages
 };
 
-constexpr std::array<Metric, 4> kMetrics = {{
+constexpr std::array<Metric, 5> kMetrics = {{
     {true, kRate, "link_mbytes_per_s", "min_link_mbytes_per_s", "link_bandwidth", "bandwidth"},
     {true, kDelay, "link_latency_us", "max_link_latency_us", "link_latency", "latency"},
+    {true, kDuplex, "link_duplex_mbytes_per_s", "min_link_duplex_mbytes_per_s", "link_duplex",
+     "two-way bandwidth of all ranks"},
     {false, kRate, "reduce_mbytes_per_s", "min_reduce_mbytes_per_s", "reduce_bandwidth",
      "local reduction bandwidth"},
     {false, kDelay, "allreduce_us", "max_allreduce_us", "allreduce_time",
@@ -114,7 +125,7 @@ constexpr std::array<Metric, 4> kMetrics = {{
 }};
 
 constexpr const Metric& metric(bool is_link, int figure) {
-  return kMetrics.at((is_link ? 0 : 2) + figure);
+  return kMetrics.at((is_link ? 0 : 3) + figure);
 }
 
 // The value that this share of `values` is no better than; 0 if all are missing.

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <map>
 
-#include "core/accept/wording.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_fields.hpp"
 #include "core/support/json_file.hpp"
@@ -74,18 +73,24 @@ void read_criteria(JsonFields& fields, Criteria& criteria) {
                  criteria.of(m.is_link).tolerance[m.figure]);
     }
     tolerances.reject_unread();
+    // A policy that is lenient on bandwidth is so in both directions at once too.
+    Figures& links = criteria.links.tolerance;
+    if (!tolerances.has(metric(true, kDuplex).tolerance))
+      links[kDuplex] = std::max(links[kDuplex], links[kRate]);
   }
 }
 
 void check_names(const std::vector<std::string>& expected, const std::vector<HostProfile>& hosts,
                  std::vector<report::Finding>& findings) {
-  std::set<std::string> absent(expected.begin(), expected.end());
+  std::map<std::string, std::string> absent;
+  for (const std::string& name : expected) absent[lower_case(name)] = name;
   std::vector<std::string> strangers;
   for (const HostProfile& host : hosts) {
-    if (absent.erase(host.name) == 0) strangers.push_back(host.name);
+    if (absent.erase(lower_case(host.name)) == 0) strangers.push_back(host.name);
   }
   if (!absent.empty()) {
-    const std::vector<std::string> names(absent.begin(), absent.end());
+    std::vector<std::string> names;
+    for (const auto& entry : absent) names.push_back(entry.second);
     findings.push_back({report::Severity::error, "missing-host", names,
                         "expected by the policy, but not in the job: " + some_names(names)});
   }
@@ -131,7 +136,9 @@ std::vector<report::Finding> check_expectations(const Policy& policy,
   std::vector<std::string> uneven;
   for (const HostProfile& host : hosts) {
     ranks += host.ranks;
-    if (host.ranks != policy.ranks_per_host.value_or(host.ranks)) uneven.push_back(host.name);
+    // A host that never ran a rank has a finding of its own.
+    if (host.ranks > 0 && host.ranks != policy.ranks_per_host.value_or(host.ranks))
+      uneven.push_back(host.name);
   }
   compare(policy.host_count, std::ssize(hosts), "host");
   compare(policy.ranks, ranks, "rank");

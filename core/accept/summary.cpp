@@ -3,6 +3,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "core/accept/measurement_log.hpp"
 #include "core/accept/wording.hpp"
 #include "core/support/json_fields.hpp"
 
@@ -51,19 +52,21 @@ Figures median_link(const Evidence& evidence, int host) {
   return middle;
 }
 
-Json host_list(const Evidence& evidence, const Diagnosis& diagnosis) {
-  std::vector<Fault> states(evidence.host_count());
-  for (const Suspect& suspect : diagnosis.suspects) {
-    Fault& state = states[suspect.subject.low];
-    if (suspect.confirmed && !suspect.subject.is_link()) state = std::max(state, suspect.fault);
-  }
+Json host_list(const Evidence& evidence, const std::vector<HostProfile>& hosts,
+               const std::map<std::string, std::string>& states) {
   Json list = Json::array();
-  for (int index = 0; index < evidence.host_count(); ++index) {
-    const HostProfile& host = evidence.hosts()[index];
-    Json entry{{"name", host.name}, {"ranks", host.ranks}, {"state", name(states[index])}};
+  for (int index = 0; index < std::ssize(hosts); ++index) {
+    const HostProfile& host = hosts[index];
+    Json entry{{"name", host.name},
+               {"ranks", host.ranks},
+               {"state", states.contains(host.name) ? states.at(host.name) : "ok"}};
     if (!host.pod.empty()) entry["pod"] = host.pod;
     if (const Record* own = evidence.find({index, index})) add_figures(entry, false, own->best);
-    add_figures(entry, true, median_link(evidence, index));
+    if (index < evidence.host_count()) add_figures(entry, true, median_link(evidence, index));
+    if (host.cores > 0) {
+      Json& inventory = entry["inventory"] = host;
+      for (const char* key : {"name", "pod", "ranks", "launcher_name"}) inventory.erase(key);
+    }
     list.push_back(std::move(entry));
   }
   return list;
@@ -92,9 +95,9 @@ Json link_list(const Evidence& evidence, const Diagnosis& diagnosis) {
   return list;
 }
 
-Json heat_map(const Evidence& evidence, const Diagnosis& diagnosis) {
-  const int per_cell = (evidence.host_count() + kMapSide - 1) / kMapSide;
-  const int side = (evidence.host_count() + per_cell - 1) / per_cell;
+Json heat_map(const Evidence& evidence, const Diagnosis& diagnosis, int hosts) {
+  const int per_cell = std::max(1, (hosts + kMapSide - 1) / kMapSide);
+  const int side = (hosts + per_cell - 1) / per_cell;
   Json cells(side, Json(side, nullptr));
   for (int host = 0; host < evidence.host_count(); ++host) {
     for (const int link : evidence.links_of(host)) {
@@ -109,15 +112,17 @@ Json heat_map(const Evidence& evidence, const Diagnosis& diagnosis) {
 
 }  // namespace
 
-Json summarize(const Evidence& evidence, const Diagnosis& diagnosis, const Coverage& coverage) {
+Json summarize(const Evidence& evidence, const Diagnosis& diagnosis, const Coverage& coverage,
+               const std::vector<HostProfile>& hosts,
+               const std::map<std::string, std::string>& states) {
   Json summary;
   summary["coverage"] = {{"links_measured", coverage.links},
                          {"links_possible", coverage.possible},
                          {"rounds", coverage.rounds}};
   summary["groups"] = group_list(evidence, diagnosis);
-  summary["hosts"] = host_list(evidence, diagnosis);
+  summary["hosts"] = host_list(evidence, hosts, states);
   summary["links"] = link_list(evidence, diagnosis);
-  summary["heat_map"] = heat_map(evidence, diagnosis);
+  summary["heat_map"] = heat_map(evidence, diagnosis, static_cast<int>(hosts.size()));
   return summary;
 }
 

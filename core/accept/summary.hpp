@@ -3,12 +3,12 @@
 #include <string>
 
 #include "core/accept/diagnosis.hpp"
-#include "core/report/model.hpp"
+#include "core/report/acceptance.hpp"
 
 // The "acceptance" object of a report, which schemas/report.schema.json describes.
 namespace commtest::accept {
 
-constexpr const char* kSummaryKey = "acceptance";
+constexpr const char* kSummaryKey = report::kAcceptance;
 
 struct Coverage {
   long long links = 0;     // with a bandwidth
@@ -16,8 +16,11 @@ struct Coverage {
   int rounds = 0;          // of latency and bandwidth, retries included
 };
 
-// Its size grows with the number of hosts, not with the number of links.
-Json summarize(const Evidence& evidence, const Diagnosis& diagnosis, const Coverage& coverage);
+// Its size grows with the number of hosts, not with the number of links. `hosts` are those of
+// the evidence and then the others, and `states` has the name of each that is not "ok".
+Json summarize(const Evidence& evidence, const Diagnosis& diagnosis, const Coverage& coverage,
+               const std::vector<HostProfile>& hosts,
+               const std::map<std::string, std::string>& states);
 
 // Takes the typical figures of an accepted report. Throws UsageError for any other report.
 void adopt_baseline(const report::Report& baseline, const std::string& source, Criteria& criteria);

@@ -106,6 +106,7 @@ void conduct(const Survey& survey, Evidence& evidence, const Measure& measure) {
     for (const Measurement& measurement : measure(round)) evidence.add(measurement);
   };
   const bool few =
+      survey.stage != Stage::traffic &&
       (survey.stage == Stage::hosts ? hosts.size() : hosts.size() * (hosts.size() - 1) / 2) <= kFew;
   Round seen;
   const auto screen = [&](const Round& round) {
@@ -114,13 +115,12 @@ void conduct(const Survey& survey, Evidence& evidence, const Measure& measure) {
     if (!few || survey.stage != Stage::reach) run(round);
   };
 
-  if (survey.stage == Stage::hosts) {
+  if (survey.stage == Stage::hosts || survey.stage == Stage::traffic) {
     Round everyone;
     for (int host = 0; host < evidence.host_count(); ++host) everyone.push_back({{host, host}});
     screen(everyone);
-  } else {
-    sweep(hosts, survey.thorough, survey.seed, screen);
   }
+  if (survey.stage != Stage::hosts) sweep(hosts, survey.thorough, survey.seed, screen);
   for (const Probe& probe : seen) run({probe});
 
   for (int pass = 0; pass < kMaxPasses; ++pass) {

@@ -9,9 +9,10 @@
 namespace commtest::accept {
 
 enum class Stage {
-  reach,  // whether each link carries data at all
-  hosts,  // each host by itself
-  links,  // latency and bandwidth
+  reach,    // whether each link carries data at all
+  hosts,    // each host by itself
+  links,    // latency and bandwidth
+  traffic,  // everyday calls on each host and pair of hosts, to find where they go wrong
 };
 
 struct Survey {

@@ -8,8 +8,6 @@
 namespace commtest::accept {
 namespace {
 
-constexpr std::ptrdiff_t kNamesShown = 8;
-
 std::string slow_figures(const Record& record, const PeerGroup& group, const Reference& reference) {
   std::vector<std::string> parts;
   for (const int figure : kFigures) {
@@ -19,8 +17,10 @@ std::string slow_figures(const Record& record, const PeerGroup& group, const Ref
         reference.breaks_limit(figure, value)
             ? "the policy's limit of " + amount(figure, reference.standard.limit[figure])
             : fmt::format("{} for other {}", amount(figure, reference.peers[figure]), group.name);
-    parts.push_back(fmt::format("{} {} at best, against {}", metric(group.is_link, figure).label,
-                                amount(figure, value), against));
+    const std::string where = figure == kRate && !record.where.empty() ? " " + record.where : "";
+    parts.push_back(fmt::format("{} {}{}, against {}", metric(group.is_link, figure).label,
+                                amount(figure, value), where, against));
+    if (figure == kRate) break;  // the other figures follow from it
   }
   return fmt::format("{}", fmt::join(parts, "; "));
 }
@@ -32,15 +32,8 @@ std::string_view predicate(Fault fault) {
 
 }  // namespace
 
-std::string some_names(const std::vector<std::string>& names) {
-  const std::ptrdiff_t shown = std::min(std::ssize(names), kNamesShown);
-  std::string text = fmt::format("{}", fmt::join(names.begin(), names.begin() + shown, ", "));
-  if (std::ssize(names) > shown) text += fmt::format(" and {} more", std::ssize(names) - shown);
-  return text;
-}
-
 std::string amount(int figure, double value) {
-  const std::string_view unit = figure == kRate ? "MB/s" : "us";
+  const std::string_view unit = figure == kDelay ? "us" : "MB/s";
   return value >= 100 ? fmt::format("{:.0f} {}", value, unit)
                       : fmt::format("{:.3g} {}", value, unit);
 }
@@ -60,7 +53,29 @@ std::string title_of(const std::vector<HostProfile>& hosts, Pair pair) {
   return fmt::format("the link between {} and {}", hosts[pair.low].name, hosts[pair.high].name);
 }
 
+std::string with_cause_first(const std::string& trouble) {
+  std::vector<std::string> lines = split_at('\n', trouble);
+  std::erase_if(lines, is_stack_frame);
+  if (lines.size() < 2) return trouble;
+  // Those of ssh, a shell or a worker, which a launcher buries under advice; or who fell silent.
+  auto cause = std::find_if(lines.begin() + 1, lines.end(), [](const std::string& line) {
+    return matches_any(line, {"*ssh: *", "*Permission denied*", "*Host key*", "*commtest: *",
+                              "*No such file*", "*: not found*", "*and silent*", "*Remote daemon*",
+                              "*noticed that*", "*unable to launch*"}) &&
+           line.find("setpgid") == std::string::npos;
+  });
+  if (cause != lines.end()) lines.front() += "; " + cause->substr(cause->find_first_not_of(' '));
+  constexpr std::size_t kMostLines = 10;
+  lines.resize(std::min(lines.size(), kMostLines));
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
 std::string describe(const Suspect& suspect, const Evidence& evidence, const Diagnosis& diagnosis) {
+  if (suspect.records.empty()) {
+    return fmt::format("{} corrupts data, which no other host saw: {}",
+                       title_of(evidence.hosts(), suspect.subject),
+                       evidence.sightings().at(suspect.subject.low));
+  }
   const auto retries = [&](int index) { return evidence.records()[index].retries; };
   const Record& example =
       evidence.records()[*std::ranges::max_element(suspect.records, {}, retries)];

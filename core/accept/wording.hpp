@@ -7,9 +7,6 @@
 
 namespace commtest::accept {
 
-// "a, b, c", or the first few "and 90 more".
-std::string some_names(const std::vector<std::string>& names);
-
 // "1250 MB/s", "8.31 us".
 std::string amount(int figure, double value);
 
@@ -21,6 +18,9 @@ std::vector<std::string> names_of(const std::vector<HostProfile>& hosts, Pair pa
 
 // "n1", "the link between n1 and n3".
 std::string title_of(const std::vector<HostProfile>& hosts, Pair pair);
+
+// The text of a job's trouble, with the most telling line of its output added to the first.
+std::string with_cause_first(const std::string& trouble);
 
 // What is wrong with a suspect, and what shows it.
 std::string describe(const Suspect& suspect, const Evidence& evidence, const Diagnosis& diagnosis);

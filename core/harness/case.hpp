@@ -30,9 +30,6 @@ enum class Effect {
   erroneous,
   kills,      // orders deaths through the Context: ends its job, which has fault tolerance on
   finalizes,  // calls MPI_Finalize itself: gets a fresh job of its own
-  // The first case of a run, which finds dead links. It starts before the harness has sent a
-  // message that could hang on one. If it fails on rank 0, the run ends there.
-  opens,
 };
 
 struct Case {

@@ -94,6 +94,12 @@ void Context::error(std::string_view subject, Symptom symptom) {
   throw LeaveCase();
 }
 
+void Context::give_up(std::string why, const RankSet& silent) {
+  uplink_.give_up(
+      Problem::of(Status::fail, {}, "", {ProblemKind::missing, std::move(why)}, silent));
+  std::abort();
+}
+
 void Context::order_deaths(const RankSet& victims) { victims_.add(victims); }
 
 void Context::kill(const RankSet& victims) {

@@ -28,6 +28,8 @@ class Uplink {
   virtual void found(const Problem& problem) = 0;
   virtual void publish(const Json& data) = 0;
   virtual void die(const Outcome& outcome, std::int64_t microseconds) = 0;
+  virtual void renew_deadline() = 0;
+  virtual void give_up(const Problem& problem) = 0;
 };
 
 // A value as failure messages show it.
@@ -120,6 +122,14 @@ class Context {
   // Sends data to the driver at once, so it outlives a later crash. Only rank 0 is sure to reach
   // the driver in place; in a case that kills, every rank does.
   void publish(const Json& data);
+
+  // For a case of any length: this rank has the case's timeout anew. Every rank must keep calling
+  // it.
+  void renew_deadline() { uplink_.renew_deadline(); }
+
+  // For rank 0, when some ranks will never finish the case: has the job ended at once. `silent` are
+  // the ranks that are to blame, if any are known.
+  [[noreturn]] void give_up(std::string why, const RankSet& silent);
 
   // These leave the case. All ranks must come to the same decision, except for error().
   [[noreturn]] void unsupported(std::string reason);

@@ -28,6 +28,6 @@ COMMTEST_JSON_STRUCT(AvoidedCall, known_issue, call, arguments)
 COMMTEST_JSON_STRUCT(Settings, seed, thorough, table, avoided, suite_options)
 COMMTEST_JSON_STRUCT(JobSpec::Step, case_id, timeout_seconds)
 COMMTEST_JSON_STRUCT(JobSpec, token, settings, steps, start_seconds, finalize_seconds, threads,
-                     verbose, opening_case, describes_run, carried, bytes_on_input)
+                     verbose, roll_call, describes_run, carried, bytes_on_input)
 
 }  // namespace commtest::harness

@@ -26,8 +26,9 @@ struct JobSpec {
   double finalize_seconds = 0;  // for MPI_Finalize
   bool threads = false;
   bool verbose = false;  // ranks that cannot reach the driver print to the launcher at once
-  // For a rank that has no steps, or none yet: the case with Effect::opens that its peers run.
-  std::string opening_case;
+  // The id of the first step, if it is to run straight after MPI_Init. The harness's own traffic
+  // would hang on a dead link before such a case could name it.
+  std::string roll_call;
   bool describes_run = false;     // its hello also has facts for the report
   std::set<std::string> carried;  // as in Variant
   // If not 0, this is only the beginning of the spec. The whole has this length, and rank 0 asks

@@ -49,6 +49,8 @@ struct Record {
     joined = 'J',   // in place: this rank now writes to the driver's socket
     start = 'S',    // rank 0, before the step
     problem = 'P',  // any rank, at once, in case the step never ends: in `outcome`
+    alive = 'A',    // rank 0: the step's deadline starts anew
+    gave_up = 'U',  // the step cannot end; the one problem of `outcome` says why
     data = 'D',     // Context::publish(): JSON in `text`
     dying = 'K',    // a victim's `outcome`, just before its SIGKILL
     end = 'E',      // the `outcome` of the survivors, and `seconds`
@@ -76,7 +78,7 @@ void decode_body(std::string_view body, Record& record);
 
 // Whether the body is just `text`, so that a signal handler can write such a record.
 constexpr bool is_plain(Record::Kind kind) {
-  return std::string_view("HPKE").find(static_cast<char>(kind)) == std::string_view::npos;
+  return std::string_view("HPKEU").find(static_cast<char>(kind)) == std::string_view::npos;
 }
 
 }  // namespace commtest::harness

@@ -5,8 +5,8 @@
 namespace commtest::harness {
 
 COMMTEST_JSON_STRUCT(Library, name, version, standard, path, abi, no_ulfm, lacks)
-COMMTEST_JSON_STRUCT(HostSlots, name, ranks)
-COMMTEST_JSON_STRUCT(Placement, ranks, hostfile, hosts)
+COMMTEST_JSON_STRUCT(HostSlots, name, ranks, user, keys)
+COMMTEST_JSON_STRUCT(Placement, ranks, hostfile, hosts, ranks_per_host)
 COMMTEST_JSON_STRUCT(Variant, label, library, launcher, environment, wrapper, carried, placement,
                      oversubscribes, fault_tolerant)
 

@@ -12,14 +12,17 @@ namespace commtest::harness {
 
 struct HostSlots {
   std::string name;  // as the launcher knows it
-  int ranks = 0;
+  int ranks = 0;     // 0 for as many as the launcher gives a host by itself
+  std::string user;  // to log in as
+  std::string keys;  // further words for its line in the launcher's host file, such as " port=22"
 };
 
 // Where the ranks of a job go. What is not given is the launcher's choice.
 struct Placement {
   std::optional<int> ranks;
-  std::string hostfile;
-  std::vector<HostSlots> hosts;  // in place of a host file
+  std::string hostfile;               // from which the hosts were read
+  std::vector<HostSlots> hosts;       // in the order of ranks, so a host may come again
+  std::optional<int> ranks_per_host;  // where only the launcher knows the hosts
 };
 
 // What a job runs on.

@@ -127,24 +127,31 @@ void add_hosts(Element body, const Json& hosts) {
   body.add("h3", order.size() == hosts.size() ? "Hosts"
                                               : fmt::format("{} of {} hosts, the bad ones first",
                                                             order.size(), hosts.size()));
-  const Element table = body.table({"Host", "Pod", "State", ">Reduce MB/s", ">Allreduce µs",
-                                    ">Median link MB/s", ">Median link µs"});
+  const Element table =
+      body.table({"Host", "Pod", "State", ">Reduce MB/s", ">Allreduce µs", ">Median link MB/s",
+                  ">Two-way MB/s", ">Median link µs", ">Cores", ">GiB"});
   for (const Json* host : order) {
     const Element row = table.add("tr");
     row.cell(host->value("name", ""));
     row.cell(host->value("pod", ""));
     add_figures(row, *host,
-                {"reduce_mbytes_per_s", "allreduce_us", "link_mbytes_per_s", "link_latency_us"});
+                {"reduce_mbytes_per_s", "allreduce_us", "link_mbytes_per_s",
+                 "link_duplex_mbytes_per_s", "link_latency_us"});
+    const Json inventory = host->value("inventory", Json());
+    if (inventory.is_null()) continue;
+    row.number(std::to_string(inventory.value("cores", 0)));
+    row.number(fmt::format("{:.0f}", inventory.value("memory_mib", 0.0) / 1024));
   }
 }
 
 void add_links(Element body, const Json& links) {
   body.add("h3", "The worst links");
-  const Element table = body.table({"Between", "and", "State", ">MB/s", ">µs"});
+  const Element table = body.table({"Between", "and", "State", ">MB/s", ">Two-way MB/s", ">µs"});
   for (std::size_t i = 0; i < std::min(links.size(), kLinksListed); ++i) {
     const Element row = table.add("tr");
     for (const Json& host : links[i].at("hosts")) row.cell(host.get<std::string>());
-    add_figures(row, links[i], {"link_mbytes_per_s", "link_latency_us"});
+    add_figures(row, links[i],
+                {"link_mbytes_per_s", "link_duplex_mbytes_per_s", "link_latency_us"});
   }
 }
 

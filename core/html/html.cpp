@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "core/html/sections.hpp"
+#include "core/report/acceptance.hpp"
 #include "core/report/console.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/errors.hpp"
@@ -39,7 +40,8 @@ void add_verdict(Element body, const Report& report) {
   const char* css_class =
       result == report::Verdict::good ? "good" : (result == report::Verdict::bad ? "bad" : "warn");
   const Element header = body.add("header", "", css_class);
-  header.add("h1", headline(report));
+  header.add("h1", is_acceptance(report) ? answer(report) : headline(report));
+  if (is_acceptance(report)) header.add("p", headline(report));
   const report::Run& run = report.run;
   std::vector<std::string> facts = {
       run.mpi_library, run.mpi_path, run.ranks > 0 ? counted(run.ranks, "rank") : "",
@@ -76,6 +78,17 @@ void add_findings(Element parent, const Report& report, Severity severity, const
   }
 }
 
+// What `accept` found, as on the console.
+void add_complaints(Element body, const Report& report) {
+  for (const report::Finding* finding : complaints_in_order(report)) {
+    const Element line = body.add("p", "", "complaint");
+    line.add("b", finding->kind, finding->severity == Severity::error ? "bad" : "warn");
+    line.write(" ").write(finding->message.substr(0, finding->message.find('\n')));
+    const std::string ticket = extra_text(*finding, report::kTicket);
+    body.folded("For a ticket").add("pre", ticket.empty() ? finding->message : ticket, "ticket");
+  }
+}
+
 void add_attention(Element body, const Report& report) {
   const auto bad_case = [](const CaseResult& result) { return result.status > Status::not_run; };
   const auto grave = [](const report::Finding& finding) {
@@ -87,6 +100,15 @@ void add_attention(Element body, const Report& report) {
   add_cases(body, report, {Status::crash, Status::timeout, Status::fail, Status::error});
   add_findings(body, report, Severity::error, "bad");
   add_findings(body, report, Severity::warning, "warn");
+}
+
+void add_failed_cases(Element body, const Report& report) {
+  const auto is_bad = [&](const CaseResult& result) {
+    return result.status > Status::not_run && !restates_a_finding(result, report);
+  };
+  if (std::ranges::none_of(report.cases, is_bad)) return;
+  body.add("h2", "Cases that failed");
+  add_cases(body, report, {Status::crash, Status::timeout, Status::fail, Status::error});
 }
 
 void add_remarks(Element body, const Report& report) {
@@ -180,8 +202,9 @@ std::string render(const Report& report) {
   root.add("title", "commtest " + headline(report));
   const Element body = root.add("body");
   add_verdict(body, report);
-  add_attention(body, report);
+  (is_acceptance(report) ? add_complaints : add_attention)(body, report);
   add_measurements(body, report);
+  if (is_acceptance(report)) add_failed_cases(body, report);
   add_remarks(body, report);
   add_suites(body, report);
   add_run(body, report.run);

@@ -23,7 +23,9 @@ void BatchResults::follow(const JobLog& log) {
   }
 }
 
-Batch BatchResults::conclude(const JobLog& log, std::optional<harness::Problem> trouble) {
+Batch BatchResults::conclude(const JobLog& log, std::optional<harness::Problem> trouble,
+                             std::vector<std::string> suspects) {
+  suspects_ = std::move(suspects);
   const bool excused = trouble && batch_.erroneous && came_up_;
   if (excused) trouble->status = harness::Status::warn;
   const bool slot_is_open = finished_ < std::ssize(batch_.slots);
@@ -40,7 +42,7 @@ Batch BatchResults::conclude(const JobLog& log, std::optional<harness::Problem> 
 void BatchResults::finish_next(const JobLog& log, const std::optional<harness::Problem>& trouble) {
   const int step = finished_++;
   const double seconds = trouble ? monotonic_seconds() - step_started_ : log.seconds(step);
-  observer_.finished(batch_.slots[step], {log.outcome(step), seconds, trouble, variant_},
+  observer_.finished(batch_.slots[step], {log.outcome(step), seconds, trouble, variant_, suspects_},
                      log.hello() != nullptr ? log.hello()->hosts : hosts_);
 }
 

@@ -24,7 +24,8 @@ class BatchResults {
 
   // For a job that is over. Trouble goes to the first slot that has no result, if there is one.
   // Returns the batch with the slots that are left.
-  Batch conclude(const JobLog& log, std::optional<harness::Problem> trouble);
+  Batch conclude(const JobLog& log, std::optional<harness::Problem> trouble,
+                 std::vector<std::string> suspects);
 
  private:
   void finish_next(const JobLog& log, const std::optional<harness::Problem>& trouble);
@@ -32,6 +33,7 @@ class BatchResults {
   Batch batch_;
   std::string variant_;
   std::vector<harness::Host> hosts_;
+  std::vector<std::string> suspects_;
   Observer& observer_;
   bool came_up_ = false;
   int announced_ = 0;  // slots

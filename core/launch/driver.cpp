@@ -5,11 +5,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/launch/dialect.hpp"
 #include "core/launch/outer_launcher.hpp"
+#include "core/launch/placement.hpp"
 #include "core/launch/probe.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/launch/supervisor.hpp"
 #include "core/support/errors.hpp"
+#include "core/support/files.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -23,8 +26,10 @@ std::optional<OuterJob> job_to_join(const std::optional<OuterJob>& outer, const 
         fmt::format("-n {} contradicts the launcher, which started {}: use one of the two",
                     *options.ranks, counted(*outer->size, "rank")));
   }
-  if (!options.hostfile.empty()) {
-    throw UsageError("under a launcher, give the host file to the launcher, not to commtest");
+  if (options.lists_hosts() || options.ranks_per_host) {
+    throw UsageError(
+        "under a launcher, give the host file and the ranks per host to the launcher, not to "
+        "commtest");
   }
   return outer;
 }
@@ -66,10 +71,46 @@ bool asks_for_other_pml(const std::string& pml) {
 
 std::optional<int> size_to_launch(const Options& options) {
   if (options.ranks) return options.ranks;
-  if (!options.hostfile.empty()) return std::nullopt;
+  if (options.ranks_per_host) return std::nullopt;
   const auto allocated = allocation_size(current_environment());
   if (!allocated) return options.default_ranks;
   return *allocated > 0 ? allocated : std::nullopt;
+}
+
+HostList listed_hosts(const Options& options) {
+  if (!options.hosts.empty()) return parse_host_list(options.hosts, "--hosts");
+  if (options.hostfile.empty()) return {};
+  return parse_host_list(read_file(options.hostfile, "host file", kMaxHostFileBytes),
+                         "host file " + options.hostfile);
+}
+
+harness::Placement placement_on(std::vector<harness::HostSlots> hosts) {
+  HostList list;
+  for (harness::HostSlots& host : hosts) list.push_back({std::move(host)});
+  return spread(list, {}, {}).placement;
+}
+
+// Hosts may be listed by address or alias, so only their number is held against the job's.
+std::vector<report::Finding> unused_hosts(const std::vector<harness::HostSlots>& listed,
+                                          const std::vector<harness::Host>& used) {
+  std::set<std::string> names;
+  for (const harness::HostSlots& host : listed) names.insert(host.name);
+  if (used.empty() || used.size() >= names.size()) return {};
+  std::vector<std::string> seen;
+  for (const harness::Host& host : used) seen.push_back(host.name);
+  return {report::inconclusive(
+      {},
+      fmt::format("{} hosts were to get ranks, but they ran only on {}: two names stand for one "
+                  "host, or the launcher has its own idea of the hosts",
+                  names.size(), some_names(seen)))};
+}
+
+// Whatever a killed launcher leaves behind comes to the driver, which ends it.
+void run_fresh(Supervisor& supervisor, const Plan& plan, Launcher& launcher) {
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  supervisor.run(plan.fresh, plan.variants, launcher);
+  kill_descendants(getpid());
+  while (wait(nullptr) > 0) continue;
 }
 
 }  // namespace
@@ -78,6 +119,7 @@ Driver::Driver(Options options, InPlace& in_place)
     : options_(std::move(options)),
       outer_(job_to_join(in_place.outer(), options_)),
       launcher_(in_place.outer() ? environment_for_inner_launcher() : current_environment()) {
+  const HostList listed = listed_hosts(options_);
   const Installation installation = in_place.installation(options_);
   harness::Variant& variant = situation_.variant;
   variant.library = probe_library(installation);
@@ -95,12 +137,39 @@ Driver::Driver(Options options, InPlace& in_place)
     home_starter_ = &in_place;
     variant.placement.ranks = !outer_ ? 1 : outer_->size ? outer_->size : options_.ranks;
   } else {
-    variant.placement = {size_to_launch(options_), options_.hostfile};
+    choose_placement(listed);
   }
   asked_ranks_ = variant.placement.ranks;
   situation_.has_home_job = outer_ || one_job;
   situation_.home_is_fault_tolerant = outer_ && outer_->fault_tolerant;
   situation_.can_start_jobs = !one_job;
+}
+
+void Driver::choose_placement(const HostList& listed) {
+  harness::Variant& variant = situation_.variant;
+  variant.placement = {.ranks = size_to_launch(options_),
+                       .ranks_per_host = options_.ranks_per_host};
+  const bool is_allocated = listed.empty() && !places_ranks(variant.launcher);
+  const HostList list = is_allocated ? allocated_hosts(current_environment()) : listed;
+  if (list.size() < (is_allocated ? 2 : 1)) return;
+  Spread even = spread(list, options_.ranks, options_.ranks_per_host);
+  hosts_ = even.placement.hosts;
+  left_out_ = std::move(even.left_out);
+  // A launcher fills a whole allocation by itself.
+  if (is_allocated && !options_.ranks && !options_.ranks_per_host) return;
+  variant.placement = std::move(even.placement);
+  variant.placement.hostfile = options_.hostfile;
+}
+
+void Driver::place_on(std::vector<harness::HostSlots> hosts) {
+  has_moved_ = true;
+  hosts_ = hosts;
+  situation_.variant.placement = placement_on(std::move(hosts));
+}
+
+std::vector<std::string> Driver::special_launcher() const {
+  const std::vector<std::string>& words = situation_.variant.launcher;
+  return !options_.launcher.empty() || words.size() > 1 ? words : std::vector<std::string>();
 }
 
 std::vector<std::string> Driver::outer_command(const report::Run& run) const {
@@ -152,9 +221,9 @@ std::vector<std::string> Driver::settings_command() const {
 }
 
 std::vector<report::Finding> Driver::remarks(const report::Run& run) const {
-  std::vector<report::Finding> findings;
+  std::vector<report::Finding> findings = misplacements_;
   const bool several_were_meant = outer_ || allocation_has_several_tasks(current_environment());
-  if (run.ranks == 1 && !asked_ranks_ && options_.hostfile.empty() && several_were_meant) {
+  if (run.ranks == 1 && !asked_ranks_ && !options_.lists_hosts() && several_were_meant) {
     findings.push_back(report::inconclusive(
         {},
         "MPI_COMM_WORLD has one rank, and the launcher does not say how many it started: it may be "
@@ -197,14 +266,32 @@ void Driver::run(const Work& work, Observer& observer) {
   if (plan.home) supervisor.run({*plan.home}, plan.variants, *home_starter_);
   if (outer_ && !supervisor.hosts().empty()) {
     situation_.variant.placement = same_placement(supervisor.hosts());
+    if (can_start_jobs()) hosts_ = situation_.variant.placement.hosts;
     for (harness::Variant& variant : plan.variants)
       variant.placement = situation_.variant.placement;
   }
-  // Whatever a killed launcher leaves behind then comes to the driver, which ends it.
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
-  supervisor.run(plan.fresh, plan.variants, launcher_);
-  kill_descendants(getpid());
-  while (wait(nullptr) > 0) continue;
+  run_fresh(supervisor, plan, launcher_);
+  if (misplacements_.empty()) misplacements_ = unused_hosts(hosts_, supervisor.hosts());
+}
+
+void Driver::try_on(const std::vector<std::vector<harness::HostSlots>>& groups, const Work& work,
+                    Observer& observer) {
+  Plan all;
+  for (int group = 0; group < std::ssize(groups); ++group) {
+    Situation situation{situation_.variant};
+    situation.variant.placement = placement_on(groups[group]);
+    Plan plan = make_plan(work, situation);
+    for (Batch& batch : plan.fresh) {
+      batch.variant += static_cast<int>(all.variants.size());
+      batch.apart = groups.size() > 1;
+      batch.describes_run = false;
+      for (Slot& slot : batch.slots) slot.round = group;
+      all.fresh.push_back(std::move(batch));
+    }
+    std::ranges::move(plan.variants, std::back_inserter(all.variants));
+  }
+  Supervisor supervisor(work, options_, observer);
+  run_fresh(supervisor, all, launcher_);
 }
 
 }  // namespace commtest::launch

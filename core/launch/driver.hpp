@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/launch/host_list.hpp"
 #include "core/launch/in_place.hpp"
 #include "core/launch/launcher.hpp"
 #include "core/launch/options.hpp"
@@ -32,16 +33,40 @@ class Driver {
   // The launcher and the user's MPI settings, for the report.
   Environment description() const;
 
-  // Once. In place, this returns in a child of the calling process.
+  // Whether run() has a job that cannot be started again: the user's own, or that of --in-place.
+  bool has_home_job() const { return situation_.has_home_job; }
+  // The hosts among which fresh jobs may be placed at will. There are none if only the launcher
+  // knows them, or under an outer launcher before run().
+  const std::vector<harness::HostSlots>& hosts() const { return hosts_; }
+  // Listed hosts that -n leaves without a rank.
+  const std::vector<std::string>& left_out() const { return left_out_; }
+  // The launcher with the user's flags, if it takes more than the library's own to get such jobs.
+  std::vector<std::string> special_launcher() const;
+
+  // Later jobs have just these hosts.
+  void place_on(std::vector<harness::HostSlots> hosts);
+  bool has_moved() const { return has_moved_; }
+
+  // Only once if has_home_job(). In place, this returns in a child of the calling process.
   void run(const Work& work, Observer& observer);
 
+  // Runs the work's cases on each group of hosts, all at once. A slot's round is its group's index.
+  void try_on(const std::vector<std::vector<harness::HostSlots>>& groups, const Work& work,
+              Observer& observer);
+
  private:
+  void choose_placement(const HostList& listed);
+
   Options options_;
   std::optional<OuterJob> outer_;
   Launcher launcher_;
   JobStarter* home_starter_ = &launcher_;
   Situation situation_;
   std::optional<int> asked_ranks_;
+  std::vector<harness::HostSlots> hosts_;
+  std::vector<std::string> left_out_;
+  bool has_moved_ = false;
+  std::vector<report::Finding> misplacements_;
 };
 
 }  // namespace commtest::launch

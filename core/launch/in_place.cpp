@@ -138,7 +138,7 @@ std::unique_ptr<JobProcess> InPlace::start(const harness::Variant& variant,
   return std::make_unique<InPlaceJob>(worker, std::move(streams), std::move(listener));
 }
 
-void InPlace::follow(const Options& options, const std::string& opening_case) const {
+void InPlace::follow(const Options& options) const {
   Installation found;
   try {
     found = installation(options);
@@ -148,11 +148,11 @@ void InPlace::follow(const Options& options, const std::string& opening_case) co
   // With a deadline of its own: Hydra does not end a job whose rank 0 left before MPI_Init.
   const harness::JobSpec spec{
       .start_seconds = start_seconds(options.timeout_seconds, outer_->size.value_or(1)),
-      .opening_case = opening_case};
+      .roll_call = options.roll_call};
   become_worker({WorkerRole::follower, found.library, spec}, found.environment);
 }
 
-void InPlace::dismiss_followers(const Options& options, const std::string& opening_case) const {
+void InPlace::dismiss_followers(const Options& options) const {
   if (started_ || !outer_ || outer_->size == 1) return;
   Installation found;
   try {
@@ -163,7 +163,7 @@ void InPlace::dismiss_followers(const Options& options, const std::string& openi
   const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
   const harness::JobSpec nothing{.start_seconds = kDismissalSeconds,
                                  .finalize_seconds = kDismissalSeconds,
-                                 .opening_case = opening_case};
+                                 .roll_call = options.roll_call};
   waitpid(fork_leader(found.library, found.environment, nothing, nowhere.get()), nullptr, 0);
 }
 

@@ -30,12 +30,12 @@ class InPlace : public JobStarter {
   std::unique_ptr<JobProcess> start(const harness::Variant& variant, const harness::JobSpec& spec,
                                     bool shares_cores) override;
 
-  // For the other ranks, which become workers. `opening_case` is as in JobSpec. It returns if the
-  // options contradict the launcher, which rank 0 then says.
-  void follow(const Options& options, const std::string& opening_case) const;
+  // For the other ranks, which become workers. It returns if the options contradict the launcher,
+  // which rank 0 then says.
+  void follow(const Options& options) const;
 
   // For rank 0, at its end. If the job was never started, the others are still in MPI_Init.
-  void dismiss_followers(const Options& options, const std::string& opening_case) const;
+  void dismiss_followers(const Options& options) const;
 
  private:
   std::optional<OuterJob> outer_;

@@ -57,7 +57,7 @@ void Job::advance() {
     conclude();
   } else if (phase_ == Phase::listening) {
     if (alarm) conclude();
-  } else if (log_.has_death() || log_.opening_failed() || first_silent_rank_) {
+  } else if (log_.has_death() || log_.has_given_up() || first_silent_rank_) {
     listen_for(kSecondsForLastWords);
   } else if (alarm || log_.all_ranks_past_deadline()) {
     missed_deadline_ = allowance(log_.current_step());
@@ -114,7 +114,8 @@ void Job::on_record(Stream& stream, const Record& record) {
   if (record.kind == Record::Kind::data && record.step >= 0 && record.step < log_.finalize_step()) {
     on_data_(record.step, record.text);
   }
-  if (phase_ == Phase::running && log_.current_step() != step_before) {
+  const bool begins = log_.current_step() != step_before || record.kind == Record::Kind::alive;
+  if (phase_ == Phase::running && begins) {
     alarm_ = monotonic_seconds() + allowance(log_.current_step()) + kSecondsForLateRanks;
   }
 }
@@ -146,6 +147,7 @@ std::optional<harness::Problem> Job::trouble(bool stop_was_asked) {
     log_.add(
         {.kind = Record::Kind::lost, .rank = *first_silent_rank_, .step = log_.current_step()});
   }
+  suspects_ = log_.suspects(ending);
   return log_.trouble(ending);
 }
 

@@ -37,6 +37,7 @@ class Job {
   bool is_over() const { return phase_ >= Phase::over; }
   // None if the job did all its work, or was merely interrupted.
   std::optional<harness::Problem> trouble(bool stop_was_asked);
+  const std::vector<std::string>& suspects() const { return suspects_; }  // after trouble()
   const JobLog& log() const { return log_; }
   bool is_as_asked() const { return log_.hello() != nullptr && !difference_; }
 
@@ -70,6 +71,7 @@ class Job {
   std::optional<int> wait_status_;
   std::optional<int> first_silent_rank_;
   std::optional<double> missed_deadline_;
+  std::vector<std::string> suspects_;
   int hellos_ = 0;
   std::optional<harness::Problem> difference_;
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <span>
 
+#include "core/launch/dialect.hpp"
 #include "core/report/message.hpp"
 #include "core/support/text.hpp"
 
@@ -88,6 +89,10 @@ void JobLog::add(const Record& record) {
     case Record::Kind::bye:
       said_bye_ = true;
       break;
+    case Record::Kind::gave_up:
+      if (!record.outcome.problems.empty()) given_up_ = record.outcome.problems.front();
+      break;
+    case Record::Kind::alive:
     case Record::Kind::input:
     case Record::Kind::joined:
     case Record::Kind::data:
@@ -100,6 +105,7 @@ void JobLog::add(const Record& record) {
 void JobLog::add_output(std::string_view line) {
   if (line.find_first_not_of("-= \t") == std::string_view::npos) return;
   std::string text = printable(line.substr(0, kOutputLineBytes));
+  if (lost_host_.empty()) lost_host_ = host_lost_in(text);
   // The backtraces of a few ranks would push out the line that gives the cause.
   if (is_stack_frame(text) && std::ranges::count_if(output_, is_stack_frame) >= kOutputFrames)
     return;
@@ -140,13 +146,11 @@ bool JobLog::follows_death(const Step& step, std::size_t position) const {
 
 bool JobLog::all_ranks_past_deadline() const {
   const Step& step = at(current_);
-  const RankSet silent =
-      everyone_.without(all_of(step.late)).without(step.waiting).without(step.victims);
-  return !step.late.empty() && silent.empty();
+  return !step.late.empty() && silent_in(step).empty();
 }
 
 int JobLog::first_open_step() const {
-  if (!hello_) return current_;  // MPI_Init, or a case with Effect::opens
+  if (!hello_) return current_;  // MPI_Init, or the roll call
   int step = 0;
   while (step < finalize_step() && is_complete(step)) ++step;
   return step;
@@ -158,9 +162,8 @@ std::optional<Problem> JobLog::trouble(const Ending& ending) const {
   if (const auto death = first_death_step_) {
     result = deaths(at(*death));
     if (!ending.process_end.empty()) result->symptom += "\n" + ending.process_end;
-  } else if (opening_failed()) {
-    result =
-        stopped_short(Status::fail, "", "the run ends here, as any other case might hang", "", {});
+  } else if (given_up_) {
+    return given_up_;
   } else if (ending.missed_deadline && step == current_) {
     result = at_deadline(step, ending);
   } else if (step < finalize_step() || !said_bye_ || ending.process_failed) {
@@ -168,6 +171,29 @@ std::optional<Problem> JobLog::trouble(const Ending& ending) const {
   }
   if (result) result->symptom += last_output();
   return result;
+}
+
+std::vector<std::string> JobLog::suspects(const Ending& ending) const {
+  if (!hello_) return {};
+  RankSet ranks;
+  const Step& step = at(first_death_step_.value_or(current_));
+  // A library may make the peers of a dead rank exit.
+  if (step.first_death && !step.first_death->text.starts_with("called exit")) {
+    ranks = {step.first_death->rank};
+  } else if (given_up_) {
+    ranks = given_up_->ranks;
+  } else if (!lost_host_.empty()) {
+    return {lost_host_};
+  } else if (has_death()) {
+    ranks = step.lost.empty() ? RankSet{step.first_death->rank} : step.lost;
+  } else if (ending.missed_deadline && ending.hears_every_rank) {
+    ranks = silent_in(step);
+  }
+  return hosts_of(ranks, hello_->hosts);
+}
+
+RankSet JobLog::silent_in(const Step& step) const {
+  return everyone_.without(all_of(step.late)).without(step.waiting).without(step.victims);
 }
 
 std::string JobLog::where(const RankSet& ranks) const {
@@ -218,10 +244,7 @@ Problem JobLog::at_deadline(int index, const Ending& ending) const {
   }
   hang.count = 1;
   if (!step.waiting.empty()) hang.symptom += "\narrived: " + where(step.waiting);
-  const RankSet silent = everyone_.without(all_of(step.late))
-                             .without(step.waiting)
-                             .without(step.victims)
-                             .without(step.outcome.ranks);
+  const RankSet silent = silent_in(step).without(step.outcome.ranks);
   if (silent.empty() || index == finalize_step()) return hang;
 
   if (ending.fault_tolerant && ending.hears_every_rank && silent != everyone_) {

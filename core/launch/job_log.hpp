@@ -43,11 +43,13 @@ class JobLog {
   double seconds(int step) const { return at(step).seconds; }
 
   bool has_death() const { return first_death_step_.has_value(); }
-  bool opening_failed() const { return !hello_ && at(0).ended; }  // see Effect::opens
+  bool has_given_up() const { return given_up_.has_value(); }
   bool all_ranks_past_deadline() const;
 
   // How the job stopped short; none if it did all its work.
   std::optional<harness::Problem> trouble(const Ending& ending) const;
+  // The hosts on which that began, as far as can be told: a rank died or fell silent there.
+  std::vector<std::string> suspects(const Ending& ending) const;
 
  private:
   struct Step {
@@ -66,6 +68,7 @@ class JobLog {
 
   const Step& at(int step) const { return steps_.at(step + 1); }
   int first_open_step() const;
+  RankSet silent_in(const Step& step) const;
   bool follows_death(const Step& step, std::size_t position) const;
   std::string where(const RankSet& ranks) const;
   harness::Problem deaths(const Step& step) const;
@@ -78,6 +81,8 @@ class JobLog {
   RankSet everyone_;
   int current_ = harness::kInitStep;
   std::optional<int> first_death_step_;
+  std::optional<harness::Problem> given_up_;
+  std::string lost_host_;  // the first that the launcher named
   bool said_bye_ = false;
   std::deque<std::string> output_;
 };

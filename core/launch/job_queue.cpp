@@ -10,9 +10,11 @@ namespace {
 // Most of a launch is waiting, so a few jobs share the cores.
 constexpr int kMaxJobs = 5;
 constexpr int kMaxRanksPerCore = 10;
+constexpr int kMaxJobsApart = 32;
 
 bool has_room_for(const Batch& batch, const Load& load) {
   if (load.jobs == 0) return true;
+  if (batch.apart) return load.working < kMaxJobsApart;
   if (batch.quiet || load.quiet || load.ranks_per_host == 0) return false;
   return load.working < std::min(kMaxJobs, kMaxRanksPerCore * load.cores / load.ranks_per_host);
 }
@@ -34,15 +36,12 @@ std::optional<Batch> JobQueue::take(const Load& load) {
 void JobQueue::job_ended(Batch rest, const JobEnd& end) {
   if (end.came_up) variants_that_came_up_.insert(rest.variant);
   const int variant = rest.variant;
-  if (end.stopped_short && rest.opens && !end.came_up) {
-    close("the run ended with its first case, which has the cause");
-  } else if (end.stopped_short && rest.home) {
+  if (end.stopped_short && rest.home) {
     close(fmt::format(
         "the job ended before this case. To go on after a crash or a hang, let commtest start its "
         "own jobs: commtest -n {}, with no launcher and no --in-place",
         end.ranks));
   }
-  if (end.came_up || end.stopped_short) rest.opens = false;
   if (!rest.slots.empty()) waiting_.push_front(std::move(rest));
 
   if (!closed_because_.empty()) {

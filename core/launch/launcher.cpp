@@ -7,13 +7,12 @@
 #include <fcntl.h>
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 
 #include "core/harness/record.hpp"
 #include "core/harness/worker_command.hpp"
+#include "core/launch/dialect.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/machine.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -22,31 +21,8 @@ namespace {
 // Well under the kernel's limit of 128 KiB for one argument.
 constexpr std::size_t kMaxSpecArgumentBytes = 60000;
 
-enum class Dialect { open_mpi, hydra, srun, plain };
-
-Dialect dialect_of(const harness::Variant& variant) {
-  if (std::filesystem::path(variant.launcher.front()).filename() == "srun") return Dialect::srun;
-  const std::string& name = variant.library.name;
-  if (variant.library.abi == "openmpi") return Dialect::open_mpi;
-  return name == "MPICH" || name == "MVAPICH" || name == "Intel MPI" ? Dialect::hydra
-                                                                     : Dialect::plain;
-}
-
 bool mentions(const std::vector<std::string>& words, std::string_view part) {
   return std::ranges::any_of(words, [&](const auto& word) { return word.find(part) != word.npos; });
-}
-
-std::vector<std::string> host_flags(const harness::Placement& placement, Dialect dialect) {
-  if (!placement.hostfile.empty()) {
-    const char* flag = dialect == Dialect::open_mpi ? "--hostfile" : "-machinefile";
-    return {dialect == Dialect::srun ? "--nodefile" : flag, placement.hostfile};
-  }
-  if (placement.hosts.empty() || dialect == Dialect::srun || dialect == Dialect::plain) return {};
-  std::vector<std::string> slots;
-  for (const auto& [name, ranks] : placement.hosts)
-    slots.push_back(fmt::format("{}:{}", name, ranks));
-  return {dialect == Dialect::open_mpi ? "--host" : "-hosts",
-          fmt::format("{}", fmt::join(slots, ","))};
 }
 
 class LaunchedJob : public ChildJob {
@@ -114,33 +90,26 @@ void allow_oversubscription(Environment& variables) {
   variables.insert({"OMPI_MCA_rmaps_base_oversubscribe", "1"});
 }
 
-}  // namespace
-
-harness::Placement same_placement(const std::vector<harness::Host>& hosts) {
-  harness::Placement placement{.ranks = 0};
-  for (const auto& host : hosts) {
-    *placement.ranks += host.ranks.size();
-    placement.hosts.push_back({host.launcher_name, host.ranks.size()});
-  }
-  if (hosts.size() == 1 && hosts.front().name == machine::host_name()) placement.hosts.clear();
-  return placement;
-}
-
-std::vector<std::string> launcher_prefix(const harness::Variant& variant) {
+std::vector<std::string> prefix_of(const harness::Variant& variant, bool for_display) {
   const Dialect dialect = dialect_of(variant);
   std::vector<std::string> words = variant.launcher;
   if (variant.fault_tolerant && dialect == Dialect::open_mpi && !mentions(words, "with-ft")) {
     select_ob1(words);
     words.insert(words.end(), {"--with-ft", "ulfm"});
   }
-  std::ranges::move(host_flags(variant.placement, dialect), std::back_inserter(words));
-  if (const auto ranks = variant.placement.ranks)
-    words.insert(words.end(), {"-n", std::to_string(*ranks)});
+  std::ranges::move(placement_flags(variant, for_display), std::back_inserter(words));
   return words;
 }
 
+}  // namespace
+
+std::vector<std::string> launcher_prefix(const harness::Variant& variant) {
+  return prefix_of(variant, true);
+}
+
 bool complains_of_slots(const std::string& output) {
-  return matches_any(output, {"*not enough slots available*", "*are already filled*"});
+  return matches_any(
+      output, {"*not enough slots available*", "*are already filled*", "*than the ppr for*"});
 }
 
 std::unique_ptr<JobProcess> Launcher::start(const harness::Variant& variant,
@@ -149,7 +118,7 @@ std::unique_ptr<JobProcess> Launcher::start(const harness::Variant& variant,
   if (text.size() <= kMaxSpecArgumentBytes) text.clear();
   const harness::WorkerCommand worker{harness::WorkerRole::launched, variant.library.path,
                                       text.empty() ? spec : beginning_of(spec, text.size())};
-  std::vector<std::string> words = launcher_prefix(variant);
+  std::vector<std::string> words = prefix_of(variant, false);
   std::ranges::move(carrying_words(variant), std::back_inserter(words));
   std::ranges::move(worker.words(), std::back_inserter(words));
   Pipe input;

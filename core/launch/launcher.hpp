@@ -9,10 +9,8 @@
 
 namespace commtest::launch {
 
-// The placement that gives a fresh job the hosts of an earlier one.
-harness::Placement same_placement(const std::vector<harness::Host>& hosts);
-
-// The launcher's command for this variant, in its own dialect, up to the program to run.
+// The launcher's command for this variant, in its own dialect, up to the program to run. It is
+// for people: a job may get its hosts in a file instead.
 std::vector<std::string> launcher_prefix(const harness::Variant& variant);
 
 // Whether a launcher's output says that it was asked for more ranks than it has slots.

@@ -13,13 +13,19 @@ struct Options {
   std::string pinned_library;  // the one that the build was configured with, if it pins one
   std::optional<int> ranks;
   int default_ranks = 4;  // when neither -n, a launcher, a host file nor a scheduler gives a size
+  std::optional<int> ranks_per_host;
   std::string hostfile;
+  std::string hosts;                  // --hosts
   std::vector<std::string> launcher;  // the program and its arguments; empty to find one
   bool in_place = false;
   bool verbose = false;  // copy what the library and the launcher print to standard error
   std::optional<double> timeout_seconds;
 
-  bool asks_for_ranks() const { return ranks.value_or(1) > 1 || !hostfile.empty(); }
+  // The command's first case, if it is one that looks for dead links: see JobSpec::roll_call.
+  std::string roll_call;
+
+  bool lists_hosts() const { return !hostfile.empty() || !hosts.empty(); }
+  bool asks_for_ranks() const { return ranks.value_or(1) > 1 || ranks_per_host || lists_hosts(); }
 };
 
 }  // namespace commtest::launch

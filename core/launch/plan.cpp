@@ -27,7 +27,6 @@ bool needs_fault_tolerance(const Case& test) {
 }
 
 bool needs_own_job(const Case& test, const known::Issues& issues, const Situation& situation) {
-  if (test.effect == Effect::opens) return false;
   return test.effect != Effect::harmless || std::ranges::any_of(issues, [&](const auto& issue) {
            const auto& ranks = situation.variant.placement.ranks;
            return issue.ends_job() && issue.concerns(test.id) && (!ranks || issue.shows_at(*ranks));
@@ -89,16 +88,12 @@ Plan make_plan(const Work& work, const Situation& situation) {
       if (const auto unmet = unmet_need(index, test, situation.variant)) {
         if (round == 0) plan.unrunnable.push_back(*unmet);
       } else if (home_is_open && !own_job && suits_home_job(test, situation)) {
-        if (plan.home->slots.empty()) plan.home->opens = test.effect == Effect::opens;
         plan.home->slots.push_back({index, round});
       } else if (!situation.can_start_jobs) {
         if (round > 0) continue;
         plan.unrunnable.push_back({index, Status::skip,
                                    "needs a fresh job, as " + why_not_in_place(test, own_job),
                                    true});
-      } else if (test.effect == Effect::opens) {
-        plan.fresh.push_back(
-            {.slots = {{index, round}}, .quiet = true, .isolated = true, .opens = true});
       } else if (test.effect == Effect::erroneous) {
         erroneous.slots.push_back({index, round});
       } else if (own_job) {

@@ -16,7 +16,7 @@ struct Batch {
   bool quiet = false;          // nothing else may run beside it
   bool isolated = false;       // its one case answers for the whole job, MPI_Finalize included
   bool home = false;           // it cannot be started again, and the run ends if it stops short
-  bool opens = false;          // its first case has Effect::opens
+  bool apart = false;          // the jobs beside it are on other hosts
   bool describes_run = false;  // as in JobSpec
   bool erroneous = false;      // its cases have Effect::erroneous
   bool spawns = false;         // its case has Needs::spare_slot

@@ -21,6 +21,7 @@ void Supervisor::run(const std::vector<Batch>& batches,
   while (!queue_.empty() || !running_.empty()) {
     if (const int number = stop_signal())
       queue_.close(fmt::format("the run was ended by {}", signal_name(number)));
+    if (observer_.wants_pause()) queue_.close(kPaused);
     while (auto batch = queue_.take(load())) {
       const harness::Variant& variant = variants.at(batch->variant);
       start(std::move(*batch), variant, starter);
@@ -49,11 +50,13 @@ Load Supervisor::load() const {
 
 void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starter) {
   variant.oversubscribes = oversubscribes_ || batch.spawns;
-  if (variant.placement.ranks) ranks_ = variant.placement.ranks;
+  if (variant.placement.ranks || batch.apart) ranks_ = variant.placement.ranks;
   observer_.job_starting(variant);
   harness::JobSpec spec = spec_for(batch, work_, options_.timeout_seconds, ranks_);
   spec.carried = variant.carried;
   spec.verbose = options_.verbose;
+  if (!spec.steps.empty() && spec.steps.front().case_id == options_.roll_call)
+    spec.roll_call = options_.roll_call;
   Asked asked{ranks_, repeats_placement_ ? hosts_ : std::vector<harness::Host>(),
               variant.library.title(), starter.promised(variant)};
   auto process = starter.start(variant, spec, batch.shares_cores);
@@ -96,7 +99,7 @@ void Supervisor::settle(Running& running) {
     return;
   }
   queue_.job_ended(
-      running.results.conclude(running.job.log(), trouble),
+      running.results.conclude(running.job.log(), trouble, running.job.suspects()),
       {running.results.came_up(), trouble.has_value(), ranks_.value_or(options_.default_ranks)});
   if (trouble || stop_signal() != 0) observer_.about_to_stop_processes();
   running.job.stop();

@@ -38,7 +38,11 @@ struct CaseRun {
   double seconds = 0;
   std::optional<harness::Problem> trouble;  // if the case never finished
   std::string variant;                      // its label
+  std::vector<std::string> suspects;        // the hosts on which the trouble began, if known
 };
+
+constexpr const char* kPaused =
+    "an earlier case did not finish, and this one was not taken up again";
 
 // Every slot gets exactly one finished() or abandoned(), unless its case got cannot_run().
 class Observer {
@@ -53,6 +57,8 @@ class Observer {
   virtual void abandoned(Slot slot, const std::string& reason) = 0;
   virtual void job_failed(const std::string& message) = 0;  // and no case is to blame
   virtual void about_to_stop_processes() = 0;               // which may take this one too
+  // Once it does, no further job is started, and what waits is abandoned with kPaused.
+  virtual bool wants_pause() const { return false; }
 };
 
 }  // namespace commtest::launch

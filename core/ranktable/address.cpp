@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include "core/support/text.hpp"
 
 namespace commtest::ranktable {
 namespace {
@@ -51,12 +52,6 @@ bool is_plain_host(std::string_view name_or_address) {
   }
   // Resolvers take "0" and "10.1" for addresses.
   return is_host_label(rest) && rest.find_first_not_of("0123456789") != std::string_view::npos;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
-  return lower;
 }
 
 }  // namespace commtest::ranktable

@@ -25,6 +25,4 @@ bool is_loopback(std::string_view name_or_address);
 // Whether a launcher's host file can hold it as one word that means only a host.
 bool is_plain_host(std::string_view name_or_address);
 
-std::string lower_case(std::string_view text);
-
 }  // namespace commtest::ranktable

@@ -7,6 +7,7 @@
 
 #include "core/ranktable/address.hpp"
 #include "core/support/errors.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::ranktable {
 namespace {

@@ -15,6 +15,7 @@
 #include "core/ranktable/address.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/json_struct.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::ranktable {
 namespace {

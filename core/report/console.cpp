@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/report/acceptance.hpp"
 #include "core/report/benchmark_tables.hpp"
 #include "core/report/causes.hpp"
 #include "core/report/message.hpp"
@@ -207,6 +208,50 @@ std::string job_line(const Run& run) {
                                counted(run.ranks, "rank"), hosts, run.seconds));
 }
 
+std::string complaint_lines(const Report& report, bool colour) {
+  std::string out;
+  for (const Finding* finding : complaints_in_order(report)) {
+    const bool is_error = finding->severity == Severity::error;
+    out += fmt::format(
+        "{} {}\n",
+        painted(fmt::format("{:<11}", name(finding->severity)), is_error ? kRed : kYellow, colour),
+        printable(finding->message.substr(0, finding->message.find('\n'))));
+  }
+  return out;
+}
+
+std::string tickets(const Report& report, bool all) {
+  std::string out;
+  int count = 0;
+  for (const Finding* finding : complaints_in_order(report)) {
+    const std::string ticket = extra_text(*finding, kTicket);
+    if (!all && !fails_run(*finding, report.run.strict)) continue;
+    if (!all && ++count > kMostInFull)
+      return out + "The other tickets are in the files, or with --verbose\n";
+    if (ticket.empty() && finding->message.find('\n') == std::string::npos) continue;
+    out +=
+        fmt::format("{:<11} {}\n{}", ticket.empty() ? "detail" : "ticket", printable(finding->kind),
+                    indented(ticket.empty() ? finding->message : ticket));
+  }
+  return out;
+}
+
+// An operator's summary: the hosts first, and of the library only what fails the run.
+std::string acceptance_summary(const Report& report, bool colour) {
+  Report rest = report;
+  const bool is_explained =
+      std::ranges::count(report.findings, Severity::error, &Finding::severity) > 0;
+  std::erase_if(rest.cases, [&](const CaseResult& result) {
+    return result.suite == "host" || (is_explained && result.status == Status::fail &&
+                                      (result.suite == "accept" || result.suite == "bench"));
+  });
+  std::string out = tickets(report, false) + failures(rest, Detail::summary, colour);
+  out += grouped(cases_with(rest, Status::not_run), colour, first_line);
+  if (report.run.strict) out += warnings(rest, false, colour) + known_defects(rest, false, colour);
+  return out + findings_with(report, Severity::info, colour, "stale-known-issue") +
+         benchmark_tables(report);
+}
+
 }  // namespace
 
 bool restates_a_finding(const CaseResult& result, const Report& report) {
@@ -225,11 +270,20 @@ std::string render_console(const Report& report, Detail detail, bool colour) {
   const Verdict result = verdict(report);
   const int code = result == Verdict::good ? kGreen : (result == Verdict::bad ? kRed : kYellow);
   std::string last_line = painted(printable(headline(report)), code, colour) + '\n';
-  if (detail == Detail::verdict) return last_line;
+  std::string out = is_acceptance(report) ? painted(answer(report), code, colour) + '\n' : "";
+  if (detail == Detail::verdict) return out + last_line;
 
   const bool everything = detail == Detail::everything;
+  if (is_acceptance(report)) {
+    out += complaint_lines(report, colour) + '\n';
+    if (!everything) {
+      return out + acceptance_summary(report, colour) + suite_lines(report) + job_line(report.run) +
+             last_line;
+    }
+    out += tickets(report, true);
+  }
   const Describe key = everything ? whole_message : first_line;
-  std::string out = benchmark_tables(report);
+  out += benchmark_tables(report);
   out += failures(report, detail, colour);
   out += findings_with(report, Severity::error, colour);
   out += grouped(cases_with(report, Status::not_run), colour, key);

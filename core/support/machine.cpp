@@ -1,11 +1,21 @@
 #include "core/support/machine.hpp"
 
 #include <fmt/format.h>
+#include <linux/ethtool.h>
+#include <linux/sockios.h>
+#include <net/if.h>
 #include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstring>
 #include <fstream>
+#include <numeric>
+
+#include "core/support/descriptor.hpp"
 
 namespace commtest::machine {
 namespace {
@@ -14,6 +24,22 @@ utsname system_names() {
   utsname names{};
   uname(&names);
   return names;
+}
+
+std::vector<int> allowed_cpus() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::vector<int> cpus;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &allowed)) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+void allow_cpus(const std::vector<int>& cpus) {
+  cpu_set_t allowed{};
+  for (const int cpu : cpus) CPU_SET(cpu, &allowed);
+  sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 }  // namespace
@@ -33,6 +59,58 @@ std::string kernel() {
   const utsname names = system_names();
   return fmt::format("{} {}", names.sysname, names.release);
 }
+
+int cores() { return static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)); }
+
+long long memory_mib() {
+  std::string key;
+  long long kib = 0;
+  std::ifstream("/proc/meminfo") >> key >> kib;
+  return kib / 1024;
+}
+
+// Unlike /sys, these calls answer for the network namespace of the caller.
+std::map<std::string, Interface> interfaces() {
+  std::map<std::string, Interface> found;
+  const Descriptor handle(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  struct if_nameindex* const names = if_nameindex();
+  for (const auto* entry = names; entry != nullptr && entry->if_name != nullptr; ++entry) {
+    ifreq request{};
+    std::strncpy(request.ifr_name, entry->if_name, IFNAMSIZ - 1);
+    if (ioctl(handle.get(), SIOCGIFFLAGS, &request) != 0 ||
+        (request.ifr_flags & (IFF_RUNNING | IFF_LOOPBACK)) != IFF_RUNNING) {
+      continue;
+    }
+    Interface& interface = found[entry->if_name];
+    if (ioctl(handle.get(), SIOCGIFMTU, &request) == 0) interface.mtu = request.ifr_mtu;
+    ethtool_cmd link{.cmd = ETHTOOL_GSET};
+    request.ifr_data = reinterpret_cast<char*>(&link);
+    if (ioctl(handle.get(), SIOCETHTOOL, &request) == 0)
+      interface.mbits_per_s = std::max(0, static_cast<int>(ethtool_cmd_speed(&link)));
+  }
+  if (names != nullptr) if_freenameindex(names);
+  return found;
+}
+
+int socket_of(int cpu) {
+  int package = 0;
+  std::ifstream(fmt::format("/sys/devices/system/cpu/cpu{}/topology/physical_package_id", cpu)) >>
+      package;
+  return package;
+}
+
+CpuBinding::CpuBinding() : before_(allowed_cpus()), cpus_(CPU_SETSIZE) {
+  std::iota(cpus_.begin(), cpus_.end(), 0);
+  allow_cpus(cpus_);
+  std::multimap<int, int> by_socket;
+  for (const int cpu : allowed_cpus()) by_socket.emplace(socket_of(cpu), cpu);
+  cpus_.clear();
+  for (const auto& entry : by_socket) cpus_.push_back(entry.second);
+}
+
+CpuBinding::~CpuBinding() { allow_cpus(before_); }
+
+void CpuBinding::bind_to(int cpu) const { allow_cpus({cpu}); }
 
 std::string binding() {
   cpu_set_t allowed;

@@ -122,6 +122,30 @@ bool is_stack_frame(const std::string& line) {
   return matches_any(line, {R"(*(*)\[0x*\])", R"(*(*) \[0x*\])"});
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
+  return lower;
+}
+
+std::string some_names(const std::vector<std::string>& names) {
+  constexpr std::ptrdiff_t kNamesShown = 8;
+  const std::ptrdiff_t shown = std::min(std::ssize(names), kNamesShown);
+  std::string text = fmt::format("{}", fmt::join(names.begin(), names.begin() + shown, ", "));
+  if (std::ssize(names) > shown) text += fmt::format(" and {} more", std::ssize(names) - shown);
+  return text;
+}
+
+std::string span_of_time(double seconds) {
+  const auto two = [](long many, const char* unit, const char* sixtieth) {
+    return fmt::format("{} {}{}", many / 60, unit,
+                       many % 60 == 0 ? "" : fmt::format(" {} {}", many % 60, sixtieth));
+  };
+  const auto whole = static_cast<long>(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  return whole < 3600 ? two(whole, "min", "s") : two(whole / 60, "h", "min");
+}
+
 std::string counted(long long count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -29,7 +29,16 @@ std::string printable(std::string_view text);
 // A line of backtrace(3), which ends in an address.
 bool is_stack_frame(const std::string& line);
 
+// Of ASCII letters.
+std::string lower_case(std::string_view text);
+
 // "1 rank", "2 ranks".
 std::string counted(long long count, std::string_view noun);
+
+// "a, b, c", or the first few "and 90 more".
+std::string some_names(const std::vector<std::string>& names);
+
+// "45 s", "4 min 10 s", "2 h 5 min".
+std::string span_of_time(double seconds);
 
 }  // namespace commtest

@@ -8,6 +8,7 @@
 
 #include "core/harness/context.hpp"
 #include "core/mpi/ulfm.hpp"
+#include "core/support/clock.hpp"
 #include "core/support/json_file.hpp"
 #include "core/worker/channel.hpp"
 
@@ -16,8 +17,13 @@ namespace {
 
 using harness::Record;
 
+constexpr double kSecondsBetweenRenewals = 1;
+constexpr unsigned kSecondsToBeStopped = 10;
+
 class ChannelUplink : public harness::Uplink {
  public:
+  explicit ChannelUplink(Watchdog& watchdog) : watchdog_(watchdog) {}
+
   void entering(const char* call) override {
     channel().call.store(call, std::memory_order_relaxed);
   }
@@ -44,7 +50,23 @@ class ChannelUplink : public harness::Uplink {
     }
   }
 
+  void renew_deadline() override {
+    watchdog_.renew();
+    if (channel().rank != 0 || monotonic_seconds() < renewed_ + kSecondsBetweenRenewals) return;
+    renewed_ = monotonic_seconds();
+    channel().send(Record::Kind::alive);
+  }
+
+  // To leave at once would make the launcher end a driver that is in place, before its report.
+  void give_up(const harness::Problem& problem) override {
+    channel().send({.kind = Record::Kind::gave_up, .outcome = {.problems = {problem}}});
+    sleep(kSecondsToBeStopped);
+    _exit(1);
+  }
+
  private:
+  Watchdog& watchdog_;
+  double renewed_ = 0;
   bool doomed_ = false;
 };
 
@@ -63,11 +85,12 @@ void check_needs(harness::Context& t, const harness::Needs& needs) {
 
 }  // namespace
 
-RankResult run_case(const harness::Case& test, const harness::Settings& settings, int size) {
+RankResult run_case(const harness::Case& test, const harness::Settings& settings, int size,
+                    Watchdog& watchdog) {
   PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
 
-  ChannelUplink uplink;
+  ChannelUplink uplink(watchdog);
   harness::Context t(channel().rank, size, settings, uplink);
   std::optional<harness::Problem> escaped;
   try {

@@ -2,6 +2,7 @@
 
 #include "core/harness/case.hpp"
 #include "core/harness/outcome.hpp"
+#include "core/worker/watchdog.hpp"
 
 namespace commtest::worker {
 
@@ -11,6 +12,7 @@ struct RankResult {
 };
 
 // Runs one case on this rank. A victim does not return.
-RankResult run_case(const harness::Case& test, const harness::Settings& settings, int size);
+RankResult run_case(const harness::Case& test, const harness::Settings& settings, int size,
+                    Watchdog& watchdog);
 
 }  // namespace commtest::worker

@@ -46,9 +46,16 @@ Watchdog::~Watchdog() {
 
 void Watchdog::allow(double seconds) {
   const std::lock_guard lock(mutex_);
+  allowed_ = seconds;
   deadline_ = monotonic_seconds() + seconds;
   reported_ = false;
   changed_.notify_one();
+}
+
+void Watchdog::renew() {
+  const std::lock_guard lock(mutex_);
+  deadline_ = monotonic_seconds() + allowed_;
+  reported_ = false;
 }
 
 bool Watchdog::expired() {

@@ -16,6 +16,7 @@ class Watchdog {
   ~Watchdog();
 
   void allow(double seconds);  // from now
+  void renew();                // as many as last time
   bool expired();
 
  private:
@@ -23,6 +24,7 @@ class Watchdog {
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  double allowed_ = 0;
   double deadline_;
   bool reported_ = false;
   bool stopping_ = false;

@@ -28,9 +28,6 @@ using harness::JobSpec;
 using harness::Record;
 using harness::WorkerRole;
 
-constexpr double kSecondsAfterOpening = 60;
-constexpr unsigned kSecondsToBeStopped = 10;
-
 // Rank 0's.
 std::string read_spec(std::size_t length) {
   std::string text;
@@ -60,6 +57,13 @@ void fold_hello(Record& into, const Record& from) {
   }
 }
 
+harness::Case case_named(const std::string& id, const harness::Cases& cases) {
+  const auto test = std::ranges::find(cases, id, &harness::Case::id);
+  if (test != cases.end()) return *test;
+  throw std::runtime_error(fmt::format("the commtest on {} has no case {}: is it another version?",
+                                       machine::host_name(), id));
+}
+
 class Worker {
  public:
   Worker(JobSpec spec, WorkerRole role)
@@ -70,21 +74,16 @@ class Worker {
 
   int run(harness::Catalogue catalogue) {
     initialise();
-    open(catalogue, spec_.steps.empty() ? spec_.opening_case : spec_.steps.front().case_id);
+    if (!spec_.roll_call.empty()) call_roll(case_named(spec_.roll_call, catalogue(spec_.settings)));
     Tree tree(watchdog_);
     if (role_ != WorkerRole::launched) share_spec(tree);
     if (spec_.bytes_on_input > 0) fetch_spec(tree);
     say_hello(tree);
     const harness::Cases cases = catalogue(spec_.settings);
     for (const auto& step : spec_.steps) {
-      const auto test = std::ranges::find(cases, step.case_id, &harness::Case::id);
-      if (test == cases.end()) {
-        throw std::runtime_error(
-            fmt::format("the commtest on {} has no case {}: is it another version?",
-                        machine::host_name(), step.case_id));
-      }
+      const harness::Case test = case_named(step.case_id, cases);
       begin_step(tree, step.timeout_seconds, "");
-      run_step(tree, *test);
+      run_step(tree, test);
     }
     finalise(tree);
     return 0;
@@ -110,29 +109,16 @@ class Worker {
     report_unordered_death();
   }
 
-  void open(harness::Catalogue catalogue, const std::string& case_id) {
-    const harness::Cases cases = catalogue(spec_.settings);
-    const auto test = std::ranges::find(cases, case_id, &harness::Case::id);
-    if (test == cases.end() || test->effect != harness::Effect::opens) return;
-    const bool is_root = channel().rank == 0;
+  void call_roll(const harness::Case& test) {
     channel().step = 0;
     watchdog_.allow(spec_.steps.empty() ? spec_.start_seconds
                                         : spec_.steps.front().timeout_seconds);
-    if (is_root) channel().send(Record::Kind::start);
+    if (channel().rank == 0) channel().send(Record::Kind::start);
     const double started = monotonic_seconds();
-    opened_ = run_case(*test, spec_.settings, size_);
-    opening_seconds_ = monotonic_seconds() - started;
-    if (!opened_->outcome.problems.empty() || !opened_->outcome.skipped.empty()) {
-      if (is_root) {
-        channel().send(
-            {.kind = Record::Kind::end, .outcome = opened_->outcome, .seconds = opening_seconds_});
-      }
-      // A rank that left at once would make the launcher end the driver before its report.
-      sleep(kSecondsToBeStopped);
-      _exit(1);
-    }
+    roll_call_ = run_case(test, spec_.settings, size_, watchdog_);
+    roll_call_seconds_ = monotonic_seconds() - started;
     channel().step = harness::kInitStep;
-    watchdog_.allow(std::min(spec_.start_seconds, kSecondsAfterOpening));
+    watchdog_.allow(spec_.start_seconds);
   }
 
   void share_spec(Tree& tree) {
@@ -181,9 +167,9 @@ class Worker {
   }
 
   void run_step(Tree& tree, const harness::Case& test) {
-    const double started = monotonic_seconds() - std::exchange(opening_seconds_, 0);
-    RankResult result =
-        opened_ ? *std::exchange(opened_, {}) : run_case(test, spec_.settings, size_);
+    const double started = monotonic_seconds() - std::exchange(roll_call_seconds_, 0);
+    RankResult result = roll_call_ ? *std::exchange(roll_call_, {})
+                                   : run_case(test, spec_.settings, size_, watchdog_);
     channel().step_finished = true;
     Record end{.kind = Record::Kind::end, .outcome = std::move(result.outcome)};
     // After MPI_Finalize there is no tree, so each rank speaks for itself.
@@ -215,8 +201,8 @@ class Worker {
   SelfReport self_;
   std::optional<HeldOutput> output_;
   int size_ = 0;
-  std::optional<RankResult> opened_;  // the result of Effect::opens, until its step
-  double opening_seconds_ = 0;
+  std::optional<RankResult> roll_call_;  // its result, until its step
+  double roll_call_seconds_ = 0;
   Watchdog watchdog_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <numeric>
 
 #include "core/mpi/library.hpp"
 #include "core/support/clock.hpp"
@@ -18,13 +19,23 @@ using commtest::accept::Pair;
 constexpr double kNever = std::numeric_limits<double>::infinity();
 constexpr int kRelays = 3;
 // Each end of a link may wait a while for the other, and then take its samples.
-constexpr double kPatiencesPerRound = 4;
+constexpr double kPatiencesPerRound = 5;
+constexpr double kPatiencesForTraffic = 10;
+
+// Of the current round. It goes on from case to case, since they may share a job.
+int serial = 0;
 
 HostProfile this_host() {
+  const char* launcher_name = std::getenv("PMIX_HOSTNAME");
+  if (launcher_name == nullptr) launcher_name = std::getenv("PMI_HOSTNAME");
   return {.name = machine::host_name(),
           .library = mpi::identify_library().title(),
           .cpu = machine::cpu_model(),
-          .kernel = machine::kernel()};
+          .kernel = machine::kernel(),
+          .cores = machine::cores(),
+          .memory_mib = machine::memory_mib(),
+          .interfaces = machine::interfaces(),
+          .launcher_name = launcher_name == nullptr ? "" : launcher_name};
 }
 
 std::map<int, std::string> pods_by_rank(const harness::Settings& settings) {
@@ -36,9 +47,13 @@ std::map<int, std::string> pods_by_rank(const harness::Settings& settings) {
   return pods;
 }
 
+}  // namespace
+
 // The measurements of one round, which come in a part from each rank.
 class Results {
  public:
+  explicit Results(bool are_published) : are_published_(are_published) {}
+
   void expect(const commtest::accept::Probe& probe, const std::map<int, Json>& orders) {
     for (const auto& order : orders) probe_of_[order.first] = all_.size();
     all_.push_back({probe});
@@ -49,6 +64,9 @@ class Results {
     const auto entry = probe_of_.extract(rank);
     if (entry.empty()) return;
     Measurement& whole = all_[entry.mapped()];
+    const double rate = part.figures[commtest::accept::kRate];
+    if (rate > 0 && (whole.where.empty() || rate < whole.figures[commtest::accept::kRate]))
+      whole.where = part.where;
     whole.figures = commtest::accept::worse(whole.figures, part.figures);
     if (whole.silence.empty()) whole.silence = part.silence;
     if (whole.corruption.empty()) whole.corruption = part.corruption;
@@ -56,32 +74,31 @@ class Results {
   }
 
   // Adds the ranks that have yet to report to `stuck`.
-  void give_up(std::set<int>& stuck) {
+  void give_up(RankSet& stuck) {
     while (!complete()) {
       const int rank = probe_of_.begin()->first;
-      stuck.insert(rank);
+      stuck.add(rank);
       add(rank, {.silence = fmt::format("rank {} did not report back", rank)});
     }
   }
 
   void publish_news(harness::Context& t) {
-    if (!news_.empty()) t.publish(measurements_entry(std::exchange(news_, {})));
+    if (are_published_ && !news_.empty()) t.publish(measurements_entry(std::exchange(news_, {})));
   }
 
   bool complete() const { return probe_of_.empty(); }
   const std::vector<Measurement>& all() const { return all_; }
 
  private:
+  bool are_published_;
   std::vector<Measurement> all_;
   std::vector<std::size_t> parts_missing_;
   std::map<int, std::size_t> probe_of_;  // by the ranks that have yet to report
   std::vector<Measurement> news_;
 };
 
-}  // namespace
-
-Coordinator::Coordinator(harness::Context& t, Stage stage, double patience)
-    : t_(t), stage_(stage), patience_(patience), router_(static_cast<int>(stage)) {}
+Coordinator::Coordinator(harness::Context& t, int channel, double patience)
+    : t_(t), patience_(patience), router_(channel) {}
 
 void Coordinator::serve() {
   auto message = router_.receive(monotonic_seconds() + patience_);
@@ -90,19 +107,25 @@ void Coordinator::serve() {
     message = router_.receive(kNever);
   }
   for (; !message->body.contains("dismissed"); message = router_.receive(kNever)) {
-    router_.send(0, message->via, obey(message->body));
+    t_.renew_deadline();
+    if (!message->body.contains("wait")) router_.send(0, message->via, obey(message->body));
   }
-  if (message->body.at("failed")) t_.skip("the case failed on rank 0");
 }
 
 Json Coordinator::obey(const Json& order) {
   if (order.contains("identify")) return {{"host", this_host()}};
-  const int serial = order.at("serial");
-  const Measurement part = stage_ == Stage::hosts
-                               ? probe_host(t_, order.at("ranks"))
-                               : probe_link(t_, {order.at("partner"), serial,
-                                                 stage_ == Stage::links, order.at("patience")});
-  return {{"serial", serial}, {"part", part}};
+  const Stage stage = order.at("stage");
+  Measurement part;
+  if (stage == Stage::hosts) {
+    part = probe_host(t_, order.at("ranks"));
+  } else if (stage == Stage::traffic) {
+    part =
+        probe_traffic(t_, order.at("ranks").get<RankSet>(), order.at("shift"), order.at("seconds"));
+  } else {
+    part = probe_link(t_, {order.at("low"), order.at("high"), order.at("serial"),
+                           stage == Stage::links, order.at("patience")});
+  }
+  return {{"serial", order.at("serial")}, {"part", part}};
 }
 
 Discovery Coordinator::discover_hosts() {
@@ -133,6 +156,7 @@ Discovery Coordinator::discover_hosts() {
     }
   }
   discovery.absent = absent();
+  fewest_ranks_ = std::ssize(std::ranges::min(ranks_, {}, &std::vector<int>::size));
   t_.publish(discovery_entry(discovery));
   return discovery;
 }
@@ -141,6 +165,7 @@ void Coordinator::collect_identities(std::map<int, HostProfile>& identities) {
   while (std::ssize(identities) < t_.size()) {
     const auto message = router_.receive(monotonic_seconds() + patience_);
     if (!message) return;
+    t_.renew_deadline();
     identities.emplace(message->from, message->body.at("host"));
     via_.emplace(message->from, message->via);
   }
@@ -178,18 +203,41 @@ std::vector<Measurement> Coordinator::detours() const {
   return silences;
 }
 
-Coordinator::Orders Coordinator::orders_for(Pair pair) const {
-  const std::vector<int>& low = ranks_[pair.low];
-  Orders orders;
-  if (!pair.is_link()) {
-    for (const int rank : low) orders[rank] = {{"serial", serial_}, {"ranks", low}};
-    return orders;
+Json Coordinator::traffic_order(const std::vector<int>& hosts, double seconds) const {
+  RankSet ranks;
+  for (const int host : hosts) ranks.add(RankSet::of(ranks_[host]));
+  // Where ranks are dealt round the hosts, a host's second rank is a whole round after its first.
+  const std::vector<int>& first = ranks_[hosts.front()];
+  const bool are_adjacent = first.back() - first.front() < std::ssize(first);
+  return {{"stage", Stage::traffic},
+          {"serial", serial},
+          {"ranks", ranks},
+          {"shift", hosts.size() == 1 ? 0
+                    : are_adjacent    ? first.size()
+                                      : 1},
+          {"seconds", seconds}};
+}
+
+// Every link has as many ranks at each end, so that their figures compare.
+Coordinator::Orders Coordinator::orders_for(Stage stage, Pair pair) const {
+  std::vector<int> low = ranks_[pair.low];
+  std::vector<int> high = pair.is_link() ? ranks_[pair.high] : std::vector<int>();
+  Json order = {{"stage", stage}, {"serial", serial}};
+  if (stage == Stage::traffic) {
+    order =
+        traffic_order(pair.is_link() ? std::vector{pair.low, pair.high} : std::vector{pair.low}, 0);
+  } else if (pair.is_link()) {
+    low.resize(fewest_ranks_);
+    high.resize(fewest_ranks_);
+    order.update({{"low", low}, {"high", high}, {"patience", patience_}});
+  } else {
+    order["ranks"] = low;
   }
-  const auto facing = [&](int partner) {
-    return Json{{"serial", serial_}, {"partner", partner}, {"patience", patience_}};
-  };
-  const int high = ranks_[pair.high].front();
-  return {{low.front(), facing(high)}, {high, facing(low.front())}};
+  Orders orders;
+  for (const auto* ranks : {&low, &high}) {
+    for (const int rank : *ranks) orders[rank] = order;
+  }
+  return orders;
 }
 
 // Messages that need a relay go first, or the relay would be busy with its own order.
@@ -201,13 +249,49 @@ void Coordinator::give(const Orders& orders) {
   }
 }
 
-std::vector<Measurement> Coordinator::measure(const Round& round) {
-  ++serial_;
-  Results results;
+void Coordinator::tell_everyone(const Json& order) {
+  Orders orders;
+  for (const auto& way : via_) orders[way.first] = order;
+  give(orders);
+}
+
+void Coordinator::keep_alive() {
+  t_.renew_deadline();
+  if (monotonic_seconds() < last_sign_of_life_ + patience_) return;
+  last_sign_of_life_ = monotonic_seconds();
+  tell_everyone({{"wait", true}});
+}
+
+void Coordinator::carry_out(const Orders& orders, double patiences, Results& results) {
+  keep_alive();
+  give(orders);
+  if (orders.contains(0)) results.add(0, obey(orders.at(0)).at("part"));
+  const double deadline = monotonic_seconds() + patiences * patience_;
+  while (!results.complete()) {
+    auto message = router_.receive(0);
+    if (!message) {
+      results.publish_news(t_);
+      keep_alive();
+      message = router_.receive(std::min(deadline, monotonic_seconds() + patience_));
+    }
+    if (!message) {
+      if (monotonic_seconds() > deadline) results.give_up(stuck_);
+    } else if (message->body.value("serial", 0) == serial) {
+      results.add(message->from, message->body.at("part"));
+    } else {
+      stuck_ = stuck_.without({message->from});
+    }
+  }
+  results.publish_news(t_);
+}
+
+std::vector<Measurement> Coordinator::measure(Stage stage, const Round& round) {
+  ++serial;
+  Results results(true);
   Orders orders;
   Round begun;
   for (const auto& probe : round) {
-    Orders more = orders_for(probe.pair);
+    Orders more = orders_for(stage, probe.pair);
     // A rank that hangs in one probe would make each of its other links look dead.
     const auto is_stuck = [&](const auto& order) { return stuck_.contains(order.first); };
     if (std::ranges::any_of(more, is_stuck)) continue;
@@ -216,36 +300,32 @@ std::vector<Measurement> Coordinator::measure(const Round& round) {
     begun.push_back(probe);
   }
   if (begun.empty()) return {};
-  t_.publish(round_entry(stage_, begun));
-  give(orders);
-  const double deadline = monotonic_seconds() + kPatiencesPerRound * patience_;
-  if (orders.contains(0)) results.add(0, obey(orders[0]).at("part"));
-
-  while (!results.complete()) {
-    auto message = router_.receive(0);
-    if (!message) {
-      results.publish_news(t_);
-      message = router_.receive(deadline);
-    }
-    if (!message) {
-      results.give_up(stuck_);
-    } else if (message->body.value("serial", 0) == serial_) {
-      results.add(message->from, message->body.at("part"));
-    } else {
-      stuck_.erase(message->from);
-    }
-  }
-  results.publish_news(t_);
+  t_.publish(round_entry(stage, begun));
+  carry_out(orders, stage == Stage::traffic ? kPatiencesForTraffic : kPatiencesPerRound, results);
   return results.all();
 }
 
-void Coordinator::dismiss() {
+std::map<int, std::string> Coordinator::carry_traffic(double seconds) {
+  ++serial;
+  std::vector<int> hosts(ranks_.size());
+  std::iota(hosts.begin(), hosts.end(), 0);
+  const Json order = traffic_order(hosts, seconds);
+  Results results(false);
   Orders orders;
-  for (int rank = 1; rank < t_.size(); ++rank) {
-    via_.emplace(rank, rank);  // an absent rank may only be late
-    orders[rank] = {{"dismissed", true}, {"failed", !t_.outcome().problems.empty()}};
+  for (const int host : hosts) {
+    Orders own;
+    for (const int rank : ranks_[host]) own[rank] = order;
+    results.expect({{host, host}}, own);
+    orders.merge(own);
   }
-  give(orders);
+  carry_out(orders, kPatiencesPerRound, results);
+  std::map<int, std::string> sightings;
+  for (const Measurement& part : results.all()) {
+    if (!part.corruption.empty()) sightings[part.probe.pair.low] = part.corruption;
+  }
+  return sightings;
 }
+
+void Coordinator::dismiss() { tell_everyone({{"dismissed", true}}); }
 
 }  // namespace commtest::suites::accept

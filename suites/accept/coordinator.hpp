@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <vector>
 
 #include "core/accept/measurement_log.hpp"
@@ -15,21 +14,29 @@ using commtest::accept::Measurement;
 using commtest::accept::Round;
 using commtest::accept::Stage;
 
-// The ranks of a job, which take probes as rank 0 orders. The first rank of each host measures its
-// links. Rank 0 waits for nobody without a deadline, and publishes whatever it learns at once.
+class Results;
+
+// The ranks of a job, which take probes as rank 0 orders. Rank 0 waits for nobody without a
+// deadline, and publishes whatever it learns at once. The case's own deadline starts anew as long
+// as rank 0 lives.
 class Coordinator {
  public:
-  // `patience` is how many seconds one message may take. Rank 0's value counts.
-  Coordinator(harness::Context& t, Stage stage, double patience);
+  // `channel` is a small number of the case's own. `patience` is how many seconds one message may
+  // take; rank 0's value counts.
+  Coordinator(harness::Context& t, int channel, double patience);
 
-  // For every rank but 0: obeys until dismissed, and skips the case if rank 0 says it failed.
+  // For every rank but 0: obeys until dismissed.
   void serve();
 
   // The rest is for rank 0. Discovery finds the hosts, and a way to each if there is one.
   commtest::accept::Discovery discover_hosts();
   // The links of rank 0 that discovery had to go around.
   std::vector<Measurement> detours() const;
-  std::vector<Measurement> measure(const Round& round);
+  std::vector<Measurement> measure(Stage stage, const Round& round);
+  // Everyday traffic among all ranks. Returns the first wrong result on each host that saw one.
+  std::map<int, std::string> carry_traffic(double seconds);
+  // The ranks that owe the report of an earlier round.
+  const RankSet& stuck() const { return stuck_; }
   void dismiss();
 
  private:
@@ -38,17 +45,21 @@ class Coordinator {
   Json obey(const Json& order);
   void collect_identities(std::map<int, HostProfile>& identities);
   std::vector<HostProfile> group_into_hosts(const std::map<int, HostProfile>& identities);
-  Orders orders_for(commtest::accept::Pair pair) const;
+  Orders orders_for(Stage stage, commtest::accept::Pair pair) const;
+  Json traffic_order(const std::vector<int>& hosts, double seconds) const;
   void give(const Orders& orders);
+  void tell_everyone(const Json& order);
+  void keep_alive();
+  void carry_out(const Orders& orders, double patiences, Results& results);
 
   harness::Context& t_;
-  Stage stage_;
   double patience_;
   Router router_;
-  int serial_ = 0;                       // of the current round
+  double last_sign_of_life_ = 0;
   std::map<int, int> via_;               // for each rank that answers: the next hop from rank 0
   std::vector<std::vector<int>> ranks_;  // by host
-  std::set<int> stuck_;                  // ranks that owe the report of an earlier round
+  std::ptrdiff_t fewest_ranks_ = 0;      // on any host
+  RankSet stuck_;
 };
 
 }  // namespace commtest::suites::accept

@@ -7,6 +7,7 @@
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "core/support/clock.hpp"
+#include "core/support/machine.hpp"
 #include "suites/accept/probes.hpp"
 
 namespace commtest::suites::accept {
@@ -19,7 +20,8 @@ using commtest::accept::quantile;
 using Numbers = std::vector<std::uint32_t>;
 
 constexpr int kReduceCount = 2 << 20;
-constexpr int kReduceRuns = 24;
+constexpr int kReduceRuns = 16;
+constexpr int kMostTurns = 8;
 constexpr int kAllreduceCount = 16 << 10;
 constexpr int kFewestAllreduces = 5;
 constexpr int kMostAllreduces = 200;
@@ -42,7 +44,8 @@ void verify(const harness::Context& t, std::string_view call, const Numbers& sum
   }
 }
 
-void time_local_reduction(harness::Context& t, Measurement& result) {
+// The buffers are new, so that they lie in the memory next to this CPU.
+double time_local_reduction(harness::Context& t, Measurement& result) {
   const Numbers in = counting(kReduceCount);
   Numbers sum = in;
   std::vector<double> rates;
@@ -52,7 +55,23 @@ void time_local_reduction(harness::Context& t, Measurement& result) {
     rates.push_back(kReduceCount * sizeof(std::uint32_t) / (monotonic_seconds() - start) / 1e6);
   }
   verify(t, "MPI_Reduce_local", sum, in, kReduceRuns + 1, result);
-  result.figures[kRate] = quantile(kRate, rates, 0.7);
+  return quantile(kRate, rates, 0.7);
+}
+
+// The ranks share out the CPUs, in several turns if they are fewer, so that every socket is tried.
+void time_cpus(harness::Context& t, MPI_Comm host, const machine::CpuBinding& binding,
+               Measurement& result) {
+  const std::vector<int>& cpus = binding.cpus();
+  const int ranks = mpi::size_of(host);
+  const int turns = std::min<int>(kMostTurns, (std::ssize(cpus) + ranks - 1) / ranks);
+  for (int turn = 0; turn < turns; ++turn) {
+    const int cpu = cpus[(mpi::rank_in(host) * turns + turn) * cpus.size() / (turns * ranks)];
+    binding.bind_to(cpu);
+    const double rate = time_local_reduction(t, result);
+    if (turn > 0 && rate >= result.figures[kRate]) continue;
+    result.figures[kRate] = rate;
+    result.where = fmt::format("on CPU {} of socket {}", cpu, machine::socket_of(cpu));
+  }
 }
 
 void time_allreduce(harness::Context& t, MPI_Comm host, Measurement& result) {
@@ -73,7 +92,8 @@ void time_allreduce(harness::Context& t, MPI_Comm host, Measurement& result) {
   if (mpi::size_of(host) > 1) result.figures[kDelay] = quantile(kDelay, microseconds, 0.7);
 }
 
-// Unlike a split, this sends nothing to other hosts.
+}  // namespace
+
 mpi::Comm communicator_of(harness::Context& t, const std::vector<int>& ranks) {
   mpi::Group world;
   mpi::Group members;
@@ -85,12 +105,11 @@ mpi::Comm communicator_of(harness::Context& t, const std::vector<int>& ranks) {
   return comm;
 }
 
-}  // namespace
-
 Measurement probe_host(harness::Context& t, const std::vector<int>& ranks) {
   const mpi::Comm host = communicator_of(t, ranks);
   Measurement result;
-  time_local_reduction(t, result);
+  const machine::CpuBinding binding;
+  time_cpus(t, host, binding, result);
   time_allreduce(t, host, result);
   return result;
 }

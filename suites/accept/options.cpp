@@ -5,6 +5,6 @@
 
 namespace commtest::suites::accept {
 
-COMMTEST_JSON_STRUCT(Options, criteria, timeout_seconds)
+COMMTEST_JSON_STRUCT(Options, criteria, timeout_seconds, duration, burnt)
 
 }  // namespace commtest::suites::accept

@@ -7,14 +7,18 @@
 
 namespace commtest::suites::accept {
 
-// It comes first. The suite's cases publish the entries of a commtest::accept::MeasurementLog.
-constexpr const char* kOpeningCase = "accept.links.reach";
+// The suite's cases publish the entries of a commtest::accept::MeasurementLog.
+constexpr const char* kRollCall = "accept.links.reach";  // it comes first
+constexpr const char* kTrafficCase = "accept.traffic.everyday";
+constexpr const char* kBurnInCase = "accept.traffic.burn_in";
 
 struct Options {
   static constexpr const char* kSuite = "accept";
 
   commtest::accept::Criteria criteria;    // what to hold suspects to
   std::optional<double> timeout_seconds;  // the user's --timeout
+  double duration = 0;                    // of the burn-in, in seconds
+  double burnt = 0;                       // of those, in earlier jobs
 };
 
 COMMTEST_DECLARE_JSON(Options);

@@ -18,7 +18,10 @@ from support import BUILD, ROOT, library_is
 # It stands in for ssh: drops the options, and runs the command on the named host.
 AGENT = """#!/bin/sh
 while [ "${{1#-}}" != "$1" ]; do shift; done
-holder=$(cat "{folder}/$1.pid") || exit 255
+holder=$(cat "{folder}/$(echo "$1" | tr A-Z a-z).pid" 2>/dev/null) || {{
+  echo "ssh: connect to host $1 port 22: No route to host" >&2
+  exit 255
+}}
 shift
 exec nsenter -t "$holder" -n -u -m -i env -i PATH="$PATH" HOME="$HOME" sh -c "$*"
 """
@@ -54,15 +57,17 @@ def why_no_namespaces():
 class Cluster(contextlib.AbstractContextManager):
     """Hosts n0, n1, ... with addresses 10.77.0.1, 10.77.0.2, ... on `eth0`.
 
-    The bridge's port for host nK is also named nK. Of /tmp, only `folder` is shared, for the
-    tests' own files, and what `also_shared` names.
+    `hosts` is their number, or the names of those after n0. The bridge's port for a host has the
+    host's name. Of /tmp, only `folder` is shared, for the tests' own files, and what `also_shared`
+    names.
     """
 
     def __init__(self, folder, hosts, slots=1, also_shared=()):
         if why_no_namespaces():
             pytest.skip(why_no_namespaces())
         self.folder = Path(folder)
-        self.hosts = [f"n{number}" for number in range(hosts)]
+        names = [f"n{number}" for number in range(1, hosts)] if isinstance(hosts, int) else hosts
+        self.hosts = ["n0", *names]
         self.slots = slots
         self._also_shared = also_shared
         self.agent = self.folder / "agent"
@@ -131,12 +136,21 @@ class Cluster(contextlib.AbstractContextManager):
                     found.append(int(entry.name))
         return found
 
+    def power_off(self, host):
+        """Its processes vanish without a word to their peers, and the agent cannot reach it."""
+        (self.folder / f"{host}.pid").unlink()
+        self.run("switch", "ip", "link", "set", host, "down")
+        self._kill_processes(host)
+
     def __exit__(self, *_):
         for host, holder in self._holders.items():
-            for process in self.processes(host):
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(process, signal.SIGKILL)
+            self._kill_processes(host)
             holder.communicate()
+
+    def _kill_processes(self, host):
+        for process in self.processes(host):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
 
     def _hold(self, name, *command):
         holder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)

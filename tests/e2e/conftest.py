@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from acceptance import Site
+from cluster import Cluster
 from support import Commtest
 
 # Saves a one-second sleep in every Open MPI 5 launch.
@@ -22,3 +24,11 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture
 def commtest(tmp_path):
     return Commtest(tmp_path)
+
+
+@pytest.fixture
+def site(commtest, tmp_path, request):
+    """Its parameter is the number of hosts and the slots of each."""
+    hosts, slots = getattr(request, "param", (4, 1))
+    with Cluster(tmp_path, hosts + 1, slots) as cluster:
+        yield Site(commtest, cluster)

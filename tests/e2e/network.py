@@ -14,11 +14,14 @@ def _tc(cluster, host, line):
     cluster.run(host, "tc", *line.split())
 
 
-def throttle_host(cluster, host, mbit):
-    """Limits all that the host sends, in place of any earlier limit."""
+def throttle_host(cluster, host, mbit, directions=("out", "in")):
+    """Limits all that the host sends and receives, in place of any earlier limit."""
     _need("tc")
-    burst = max(128, mbit // 16)
-    _tc(cluster, host, f"qdisc replace dev eth0 root tbf rate {mbit}mbit burst {burst}k limit 8m")
+    limit = f"root tbf rate {mbit}mbit burst {max(128, mbit // 16)}k limit 8m"
+    if "out" in directions:
+        _tc(cluster, host, f"qdisc replace dev eth0 {limit}")
+    if "in" in directions:
+        _tc(cluster, "switch", f"qdisc replace dev {host} {limit}")
 
 
 def throttle_pair(cluster, pair, mbit):
@@ -27,7 +30,7 @@ def throttle_pair(cluster, pair, mbit):
     burst = f"{max(128, mbit // 16)}k"
     for host, peer in (pair, pair[::-1]):
         for line in (
-            f"qdisc add dev {host} root handle 1: htb",
+            f"qdisc replace dev {host} root handle 1: htb",
             f"class add dev {host} parent 1: classid 1:1 htb rate {mbit}mbit quantum 65536"
             f" burst {burst} cburst {burst}",
             f"filter add dev {host} parent 1: u32 match ip src {cluster.address(peer)} flowid 1:1",

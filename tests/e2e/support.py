@@ -4,8 +4,10 @@ import functools
 import itertools
 import json
 import os
+import re
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -109,6 +111,13 @@ class Commtest:
         )
         self._streams[process] = streams
         return process
+
+    def wait_for_text(self, process, pattern):
+        """Returns once the running process has printed a match."""
+        files = [stream.fileno() for stream in self._streams[process]]
+        while not any(re.search(pattern.encode(), os.pread(file, 1 << 20, 0)) for file in files):
+            assert process.poll() is None, self.wait(process).output
+            time.sleep(0.05)
 
     def wait(self, process, timeout=600):
         try:

@@ -1,70 +1,13 @@
 """`commtest accept`, on one host and on a cluster of namespaces with faults planted in it."""
 
 import json
+import shlex
 
 import pytest
 
 import network
-from cluster import Cluster
-from support import ROOT, fault, validate
-
-# Tests may run beside other work, so only links that tc has slowed far down may count as slow.
-LENIENT = {"link_bandwidth": 3, "link_latency": 1e6, "reduce_bandwidth": 1e6, "allreduce_time": 1e6}
-MBIT = 400
-SLOW_MBIT = 50
-
-
-def policy(folder, **keys):
-    document = {"required_suites": [], "tolerances": LENIENT} | keys
-    validate(document, "policy")
-    (folder / "policy.json").write_text(json.dumps(document))
-    return ["--policy", folder / "policy.json"]
-
-
-def complaints(result):
-    findings = [f for f in result.report["findings"] if f["severity"] != "info"]
-    return sorted([f["kind"], *f["hosts"]] for f in findings)
-
-
-class Site:
-    """A cluster whose first host only launches, as a login node does."""
-
-    def __init__(self, commtest, cluster):
-        self.commtest = commtest
-        self.cluster = cluster
-        lines = cluster.hostfile.read_text().splitlines(keepends=True)
-        cluster.hostfile.write_text("".join(lines[1:]))
-        self.hosts = cluster.hosts[1:]
-
-    def throttle_all(self, mbit=MBIT):
-        for host in self.hosts:
-            network.throttle_host(self.cluster, host, mbit)
-
-    def accept(self, *args, in_place=False, planted=None):
-        """`planted` is a fault of tests/faults/accept and its host."""
-        cluster = self.cluster
-        variables = {}
-        if planted:
-            variables = fault("accept", planted[0]) | {"COMMTEST_FAULT_HOST": planted[1]}
-        launcher = cluster.launcher(*cluster.export(variables))
-        size = ["-n", len(self.hosts) * cluster.slots]
-        if in_place:
-            prefix = [*cluster.on(), *launcher, "-machinefile", cluster.hostfile, *size]
-            flags = ["--in-place"]
-        else:
-            prefix = cluster.on()
-            flags = [*size, "--hostfile", cluster.hostfile, "--launcher", " ".join(launcher)]
-        listing = cluster.folder / "bad-hosts"
-        result = self.commtest.run("accept", *args, *flags, "--bad-hosts", listing, prefix=prefix)
-        result.bad_hosts = listing.read_text().split()
-        return result
-
-
-@pytest.fixture
-def site(commtest, tmp_path, request):
-    hosts, slots = getattr(request, "param", (4, 1))
-    with Cluster(tmp_path, hosts + 1, slots) as cluster:
-        yield Site(commtest, cluster)
+from acceptance import SLOW_MBIT, UNTIMED, complaints, first_line, placement, policy
+from support import ROOT, validate
 
 
 @pytest.mark.any_mpi
@@ -103,22 +46,28 @@ def test_a_slow_host_and_a_slow_link_are_told_apart(site, tmp_path):
     assert failed == {f"host.{host}": host == "n3" for host in site.hosts}
 
 
-@pytest.mark.parametrize(
-    ("pair", "in_place"), [(("n1", "n2"), True), (("n2", "n4"), False)], ids=["mpirun", "driver"]
-)
-def test_a_cut_link_is_named_and_ends_the_run(site, pair, in_place):
-    network.cut(site.cluster, *pair)
-    result = site.accept("--timeout", 10, in_place=in_place)
-    assert result.code == 1 or (in_place and result.code != 0)
-    assert complaints(result) == [["unreachable-link", *pair]], result.output
+def test_a_cut_link_is_named_and_ends_the_users_job(site):
+    network.cut(site.cluster, "n1", "n2")
+    result = site.accept("--timeout", 10, in_place=True)
+    assert result.code != 0
+    assert complaints(result) == [["unreachable-link", "n1", "n2"]], result.output
     assert result.bad_hosts == []
     assert set(result.with_status("fail", "timeout", "crash")) == {"accept.links.reach"}
     assert result.cases["accept.links.sweep"]["status"] == "not-run"
 
 
+def test_a_cut_link_is_named_and_the_other_hosts_are_still_judged(site, tmp_path):
+    network.cut(site.cluster, "n2", "n4")
+    result = site.accept("--timeout", 10, *policy(tmp_path, tolerances=UNTIMED))
+    assert result.code == 1
+    assert complaints(result) == [["unreachable-link", "n2", "n4"]], result.output
+    assert result.bad_hosts == []
+    assert result.cases["host.n3"]["status"] == "pass"
+
+
 @pytest.mark.slow
 def test_a_send_that_never_returns_puts_no_blame_on_other_links(site):
-    result = site.accept("--timeout", 16, planted=("hang-on-send-to-rank-2", "n2"))
+    result = site.accept("--timeout", 16, planted=("hang-on-send-to-rank-2", "n2"), in_place=True)
     assert complaints(result) == [["unreachable-link", "n2", "n3"]], result.output
 
 
@@ -130,31 +79,122 @@ def test_a_table_that_hccl_would_refuse_is_not_accepted(commtest, tmp_path):
     assert result.findings("ranktable-refused")[0]["severity"] == "error"
 
 
-def test_a_host_that_only_the_launcher_reaches_is_named(site):
+def test_a_host_that_only_the_launcher_reaches_is_named(site, tmp_path):
     network.cut(site.cluster, "n3", "n1", "n2", "n4")
-    result = site.accept("--timeout", 10)
+    result = site.accept("--timeout", 10, *policy(tmp_path, tolerances=UNTIMED))
     assert complaints(result) == [["unreachable-host", "n3"]], result.output
     assert result.bad_hosts == ["n3"]
 
 
+@pytest.mark.any_mpi
+def test_a_dead_and_a_slow_host_are_found_in_one_run(site, tmp_path):
+    site.throttle_all()
+    network.throttle_host(site.cluster, "n4", SLOW_MBIT, ["in"])
+    site.cluster.power_off("n1")
+    result = site.accept("--timeout", 20, *policy(tmp_path), "--html", "accept.html")
+    assert result.code == 1
+    assert complaints(result) == [["slow-host", "n4"], ["unreachable-host", "n1"]], result.output
+    assert result.bad_hosts == ["n1", "n4"]
+    answer, dead, slow = result.stdout.split("\n")[:3]
+    assert answer == "2 of 4 hosts need attention"
+    assert "No route to host" in dead
+    assert "MB/s towards n4, against" in slow
+    page = (tmp_path / "accept.html").read_text()
+    assert page.index(answer) < page.index("n4 is slow") < page.index("<svg")
+
+
+@pytest.mark.parametrize("site", [(5, 1)], indirect=True)
+def test_a_tickets_command_repeats_the_finding_on_few_hosts(site, commtest, tmp_path):
+    site.throttle_all()
+    network.throttle_host(site.cluster, "n4", SLOW_MBIT, ["out"])
+    (finding,) = site.accept(*policy(tmp_path)).findings("slow-host")
+    assert finding["message"] in finding["ticket"]
+    assert "eth0 (MTU 1500" in finding["ticket"]
+    words = shlex.split(finding["rerun"])
+    program = words.index(str(commtest.binary))
+    again = commtest.run(*words[program + 1 :], prefix=[*site.cluster.on(), *words[:program]])
+    assert placement(again) == {"n4": 1, "n1": 1, "n2": 1}
+    assert ["slow-host", "n4"] in complaints(again)
+
+
 @pytest.mark.parametrize(
-    ("name", "expected"),
+    ("name", "kind"),
     [
-        ("corrupt-large-sends", ["corrupt-host", "n2"]),
-        pytest.param("corrupt-sums", ["corrupt-host", "n2"], marks=pytest.mark.slow),
-        pytest.param("slow-reductions", ["slow-host", "n2"], marks=pytest.mark.slow),
-        pytest.param("other-kernel", ["host-differs", "n2"], marks=pytest.mark.slow),
-        pytest.param("abort-on-send-to-rank-0", ["unfinished", "n1", "n2"], marks=pytest.mark.slow),
+        ("corrupt-large-sends", "corrupt-host"),
+        ("corrupt-large-broadcasts", "corrupt-host"),
+        ("killed-in-alltoall", "failed-host"),
+        pytest.param("hang-in-alltoall", "failed-host", marks=pytest.mark.slow),
+        pytest.param("corrupt-sums", "corrupt-host", marks=pytest.mark.slow),
+        pytest.param("slow-reductions", "slow-host", marks=pytest.mark.slow),
+        pytest.param("slow-last-cpu", "slow-host", marks=pytest.mark.slow),
+        pytest.param("abort-on-send-to-rank-0", "unreachable-host", marks=pytest.mark.slow),
     ],
 )
-def test_a_fault_on_one_host_is_named(site, tmp_path, name, expected):
-    tolerances = LENIENT | {"link_bandwidth": 1e6}
-    if name == "slow-reductions":
-        tolerances["reduce_bandwidth"] = 8
-    flags = policy(tmp_path, tolerances=tolerances)
-    result = site.accept(*flags, planted=(name, "n2"), in_place=not name.startswith("abort"))
-    assert complaints(result) == [expected], result.output
-    assert result.code == (0 if name == "other-kernel" else 1)
+def test_a_fault_on_one_host_is_named_and_the_others_pass(site, tmp_path, name, kind):
+    tolerances = UNTIMED | ({"reduce_bandwidth": 8} if kind == "slow-host" else {})
+    flags = ["--timeout", 16, *policy(tmp_path, tolerances=tolerances)]
+    result = site.accept(*flags, planted=(name, "n2"))
+    assert complaints(result) == [[kind, "n2"]], result.output
+    assert result.code == 1
+    assert result.bad_hosts == ["n2"]
+    assert {result.cases[f"host.{host}"]["status"] for host in ("n1", "n3", "n4")} == {"pass"}
+
+
+@pytest.mark.parametrize("site", [(3, 2)], indirect=True)
+def test_a_host_whose_second_rank_has_a_slow_adapter_is_named(site, tmp_path):
+    site.throttle_all()
+    flags = policy(tmp_path, tolerances=UNTIMED | {"link_duplex": 3})
+    result = site.accept(*flags, planted=("slow-second-adapter", "n2"))
+    assert complaints(result) == [["slow-host", "n2"]], result.output
+    assert "two-way bandwidth of all ranks" in result.findings("slow-host")[0]["message"]
+
+
+def test_a_broadcast_that_is_wrong_everywhere_blames_no_host(site, tmp_path):
+    flags = policy(tmp_path, tolerances=UNTIMED)
+    result = site.accept(*flags, planted=("corrupt-large-broadcasts", None))
+    assert result.code == 1
+    assert complaints(result) == [["wrong-result"]], result.output
+    assert first_line(result).startswith("No host is to blame")
+    assert "MPI_Bcast" in result.findings("wrong-result")[0]["message"]
+    assert result.bad_hosts == []
+
+
+def test_the_odd_hosts_out_are_reported_and_accepted(site, tmp_path):
+    site.cluster.run("n3", "ip", "link", "set", "eth0", "mtu", 1400)
+    result = site.accept(*policy(tmp_path, tolerances=UNTIMED), planted=("other-kernel", "n2"))
+    assert result.code == 0
+    assert complaints(result) == [["host-differs", "n2"], ["host-differs", "n3"]], result.output
+    assert "the MTU of eth0 is 1400 on n3, but 1500 on n1, n2" in result.stdout
+
+
+def test_a_conformance_failure_that_follows_a_host_names_it(site, tmp_path):
+    flags = [*policy(tmp_path, tolerances=UNTIMED), "--suite", "win-info"]
+    result = site.accept(*flags, planted=("miscounts-info-keys", "n2"))
+    assert result.code == 1
+    assert complaints(result) == [["failed-host", "n2"]], result.output
+    assert result.bad_hosts == ["n2"]
+
+
+@pytest.mark.parametrize("site", [(3, 1)], indirect=True)
+@pytest.mark.parametrize(
+    ("flags", "required", "code"), [([], None, 0), (["--strict"], None, 1), ([], ["win-info"], 1)]
+)
+def test_a_library_defect_fails_only_when_asked_to(site, tmp_path, flags, required, code):
+    flags = [*flags, *policy(tmp_path, tolerances=UNTIMED, required_suites=required)]
+    result = site.accept(*flags, "--suite", "win-info", planted=("miscounts-info-keys", None))
+    assert result.code == code, result.output
+    assert result.bad_hosts == []
+    assert bool(result.with_status("fail")) == (code == 1)
+    assert complaints(result) == ([] if code else [["library-defect"]])
+
+
+@pytest.mark.parametrize("site", [(4, 2)], indirect=True)
+def test_too_few_ranks_leave_hosts_untested(site, tmp_path):
+    result = site.accept("-n", 3, *policy(tmp_path, tolerances=UNTIMED))
+    assert result.code == 3
+    assert placement(result) == {"n1": 1, "n2": 1, "n3": 1}
+    assert complaints(result) == [["inconclusive", "n4"]], result.output
+    assert first_line(result) == "1 of 4 hosts went untested"
 
 
 @pytest.mark.slow
@@ -169,26 +209,3 @@ def test_two_hosts_need_a_baseline_which_catches_a_slowdown_of_both(site, tmp_pa
     assert site.accept(*flags).code == 0
     site.throttle_all(SLOW_MBIT)
     assert complaints(site.accept(*flags)) == [["regression"]]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("plant", "expected", "runs", "needed"),
-    [
-        ("nothing", [], 20, 20),
-        ("host", [["slow-host", "n3"]], 10, 9),
-        ("pair", [["slow-link", "n2", "n4"]], 10, 9),
-    ],
-)
-def test_default_tolerances_on_an_idle_machine(site, tmp_path, plant, expected, runs, needed):
-    if plant != "nothing":
-        site.throttle_all(1000)
-    if plant == "host":
-        network.throttle_host(site.cluster, "n3", 500)
-    if plant == "pair":
-        network.throttle_pair(site.cluster, ("n2", "n4"), 500)
-    flags = policy(tmp_path, tolerances={})
-    results = [site.accept(*flags, in_place=True) for _ in range(runs)]
-    wrong = [result.output for result in results if complaints(result) != expected]
-    print(f"{plant}: right in {runs - len(wrong)} of {runs} runs")
-    assert runs - len(wrong) >= needed, "\n".join(wrong)

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 import network
+from acceptance import SLOW_MBIT, UNTIMED, complaints, placement, policy
 from slurm import SlurmCluster
-from support import ROOT, Commtest, library_is, needs_ulfm
-from test_accept import SLOW_MBIT, complaints, policy
+from support import ROOT, Commtest, fault, library_is, needs_ulfm
 
 pytestmark = pytest.mark.slow
 
@@ -28,12 +28,10 @@ def run(slurm, launcher, *args):
 
 
 def quick_run(slurm):
-    return ["accept", *policy(slurm.folder, limits={"min_link_mbytes_per_s": 0.001})]
-
-
-def placement(result):
-    facts = result.report["run"]
-    return dict(zip(facts["hosts"], facts["ranks_per_host"], strict=True))
+    return [
+        "accept",
+        *policy(slurm.folder, tolerances=UNTIMED, limits={"min_link_mbytes_per_s": 0.001}),
+    ]
 
 
 def test_srun_runs_in_place_and_skips_what_needs_a_fresh_job(slurm):
@@ -73,6 +71,30 @@ def test_srun_can_be_the_launcher_of_fresh_jobs(slurm):
     result = run(slurm, ["salloc", "-N2", "-n4"], *quick_run(slurm), "--launcher", " ".join(SRUN))
     assert result.code == 0, result.output
     assert placement(result) == {"n0": 2, "n1": 2}
+
+
+@pytest.mark.parametrize("launcher", [[], ["--launcher", " ".join(SRUN)]], ids=["mpiexec", "srun"])
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        (["--ranks-per-host", 1], {"n0": 1, "n1": 1, "n2": 1}),
+        (["-n", 4], {"n0": 2, "n1": 1, "n2": 1}),
+        (["--hosts", "n[1-2]", "--ranks-per-host", 2], {"n1": 2, "n2": 2}),
+    ],
+)
+def test_ranks_are_spread_over_an_allocation(slurm, launcher, flags, expected):
+    result = run(slurm, ["salloc", "-N3", "-n6"], *quick_run(slurm), *flags, *launcher)
+    assert result.code == 0, result.output
+    assert placement(result) == expected
+
+
+@pytest.mark.parametrize("launcher", [[], ["--launcher", " ".join(SRUN)]], ids=["mpiexec", "srun"])
+def test_the_rest_of_an_allocation_is_judged_without_a_host_that_dies(slurm, launcher):
+    layer = fault("accept", "killed-in-alltoall") | {"COMMTEST_FAULT_HOST": "n1"}
+    salloc = ["salloc", "-N3", "-n6", "env", *map("=".join, layer.items())]
+    result = run(slurm, salloc, *quick_run(slurm), *launcher)
+    assert complaints(result) == [["failed-host", "n1"]], result.output
+    assert result.cases["host.n2"]["status"] == "pass"
 
 
 def test_accept_under_srun_names_a_cut_link(slurm):

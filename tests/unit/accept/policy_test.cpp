@@ -18,7 +18,8 @@ TEST(Policy, ReadsTheExample) {
   EXPECT_EQ(policy.host_count, 4);
   EXPECT_EQ(policy.ranks_per_host, 2);
   EXPECT_EQ(policy.criteria.links.limit, (Figures{1000, 50}));
-  EXPECT_EQ(policy.criteria.links.tolerance, (Figures{1.2, Criteria().links.tolerance[kDelay]}));
+  EXPECT_EQ(policy.criteria.links.tolerance, (Figures{1.2, Criteria().links.tolerance[kDelay],
+                                                      Criteria().links.tolerance[kDuplex]}));
 }
 
 TEST(Policy, TellsNoSuitesFromAllSuites) {
@@ -62,7 +63,7 @@ TEST(Policy, HoldsTheJobToTheExpectedHostsAndRanks) {
     }
     return lines;
   };
-  EXPECT_EQ(findings(R"({"expected_hosts": ["b", "a"], "expected_ranks": 3})"), "");
+  EXPECT_EQ(findings(R"({"expected_hosts": ["B", "a"], "expected_ranks": 3})"), "");
   EXPECT_EQ(findings(R"({"expected_hosts": ["a", "c"]})"), "missing-host c;unexpected-host b;");
   EXPECT_EQ(findings(R"({"expected_hosts": 3, "expected_ranks": 4})"), "wrong-size;wrong-size;");
   EXPECT_EQ(findings(R"({"expected_ranks_per_host": 2})"), "wrong-size b;");

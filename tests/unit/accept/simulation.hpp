@@ -19,8 +19,11 @@ struct Simulation {
   explicit Simulation(int host_count, std::uint64_t random_seed = 1, int pod_size = 0)
       : seed(random_seed), random(random_seed) {
     for (int host = 0; host < host_count; ++host) {
-      hosts.push_back(
-          {fmt::format("n{}", host), pod_size > 0 ? std::to_string(host / pod_size) : ""});
+      hosts.push_back({.name = fmt::format("n{}", host),
+                       .pod = pod_size > 0 ? std::to_string(host / pod_size) : "",
+                       .cores = 8,
+                       .memory_mib = 64000 + host % 7,
+                       .interfaces = {{"ib0", {4092, 100000}}}});
     }
   }
 

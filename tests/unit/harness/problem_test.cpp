@@ -14,6 +14,8 @@ struct NoUplink : Uplink {
   void found(const Problem& /*problem*/) override {}
   void publish(const Json& /*data*/) override {}
   void die(const Outcome& /*outcome*/, std::int64_t /*microseconds*/) override {}
+  void renew_deadline() override {}
+  void give_up(const Problem& /*problem*/) override {}
 };
 
 struct Checks : testing::Test {

@@ -4,6 +4,7 @@
 
 #include "core/launch/outer_job.hpp"
 #include "core/launch/outer_launcher.hpp"
+#include "core/launch/placement.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {

@@ -82,6 +82,7 @@ class Supervising : public testing::Test, public Observer {
   void job_started(const harness::Record& /*hello*/) override {}
   void case_started(Slot /*slot*/) override {}
   void about_to_stop_processes() override {}
+  bool wants_pause() const override { return pauses_after_trouble && results.contains("crashes"); }
   void published(Slot slot, const std::string& json) override { data[id(slot)] = json; }
   void job_failed(const std::string& message) override { job_failures.push_back(message); }
   void abandoned(Slot slot, const std::string& reason) override {
@@ -110,6 +111,7 @@ class Supervising : public testing::Test, public Observer {
   std::map<std::string, std::string> results;
   std::map<std::string, std::string> data;
   Lines job_failures;
+  bool pauses_after_trouble = false;
 
  private:
   const std::string& id(Slot slot) const { return cases.at(slot.index).id; }
@@ -155,12 +157,12 @@ TEST_F(Supervising, AVariantThatCannotStartIsTriedOnceAndSparesTheOthers) {
   EXPECT_EQ(results["d"], "done on default");
 }
 
-TEST_F(Supervising, AnOpeningCaseThatFailsEndsEveryVariant) {
-  script.cannot_start = "default";
-  run({batch({"opens"}, {.quiet = true, .isolated = true, .opens = true}),
-       batch({"b"}, {.variant = 1})});
+TEST_F(Supervising, APauseStartsNoFurtherJob) {
+  pauses_after_trouble = true;
+  run({batch({"crashes", "b"}, {.quiet = true}), batch({"c"}, {.variant = 1})});
   EXPECT_EQ(script.started.size(), 1U);
-  EXPECT_TRUE(results["b"].starts_with("not-run: the run ended with its first case"));
+  EXPECT_EQ(results["b"], std::string("not-run: ") + kPaused);
+  EXPECT_EQ(results["c"], results["b"]);
 }
 
 TEST_F(Supervising, AnIsolatedCaseAnswersForFinalize) {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/harness/variant.hpp"
+
+// How each kind of launcher is told where the ranks go, and how it tells of a death.
+namespace commtest::launch {
+
+enum class Dialect { open_mpi, hydra, srun, plain };
+
+Dialect dialect_of(const harness::Variant& variant);
+
+// The flags for the hosts and the number of ranks. `for_display` never refers to a file.
+std::vector<std::string> placement_flags(const harness::Variant& variant, bool for_display);
+
+// Whether the user's own flags already say where the ranks go.
+bool places_ranks(const std::vector<std::string>& launcher);
+
+// The host on which a line of a launcher's output says that a rank was killed or a daemon was
+// lost; empty for any other line.
+std::string host_lost_in(const std::string& line);
+
+}  // namespace commtest::launch

@@ -1,0 +1,48 @@
+"""How often `commtest accept` is right with its default flags. It takes an idle machine."""
+
+import pytest
+
+import network
+from acceptance import complaints
+
+pytestmark = pytest.mark.slow
+
+RUNS = 10
+ONE_AND_TWO_SLOTS = [(4, 1), (4, 2)]
+
+
+def require(needed, site, expected, *flags):
+    results = [site.accept(*flags) for _ in range(RUNS)]
+    right = [r for r in results if complaints(r) == expected and r.code == bool(expected)]
+    lines = max(result.output.count("\n") for result in results)
+    seconds = max(result.report["run"]["seconds"] for result in results)
+    print(f"right in {len(right)} of {RUNS} runs, in at most {lines} lines and {seconds:.0f} s")
+    assert len(right) >= needed, "\n".join(r.output for r in results if r not in right)
+    assert lines <= 40
+
+
+@pytest.mark.parametrize("site", ONE_AND_TWO_SLOTS, indirect=True, ids=str)
+def test_a_healthy_cluster_is_accepted(site):
+    require(RUNS, site, [])
+
+
+@pytest.mark.parametrize("site", ONE_AND_TWO_SLOTS, indirect=True, ids=str)
+@pytest.mark.parametrize("directions", [("out", "in"), ("out",), ("in",)], ids="+".join)
+def test_a_host_at_half_rate_is_named(site, directions):
+    site.throttle_all(1000)
+    network.throttle_host(site.cluster, "n3", 500, directions)
+    require(RUNS - 1, site, [["slow-host", "n3"]], "--suite", "none")
+
+
+def test_a_link_at_half_rate_is_named(site):
+    site.throttle_all(1000)
+    network.throttle_pair(site.cluster, ("n2", "n4"), 500)
+    require(RUNS - 1, site, [["slow-link", "n2", "n4"]], "--suite", "none")
+
+
+@pytest.mark.parametrize("site", [(32, 1), (64, 1)], indirect=True, ids=str)
+def test_many_healthy_hosts_are_accepted(site):
+    result = site.accept("--suite", "none", "--html", "accept.html")
+    print(result.output)
+    assert result.code == 0
+    assert len(result.report["run"]["hosts"]) == len(site.hosts)
