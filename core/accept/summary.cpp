@@ -52,9 +52,11 @@ Figures median_link(const Evidence& evidence, int host) {
   return middle;
 }
 
+// Most hosts are alike, so each inventory stands once in `inventories`.
 Json host_list(const Evidence& evidence, const std::vector<HostProfile>& hosts,
-               const std::map<std::string, std::string>& states) {
+               const std::map<std::string, std::string>& states, Json& inventories) {
   Json list = Json::array();
+  std::map<std::string, std::size_t> places;
   for (int index = 0; index < std::ssize(hosts); ++index) {
     const HostProfile& host = hosts[index];
     Json entry{{"name", host.name},
@@ -64,8 +66,11 @@ Json host_list(const Evidence& evidence, const std::vector<HostProfile>& hosts,
     if (const Record* own = evidence.find({index, index})) add_figures(entry, false, own->best);
     if (index < evidence.host_count()) add_figures(entry, true, median_link(evidence, index));
     if (host.cores > 0) {
-      Json& inventory = entry["inventory"] = host;
+      Json inventory = host;
       for (const char* key : {"name", "pod", "ranks", "launcher_name"}) inventory.erase(key);
+      const auto [place, is_new] = places.emplace(inventory.dump(), inventories.size());
+      if (is_new) inventories.push_back(std::move(inventory));
+      entry["inventory"] = place->second;
     }
     list.push_back(std::move(entry));
   }
@@ -120,7 +125,9 @@ Json summarize(const Evidence& evidence, const Diagnosis& diagnosis, const Cover
                          {"links_possible", coverage.possible},
                          {"rounds", coverage.rounds}};
   summary["groups"] = group_list(evidence, diagnosis);
-  summary["hosts"] = host_list(evidence, hosts, states);
+  Json inventories = Json::array();
+  summary["hosts"] = host_list(evidence, hosts, states, inventories);
+  summary["inventories"] = std::move(inventories);
   summary["links"] = link_list(evidence, diagnosis);
   summary["heat_map"] = heat_map(evidence, diagnosis, static_cast<int>(hosts.size()));
   return summary;

@@ -118,7 +118,8 @@ void add_figures(Element row, const Json& entry, std::initializer_list<const cha
   }
 }
 
-void add_hosts(Element body, const Json& hosts) {
+void add_hosts(Element body, const Json& acceptance) {
+  const Json& hosts = acceptance.at("hosts");
   std::vector<const Json*> order;
   for (const Json& host : hosts) order.push_back(&host);
   std::ranges::stable_partition(order, [](const Json* host) { return !is_sound(*host); });
@@ -137,8 +138,9 @@ void add_hosts(Element body, const Json& hosts) {
     add_figures(row, *host,
                 {"reduce_mbytes_per_s", "allreduce_us", "link_mbytes_per_s",
                  "link_duplex_mbytes_per_s", "link_latency_us"});
-    const Json inventory = host->value("inventory", Json());
-    if (inventory.is_null()) continue;
+    if (!host->contains("inventory")) continue;
+    const Json& inventory =
+        acceptance.at("inventories").at(host->at("inventory").get<std::size_t>());
     row.number(std::to_string(inventory.value("cores", 0)));
     row.number(fmt::format("{:.0f}", inventory.value("memory_mib", 0.0) / 1024));
   }
@@ -168,7 +170,7 @@ void add_acceptance(Element body, const Json& acceptance) {
     HeatMap(acceptance).draw(body);
     add_links(body, links);
   }
-  add_hosts(body, acceptance.at("hosts"));
+  add_hosts(body, acceptance);
 }
 
 }  // namespace commtest::html

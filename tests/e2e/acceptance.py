@@ -10,8 +10,8 @@ UNTIMED = dict.fromkeys(
     ("link_bandwidth", "link_duplex", "link_latency", "reduce_bandwidth", "allreduce_time"), 1e6
 )
 LENIENT = UNTIMED | {"link_bandwidth": 3}
-MBIT = 400
-SLOW_MBIT = 50
+MBIT = 1200
+SLOW_MBIT = 150
 
 
 def policy(folder, **keys):

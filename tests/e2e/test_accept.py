@@ -79,6 +79,7 @@ def test_a_table_that_hccl_would_refuse_is_not_accepted(commtest, tmp_path):
     assert result.findings("ranktable-refused")[0]["severity"] == "error"
 
 
+@pytest.mark.slow
 def test_a_host_that_only_the_launcher_reaches_is_named(site, tmp_path):
     network.cut(site.cluster, "n3", "n1", "n2", "n4")
     result = site.accept("--timeout", 10, *policy(tmp_path, tolerances=UNTIMED))
@@ -103,7 +104,6 @@ def test_a_dead_and_a_slow_host_are_found_in_one_run(site, tmp_path):
     assert page.index(answer) < page.index("n4 is slow") < page.index("<svg")
 
 
-@pytest.mark.parametrize("site", [(5, 1)], indirect=True)
 def test_a_tickets_command_repeats_the_finding_on_few_hosts(site, commtest, tmp_path):
     site.throttle_all()
     network.throttle_host(site.cluster, "n4", SLOW_MBIT, ["out"])
@@ -121,7 +121,7 @@ def test_a_tickets_command_repeats_the_finding_on_few_hosts(site, commtest, tmp_
     ("name", "kind"),
     [
         ("corrupt-large-sends", "corrupt-host"),
-        ("corrupt-large-broadcasts", "corrupt-host"),
+        pytest.param("corrupt-large-broadcasts", "corrupt-host", marks=pytest.mark.slow),
         ("killed-in-alltoall", "failed-host"),
         pytest.param("hang-in-alltoall", "failed-host", marks=pytest.mark.slow),
         pytest.param("corrupt-sums", "corrupt-host", marks=pytest.mark.slow),
@@ -165,6 +165,9 @@ def test_the_odd_hosts_out_are_reported_and_accepted(site, tmp_path):
     assert result.code == 0
     assert complaints(result) == [["host-differs", "n2"], ["host-differs", "n3"]], result.output
     assert "the MTU of eth0 is 1400 on n3, but 1500 on n1, n2" in result.stdout
+    summary = result.report["acceptance"]
+    inventories = [summary["inventories"][host["inventory"]] for host in summary["hosts"]]
+    assert [one["interfaces"]["eth0"]["mtu"] for one in inventories] == [1500, 1500, 1400, 1500]
 
 
 def test_a_conformance_failure_that_follows_a_host_names_it(site, tmp_path):

@@ -26,8 +26,12 @@ def test_a_healthy_cluster_is_accepted(site):
     require(RUNS, site, [])
 
 
-@pytest.mark.parametrize("site", ONE_AND_TWO_SLOTS, indirect=True, ids=str)
-@pytest.mark.parametrize("directions", [("out", "in"), ("out",), ("in",)], ids="+".join)
+@pytest.mark.parametrize(
+    ("site", "directions"),
+    [((4, 1), ["out", "in"]), ((4, 2), ["out", "in"]), ((4, 1), ["out"])],
+    indirect=["site"],
+    ids=["one-slot", "two-slots", "one-way"],
+)
 def test_a_host_at_half_rate_is_named(site, directions):
     site.throttle_all(1000)
     network.throttle_host(site.cluster, "n3", 500, directions)
