@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/accept/findings.hpp"
 #include "core/accept/isolation.hpp"
 #include "core/accept/library_verdict.hpp"
 #include "core/accept/wording.hpp"
@@ -227,10 +228,13 @@ bool Campaign::recover(const Mishap& mishap) {
   return isolate(own(mishap.case_id == kBurnInCase ? kTrafficCase : mishap.case_id.c_str()));
 }
 
+Trial Campaign::roll_on(const Group& hosts) {
+  return session_.try_on({roster_.slots_of(hosts)}, {own(kRollCall)}).front();
+}
+
 Campaign::Roll Campaign::call_roll() {
   if (roster_.present().size() < 2) return Roll::all_present;
-  const Trial trial =
-      session_.try_on({roster_.slots_of(roster_.present())}, {own(kRollCall)}).front();
+  const Trial trial = roll_on(roster_.present());
   if (trial.trouble.empty()) return Roll::all_present;
   if (explain_silence(read(trial.published))) return Roll::some_lost;
   is_broken_ = true;
@@ -251,9 +255,22 @@ bool Campaign::explain_silence(const accept::MeasurementLog& roll) {
     }
     findings = suspect_findings(*evidence, diagnosis);
   }
-  if (!set_aside(hosts)) return isolate(own(kRollCall));
+  if (!set_aside(hosts)) return isolate(own(kRollCall)) || avoid_fatal_link(roll);
   std::ranges::move(findings, std::back_inserter(session_.report().findings));
   return true;
+}
+
+// For a link whose first use ends the job. Either end may be the cause, so neither is blamed.
+bool Campaign::avoid_fatal_link(const accept::MeasurementLog& roll) {
+  const std::vector<accept::Pair>& links = roll.interrupted();
+  if (links.size() != 1 || roster_.present().size() < 3 || is_over()) return false;
+  const auto host = roster_.find(roll.evidence()->hosts()[links.front().high].name);
+  if (!host) return false;
+  Group rest = roster_.present();
+  std::erase(rest, *host);
+  if (!roll_on(rest).trouble.empty()) return false;
+  std::ranges::move(interruption_findings(roll), std::back_inserter(session_.report().findings));
+  return set_aside({*host});
 }
 
 bool Campaign::isolate(const harness::Case& test) {

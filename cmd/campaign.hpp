@@ -36,8 +36,7 @@ class Campaign {
 
   const accept::MeasurementLog& log() const { return log_; }
   const accept::Roster& roster() const { return roster_; }
-  // Whether there is no use in further jobs: none works, for no host's fault, or the user has said
-  // so.
+  // Whether the user has interrupted, or no job works and no host is at fault.
   bool is_over() const;
 
  private:
@@ -50,10 +49,13 @@ class Campaign {
   // Each of these returns whether hosts were set aside.
   bool recover(const Mishap& mishap);
   bool explain_silence(const accept::MeasurementLog& roll);
+  bool avoid_fatal_link(const accept::MeasurementLog& roll);
   bool isolate(const harness::Case& test);
   bool blame_suspect(const Mishap& mishap);
   bool set_aside(const accept::Group& hosts);
   bool set_aside_corrupt(const accept::Findings& findings);
+
+  Trial roll_on(const accept::Group& hosts);
   Roll call_roll();
 
   Session& session_;

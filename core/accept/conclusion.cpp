@@ -90,7 +90,7 @@ void conclude(const MeasurementLog& log, const Policy& policy, report::Report& r
 
   Findings& findings = report.findings;
   if (!log.evidence()) {
-    findings.push_back({.kind = "not-measured", .message = "no host or link was measured"});
+    findings.push_back({.kind = kNotMeasured, .message = "no host or link was measured"});
   } else {
     for (const auto& more :
          {check_expectations(policy, hosts), suspect_findings(evidence, diagnosis),

@@ -9,6 +9,8 @@
 
 namespace commtest::accept {
 
+inline constexpr const char* kNotMeasured = "not-measured";
+
 // Adds the findings of the measurements, a case for each host and the summary. `others` are the
 // hosts that were to be tested, whether or not the log has them; the report's findings may blame
 // those too.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/accept/burn_in.hpp"
+#include "core/accept/conclusion.hpp"
 #include "core/accept/inventory.hpp"
 #include "core/accept/library_verdict.hpp"
 #include "core/report/acceptance.hpp"
@@ -45,7 +46,7 @@ void add_tickets(const std::vector<HostProfile>& hosts, const CommandOn& command
   for (const HostProfile& host : hosts) by_name[host.name] = &host;
 
   for (report::Finding& finding : report.findings) {
-    if (finding.severity == report::Severity::info) continue;
+    if (finding.severity == report::Severity::info || finding.kind == kNotMeasured) continue;
     Names group = finding.hosts;
     for (auto host = hosts.begin(); host != hosts.end() && group.size() < kHostsToCompare; ++host) {
       if (!unsound.contains(host->name) && std::ranges::count(group, host->name) == 0)

@@ -66,6 +66,16 @@ def test_a_cut_link_is_named_and_the_other_hosts_are_still_judged(site, tmp_path
 
 
 @pytest.mark.slow
+def test_a_link_that_ends_the_job_is_named_and_the_other_hosts_are_still_judged(site, tmp_path):
+    flags = policy(tmp_path, tolerances=UNTIMED)
+    result = site.accept(*flags, planted=("abort-on-send-to-rank-0", "n2"))
+    assert result.code == 1
+    assert complaints(result) == [["unfinished", "n1", "n2"]], result.output
+    assert result.bad_hosts == []
+    assert {result.cases[f"host.{host}"]["status"] for host in ("n1", "n3", "n4")} == {"pass"}
+
+
+@pytest.mark.slow
 def test_a_send_that_never_returns_puts_no_blame_on_other_links(site):
     result = site.accept("--timeout", 16, planted=("hang-on-send-to-rank-2", "n2"), in_place=True)
     assert complaints(result) == [["unreachable-link", "n2", "n3"]], result.output
@@ -127,7 +137,6 @@ def test_a_tickets_command_repeats_the_finding_on_few_hosts(site, commtest, tmp_
         pytest.param("corrupt-sums", "corrupt-host", marks=pytest.mark.slow),
         pytest.param("slow-reductions", "slow-host", marks=pytest.mark.slow),
         pytest.param("slow-last-cpu", "slow-host", marks=pytest.mark.slow),
-        pytest.param("abort-on-send-to-rank-0", "unreachable-host", marks=pytest.mark.slow),
     ],
 )
 def test_a_fault_on_one_host_is_named_and_the_others_pass(site, tmp_path, name, kind):

@@ -79,7 +79,8 @@ def test_srun_can_be_the_launcher_of_fresh_jobs(slurm):
     [
         (["--ranks-per-host", 1], {"n0": 1, "n1": 1, "n2": 1}),
         (["-n", 4], {"n0": 2, "n1": 1, "n2": 1}),
-        (["--hosts", "n[1-2]", "--ranks-per-host", 2], {"n1": 2, "n2": 2}),
+        # The first nodes: on others, any MPI program may hang under Slurm 22.05 (docs/slurm.md).
+        (["--hosts", "n[0-1]", "--ranks-per-host", 2], {"n0": 2, "n1": 2}),
     ],
 )
 def test_ranks_are_spread_over_an_allocation(slurm, launcher, flags, expected):
@@ -90,11 +91,11 @@ def test_ranks_are_spread_over_an_allocation(slurm, launcher, flags, expected):
 
 @pytest.mark.parametrize("launcher", [[], ["--launcher", " ".join(SRUN)]], ids=["mpiexec", "srun"])
 def test_the_rest_of_an_allocation_is_judged_without_a_host_that_dies(slurm, launcher):
-    layer = fault("accept", "killed-in-alltoall") | {"COMMTEST_FAULT_HOST": "n1"}
+    layer = fault("accept", "killed-in-alltoall") | {"COMMTEST_FAULT_HOST": "n2"}
     salloc = ["salloc", "-N3", "-n6", "env", *map("=".join, layer.items())]
     result = run(slurm, salloc, *quick_run(slurm), *launcher)
-    assert complaints(result) == [["failed-host", "n1"]], result.output
-    assert result.cases["host.n2"]["status"] == "pass"
+    assert complaints(result) == [["failed-host", "n2"]], result.output
+    assert result.cases["host.n1"]["status"] == "pass"
 
 
 def test_accept_under_srun_names_a_cut_link(slurm):
