@@ -28,7 +28,6 @@
 namespace commtest::cmd {
 namespace {
 
-using report::Status;
 using Names = std::vector<std::string>;
 
 constexpr const char* kNoSuite = "none";
