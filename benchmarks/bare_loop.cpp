@@ -31,6 +31,8 @@ struct Catcher : harness::Uplink {
   void found(const harness::Problem& problem) override { fmt::print("{}\n", problem.text()); }
   void publish(const Json& data) override { median_ns = data.at("median_ns"); }
   void die(const harness::Outcome&, std::int64_t) override {}
+  void renew_deadline() override {}
+  void give_up(const harness::Problem& problem) override { found(problem); }
 
   double median_ns = NAN;
 };

@@ -39,10 +39,11 @@ HeldOutput::HeldOutput() {
   const Descriptor read_end(ends[0]);
   Descriptor write_end(ends[1]);
   const pid_t keeper = fork();
+  if (keeper == 0) {
+    write_end.reset();
+    keep_output(read_end.get());
+  }
   if (keeper > 0) to_keeper_ = std::move(write_end);
-  if (keeper != 0) return;
-  write_end.reset();
-  keep_output(read_end.get());
 }
 
 void HeldOutput::begin() const {

@@ -117,6 +117,9 @@ def test_the_page_in_a_browser(commtest, tmp_path, name, must_show):
     report = stored(name)
     render(commtest, report)
     page = in_browser(tmp_path / "page.html")
-    assert page.xpath("string(//body/*[1]/h1)").startswith(report["verdict"].upper())
+    verdict = report["verdict"].upper()
+    title = "All 3 hosts are accepted" if name == "accept" else verdict
+    assert page.xpath("string(//body/*[1]/h1)").startswith(title)
+    assert verdict in page.xpath("string(//body/*[1])")
     assert page.xpath(must_show)
     assert page.xpath("//*[@src or @href] | //script | //link") == []
