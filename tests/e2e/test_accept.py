@@ -33,6 +33,7 @@ def test_a_misspelt_key_stops_the_run_before_it_starts(commtest, tmp_path, prefi
     assert 'did you mean "expected_hosts"' in result.stderr
 
 
+@pytest.mark.slow
 def test_a_slow_host_and_a_slow_link_are_told_apart(site, tmp_path):
     site.throttle_all()
     network.throttle_host(site.cluster, "n3", SLOW_MBIT)
@@ -114,6 +115,7 @@ def test_a_dead_and_a_slow_host_are_found_in_one_run(site, tmp_path):
     assert page.index(answer) < page.index("n4 is slow") < page.index("<svg")
 
 
+@pytest.mark.slow
 def test_a_tickets_command_repeats_the_finding_on_few_hosts(site, commtest, tmp_path):
     site.throttle_all()
     network.throttle_host(site.cluster, "n4", SLOW_MBIT, ["out"])

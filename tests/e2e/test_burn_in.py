@@ -36,6 +36,7 @@ def test_a_fault_that_starts_midway_is_named_with_its_time(site, tmp_path):
     assert result.findings("burn-in")[0]["message"] == "10 s of 10 s", "the others go on"
 
 
+@pytest.mark.slow
 def test_a_host_that_dies_midway_is_named_with_its_time(site, tmp_path):
     process = start_burning(site, tmp_path)
     site.cluster.power_off("n1")
