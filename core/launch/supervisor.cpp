@@ -1,7 +1,6 @@
 #include "core/launch/supervisor.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <limits>
@@ -10,6 +9,7 @@
 #include "core/launch/launcher.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/support/clock.hpp"
+#include "core/support/machine.hpp"
 #include "core/support/signals.hpp"
 
 namespace commtest::launch {
@@ -42,7 +42,7 @@ Load Supervisor::load() const {
            .working = static_cast<int>(std::ranges::count(running_, false, &Running::settled)),
            .quiet = !running_.empty() && running_.front().results.batch().quiet,
            .ranks_per_host = hosts_.empty() ? ranks_.value_or(0) : 0,
-           .cores = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN))};
+           .cores = machine::cores()};
   for (const auto& host : hosts_)
     now.ranks_per_host = std::max(now.ranks_per_host, host.ranks.size());
   return now;

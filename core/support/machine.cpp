@@ -114,7 +114,7 @@ void CpuBinding::bind_to(int cpu) const { allow_cpus({cpu}); }
 
 std::string binding() {
   cpu_set_t allowed;
-  const long online = sysconf(_SC_NPROCESSORS_ONLN);
+  const int online = cores();
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return "unknown";
   const int count = CPU_COUNT(&allowed);
   return count >= online ? "none" : fmt::format("{} of {} CPUs", count, online);

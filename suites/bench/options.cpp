@@ -10,6 +10,7 @@
 
 #include "core/support/errors.hpp"
 #include "core/support/json_struct.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::suites::bench {
 namespace {
@@ -23,9 +24,7 @@ std::uint64_t parse_size(const std::string& text) {
       {"mb", 20}, {"mib", 20}, {"g", 30}, {"gb", 30}, {"gib", 30}};
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  std::string unit = end;
-  std::ranges::transform(unit, unit.begin(), [](unsigned char c) { return std::tolower(c); });
-  const auto shift = shifts.find(unit);
+  const auto shift = shifts.find(lower_case(end));
   if (error != std::errc() || shift == shifts.end() || number == 0 ||
       number > kLargestSize >> shift->second) {
     throw UsageError(
