@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "core/launch/dialect.hpp"
 #include "core/launch/outer_launcher.hpp"
 #include "core/launch/placement.hpp"
 #include "core/launch/probe.hpp"
+#include "core/launch/process.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/launch/supervisor.hpp"
 #include "core/support/errors.hpp"
@@ -109,8 +108,7 @@ std::vector<report::Finding> unused_hosts(const std::vector<harness::HostSlots>&
 void run_fresh(Supervisor& supervisor, const Plan& plan, Launcher& launcher) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   supervisor.run(plan.fresh, plan.variants, launcher);
-  kill_descendants(getpid());
-  while (wait(nullptr) > 0) continue;
+  end_own_descendants();
 }
 
 }  // namespace

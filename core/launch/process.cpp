@@ -11,9 +11,11 @@
 #include <cstring>
 #include <filesystem>
 #include <system_error>
+#include <thread>
 
 #include "core/launch/proc_fs.hpp"
 #include "core/launch/signal_watch.hpp"
+#include "core/support/clock.hpp"
 #include "core/support/files.hpp"
 #include "core/support/signals.hpp"
 #include "core/support/text.hpp"
@@ -92,6 +94,17 @@ std::string describe_end(int wait_status) {
 
 void kill_descendants(pid_t ancestor) {
   for (const pid_t descendant : descendants_of(ancestor)) kill(descendant, SIGKILL);
+}
+
+void end_own_descendants() {
+  constexpr double kSecondsToDie = 10;
+  for (const double deadline = monotonic_seconds() + kSecondsToDie; monotonic_seconds() < deadline;
+       std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+    kill_descendants(getpid());
+    pid_t reaped = 0;
+    while ((reaped = waitpid(-1, nullptr, WNOHANG)) > 0) continue;
+    if (reaped < 0) return;
+  }
 }
 
 std::vector<std::string> folders_in(const char* variable, const Environment& environment) {

@@ -41,6 +41,10 @@ std::string describe_end(int wait_status);
 // for.
 void kill_descendants(pid_t ancestor);
 
+// For a subreaper. It ends those too that are forked meanwhile, and waits only a few seconds for
+// one that cannot die, as on a hung file system.
+void end_own_descendants();
+
 // The folders of a variable such as PATH.
 std::vector<std::string> folders_in(const char* variable, const Environment& environment);
 

@@ -122,8 +122,10 @@ class Commtest:
     def wait(self, process, timeout=600):
         try:
             process.wait(timeout)
-        except subprocess.TimeoutExpired:
+        except subprocess.TimeoutExpired as late:
             process.terminate()
+            for stream in self._streams[process]:
+                late.add_note(os.pread(stream.fileno(), 1 << 16, 0).decode(errors="replace"))
             raise
         texts = []
         for stream in self._streams.pop(process):

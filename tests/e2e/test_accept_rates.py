@@ -35,7 +35,7 @@ def test_a_healthy_cluster_is_accepted(site):
 def test_a_host_at_half_rate_is_named(site, directions):
     site.throttle_all(1000)
     network.throttle_host(site.cluster, "n3", 500, directions)
-    require(RUNS - 1, site, [["slow-host", "n3"]], "--suite", "none")
+    require(RUNS - 1, site, [["slow-host", "n3"]])
 
 
 def test_a_link_at_half_rate_is_named(site):
