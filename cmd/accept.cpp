@@ -80,7 +80,7 @@ void reject_refused_table(report::Report& report) {
 // Returns what the benchmarks published.
 std::vector<Published> run_cases(Session& session, Campaign& campaign, const harness::Cases& own,
                                  const harness::Cases& benchmarks,
-                                 const harness::Cases& conformance) {
+                                 const harness::Cases& conformance, bool library_must_pass) {
   harness::Cases all = own;
   append(all, benchmarks);
   append(all, conformance);
@@ -88,7 +88,10 @@ std::vector<Published> run_cases(Session& session, Campaign& campaign, const har
   session.announce(all);
   campaign.survey();
   std::vector<Published> timings = campaign.run(benchmarks);
+  accept::Findings& findings = session.report().findings;
+  const std::size_t before = findings.size();
   campaign.run(conformance);
+  if (!library_must_pass) accept::excuse_job_failures(std::span(findings).subspan(before));
   if (own.back().id == suites::accept::kBurnInCase) campaign.burn_in();
   return timings;
 }
@@ -150,8 +153,11 @@ int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
                                                       : nullptr;
   };
   Campaign campaign(session, command_for, probes, own);
+  const bool library_must_pass =
+      options.session.strict || !policy.required_suites.value_or(Names()).empty();
   add_benchmarks(whole_job.benchmarks,
-                 run_cases(session, campaign, own, whole_job.cases, conformance), report);
+                 run_cases(session, campaign, own, whole_job.cases, conformance, library_must_pass),
+                 report);
   campaign.follow_failures(conformance);
   judge_library(options, policy, report);
   selection.value_or(Selection()).flag_unproven(report, options.engine.suites_named());

@@ -127,6 +127,16 @@ std::vector<report::Finding> follow_failures(const Results& failed, const Roster
   return findings;
 }
 
+void excuse_job_failures(std::span<report::Finding> findings) {
+  for (report::Finding& finding : findings) {
+    if (finding.kind != "job-failure") continue;
+    finding = {report::Severity::warning,
+               "library-defect",
+               {},
+               "a job of conformance cases did not end well: " + finding.message};
+  }
+}
+
 void excuse_library(const std::set<std::string>& suites, report::Report& report) {
   std::set<std::string> of_hosts;
   for (const report::Finding& finding : report.findings)

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,5 +29,8 @@ std::vector<report::Finding> follow_failures(const Results& failed, const Roster
 // Turns the failures of these suites that no finding has put down to a host into warnings, and adds
 // one finding for them all.
 void excuse_library(const std::set<std::string>& suites, report::Report& report);
+
+// Likewise for the findings of conformance jobs that broke after their last case, in MPI_Finalize.
+void excuse_job_failures(std::span<report::Finding> findings);
 
 }  // namespace commtest::accept

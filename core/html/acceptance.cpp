@@ -15,9 +15,10 @@ constexpr double kLetterWidth = 7;
 constexpr std::size_t kLabelLetters = 20;
 
 // From pale blue at the typical bandwidth to dark red at half of it: lightness carries the order.
+// The scale is square, so that the scatter of healthy links stays pale.
 std::string colour_of(double share) {
   if (share <= 0) return "#1a1a1a";
-  const double loss = std::clamp((1 - share) * 2, 0.0, 1.0);
+  const double loss = std::pow(std::clamp((1 - share) * 2, 0.0, 1.0), 2);
   const auto mix = [&](int typical, int slow) {
     return std::lround(typical + (slow - typical) * loss);
   };

@@ -202,6 +202,25 @@ def test_a_library_defect_fails_only_when_asked_to(site, tmp_path, flags, requir
     assert complaints(result) == ([] if code else [["library-defect"]])
 
 
+@pytest.mark.parametrize("site", [(3, 1)], indirect=True)
+def test_a_conformance_job_that_crashes_in_finalize_is_a_library_defect(site, tmp_path):
+    flags = [*policy(tmp_path, tolerances=UNTIMED), "--suite", "win-info"]
+    result = site.accept(*flags, planted=("info-breaks-finalize", None))
+    assert result.code == 0, result.output
+    assert {kind for kind, *_ in complaints(result)} == {"library-defect"}
+    assert "MPI_Finalize" in result.findings("library-defect")[0]["message"]
+
+
+@pytest.mark.slow
+def test_hosts_listed_by_address_are_judged_and_named(site, tmp_path):
+    site.throttle_all()
+    network.throttle_host(site.cluster, "n4", SLOW_MBIT)
+    site.cluster.power_off("n1")
+    addresses = [site.cluster.address(host) for host in site.hosts]
+    result = site.accept("--hosts", ",".join(addresses), "--timeout", 20, *policy(tmp_path))
+    assert result.bad_hosts == [addresses[0], "n4"], result.output
+
+
 @pytest.mark.parametrize("site", [(4, 2)], indirect=True)
 def test_too_few_ranks_leave_hosts_untested(site, tmp_path):
     result = site.accept("-n", 3, *policy(tmp_path, tolerances=UNTIMED))

@@ -14,6 +14,8 @@
 
 namespace {
 
+bool has_counted_keys = false;
+
 // These faults belong to a host: the one that COMMTEST_FAULT_HOST names, or else every host.
 // With COMMTEST_FAULT_TRIGGER they begin when that file appears.
 bool here(std::string_view name) {
@@ -83,7 +85,13 @@ int MPI_Reduce_local(const void* in, void* inout, int count, MPI_Datatype type, 
 int MPI_Info_get_nkeys(MPI_Info info, int* count) {
   const int code = PMPI_Info_get_nkeys(info, count);
   if (*count == 3 && here("miscounts-info-keys")) --*count;
+  has_counted_keys = true;
   return code;
+}
+
+int MPI_Finalize() {
+  if (has_counted_keys && here("info-breaks-finalize")) std::abort();
+  return PMPI_Finalize();
 }
 
 int uname(utsname* name) noexcept {
