@@ -10,7 +10,7 @@ namespace {
 // By the command's name; the root is "commtest". CLI11 breaks a line at 80 characters.
 const std::map<std::string_view, std::string_view> kExamples = {
     {"commtest",
-     "commtest -n 4 --json report.json # every suite, in fresh jobs\n"
+     "commtest -n 4 --json report.json # the default suites, in fresh jobs\n"
      "mpirun -n 4 commtest --suite ulfm # one suite, in a job of your own\n"
      "commtest -n 4 --mpi /opt/mpich # another library than the one on PATH\n"},
     {"accept",
@@ -30,6 +30,7 @@ const std::map<std::string_view, std::string_view> kExamples = {
     {"report",
      "commtest report run.json --verbose # every problem of a stored run\n"
      "commtest report run.json --html run.html\n"},
+    {"repro", "commtest repro run.json coll.gatherv.sizes > repro.c\n"},
     {"ranktable",
      "commtest ranktable check hccl.json\n"
      "commtest ranktable hostfile hccl.json -o hosts\n"},

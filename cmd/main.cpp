@@ -25,6 +25,7 @@ Commands add_commands(CLI::App& root) {
   add_list(root, commands);
   add_ranktable(root, commands);
   add_report(root, commands);
+  add_repro(root, commands);
   add_test(root, commands);
   add_version(root);
   add_examples(root);

@@ -51,7 +51,8 @@ bool proves_something(const report::CaseResult& result) {
 
 void Selection::add_options(CLI::App& app) {
   app.add_option("--suite", suites,
-                 fmt::format("Only these suites: {}", fmt::join(suites::conformance_names(), ", ")))
+                 fmt::format("These suites: {} (default: all but p2p, datatype, comm and coll)",
+                             fmt::join(suites::conformance_names(), ", ")))
       ->type_name("NAME")
       ->delimiter(',')
       ->allow_extra_args(false);
@@ -62,13 +63,23 @@ void Selection::add_options(CLI::App& app) {
 
 harness::Cases Selection::cases_to_run(const harness::Settings& settings) const {
   harness::Cases cases = conformance_cases(settings);
-  if (settings.table) return select(*this, std::move(cases), "");
+  if (suites.empty() && filters.empty())
+    std::erase_if(cases,
+                  [](const harness::Case& test) { return suites::is_on_request(test.suite()); });
+  const bool wants_large = std::ranges::any_of(
+      filters, [](const auto& filter) { return filter.find("large") != filter.npos; });
+  const char* const hint =
+      wants_large && !settings.large ? " (cases past 2^31 need --large)" : nullptr;
+  if (settings.table) return select(*this, std::move(cases), hint != nullptr ? hint : "");
   if (has(suites, "topology")) throw UsageError("the topology suite needs --ranktable");
   std::erase_if(cases, [](const harness::Case& test) { return test.suite() == "topology"; });
-  return select(*this, std::move(cases), " (topology cases need --ranktable)");
+  return select(*this, std::move(cases),
+                hint != nullptr ? hint : " (topology cases need --ranktable)");
 }
 
-harness::Cases Selection::cases_to_list() const { return select(*this, conformance_cases({}), ""); }
+harness::Cases Selection::cases_to_list() const {
+  return select(*this, conformance_cases({.large = true}), "");
+}
 
 void Selection::flag_unproven(report::Report& report,
                               const std::vector<std::string>& also_named) const {

@@ -14,7 +14,7 @@ namespace commtest::cmd {
 
 // Which conformance cases a command is about.
 struct Selection {
-  std::vector<std::string> suites;  // empty for all
+  std::vector<std::string> suites;  // empty for the default ones, or all that a filter matches
   std::vector<std::string> filters;
 
   void add_options(CLI::App& app);

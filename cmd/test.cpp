@@ -15,6 +15,7 @@ struct TestOptions {
   SessionOptions session;
   EngineOptions engine;
   int repeat = 1;
+  bool large = false;
 };
 
 int run_tests(TestOptions& options, launch::InPlace& in_place) {
@@ -24,6 +25,7 @@ int run_tests(TestOptions& options, launch::InPlace& in_place) {
       std::ranges::any_of(options.selection.filters, names_topology);
   Session session(options.session, in_place);
   options.engine.apply(session);
+  session.settings().large = options.large;
   session.run(
       options.selection.cases_to_run(session.settings()),
       [&](const harness::Case&) { return options.session.command; }, options.repeat);
@@ -40,6 +42,8 @@ void add_test(CLI::App& root, Commands& commands) {
       root, "--repeat", 1, 100000,
       [options](std::uint64_t count) { options->repeat = static_cast<int>(count); },
       "Run each case this often, and count its failures");
+  root.add_flag("--large", options->large,
+                "Add the cases past 2^31 elements or bytes, which take minutes and up to 20 GiB");
   root.add_option("--baseline", options->session.baselines,
                   "An earlier --json report, whose problems count as known; may be repeated")
       ->type_name("REPORT")

@@ -4,8 +4,12 @@
 #include "core/worker/worker.hpp"
 #include "suites/accept/suite.hpp"
 #include "suites/attr/suite.hpp"
+#include "suites/coll/suite.hpp"
+#include "suites/comm/suite.hpp"
+#include "suites/datatype/suite.hpp"
 #include "suites/engine_ctx/suite.hpp"
 #include "suites/op/suite.hpp"
+#include "suites/p2p/suite.hpp"
 #include "suites/topology/suite.hpp"
 #include "suites/ulfm/suite.hpp"
 #include "suites/win_info/suite.hpp"
@@ -16,17 +20,28 @@ namespace {
 harness::Cases all_cases(const harness::Settings& settings) {
   harness::Cases cases;
   for (const harness::Catalogue suite :
-       {topology::cases, op::cases, attr::cases, win_info::cases, engine_ctx::cases, ulfm::cases,
-        bench::cases, accept::cases}) {
+       {topology::cases, p2p::cases, datatype::cases, comm::cases, coll::cases, op::cases,
+        attr::cases, win_info::cases, engine_ctx::cases, ulfm::cases, bench::cases,
+        accept::cases}) {
     append(cases, suite(settings));
   }
   cases.push_back(topology::survey_case());
   return cases;
 }
 
+harness::Program program_for(const harness::Problem& problem, int ranks) {
+  const kit::StoredTrial stored(problem, ranks);
+  const std::string& sweep = stored.text(kit::kSweep);
+  if (sweep == "collective") return coll::program_for(stored);
+  if (sweep == "message") return p2p::program_for(stored);
+  if (sweep == "datatype") return datatype::program_for(stored);
+  if (sweep == "reduction") return op::program_for(stored);
+  throw std::invalid_argument("it is of a sweep that this release does not have");
+}
+
 harness::Library identify_library() {
   harness::Library library = mpi::identify_library();
-  for (const harness::Case& test : all_cases({})) {
+  for (const harness::Case& test : all_cases({.large = true})) {
     for (const std::string& symbol : test.needs.symbols) {
       if (!mpi::has_symbol(symbol)) library.lacks.insert(symbol);
     }
@@ -41,7 +56,7 @@ int run_worker(const harness::WorkerCommand& command) {
 
 }  // namespace
 
-extern "C" const Module commtest_module = {all_cases, bench::entries, bench::check,
-                                           identify_library, run_worker};
+extern "C" const Module commtest_module = {all_cases,   bench::entries,   bench::check,
+                                           program_for, identify_library, run_worker};
 
 }  // namespace commtest::suites

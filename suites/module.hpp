@@ -2,6 +2,8 @@
 
 #include "core/harness/case.hpp"
 #include "core/harness/library.hpp"
+#include "core/harness/problem.hpp"
+#include "core/harness/program.hpp"
 #include "core/harness/worker_command.hpp"
 #include "suites/bench/options.hpp"
 #include "suites/bench/suite.hpp"
@@ -16,6 +18,8 @@ struct Module {
   harness::Catalogue cases;  // all that a worker may be asked to run
   bench::Entries (*benchmarks)(const harness::Settings&);
   void (*check_bench_options)(const bench::Options&);
+  // For a problem that has a trial, in a job of so many ranks. Throws std::invalid_argument.
+  harness::Program (*program_for)(const harness::Problem&, int ranks);
 
   // These are for a process that had the library open before it loaded the module.
   harness::Library (*identify_library)();

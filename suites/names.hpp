@@ -8,9 +8,15 @@ namespace commtest::suites {
 
 // The suites that --suite names, in the order they run.
 inline const std::vector<std::string>& conformance_names() {
-  static const std::vector<std::string> names = {"topology", "op",         "attr",
-                                                 "win-info", "engine-ctx", "ulfm"};
+  static const std::vector<std::string> names = {"topology",   "p2p", "datatype", "comm",
+                                                 "coll",       "op",  "attr",     "win-info",
+                                                 "engine-ctx", "ulfm"};
   return names;
+}
+
+// These run only when they are asked for, since the known issues cover them on few releases.
+inline bool is_on_request(const std::string& name) {
+  return name == "p2p" || name == "datatype" || name == "comm" || name == "coll";
 }
 
 inline bool is_conformance_suite(const std::string& name) {

@@ -65,11 +65,16 @@ std::string function_in(std::string_view text) {
   return "";
 }
 
-std::string call_label(std::string_view text, const Arguments& arguments) {
+std::string call_label(std::string_view text, const Arguments& arguments, const Arguments& trial) {
   std::string label(text);
   for (const auto& [key, value] : arguments) {
     label += fmt::format("{}{}={}", kLabelSeparator, key, value);
   }
+  const std::size_t without_trial = label.size();
+  for (const auto& [key, value] : trial) {
+    label += fmt::format("{}{}{}={}", kLabelSeparator, kTrialMark, key, value);
+  }
+  if (label.size() > kMostLabelBytes) label.resize(std::min(without_trial, kMostLabelBytes));
   return label;
 }
 
@@ -83,7 +88,9 @@ Call call_of_label(std::string_view label) {
   for (label.remove_prefix(text.size()); !label.empty();) {
     const std::string_view argument = text_of_label(label.substr(1));
     const std::size_t equals = argument.find('=');
-    call.arguments.emplace(argument.substr(0, equals), argument.substr(equals + 1));
+    const std::size_t mark = argument.starts_with(kTrialMark) ? kTrialMark.size() : 0;
+    (mark == 0 ? call.arguments : call.trial)
+        .emplace(argument.substr(mark, equals - mark), argument.substr(equals + 1));
     label.remove_prefix(argument.size() + 1);
   }
   return call;
@@ -112,7 +119,8 @@ Problem Problem::of(Status status, Call call, std::string subject, Symptom sympt
           .subject = std::move(subject),
           .symptom = std::move(symptom.text),
           .example = std::move(symptom.example),
-          .ranks = std::move(ranks)};
+          .ranks = std::move(ranks),
+          .trial = std::move(call.trial)};
 }
 
 bool Problem::is_same_as(const Problem& other) const {
@@ -154,7 +162,7 @@ std::string Problem::text() const {
 }
 
 COMMTEST_JSON_STRUCT(Problem, status, kind, call, arguments, expected, observed, subject, symptom,
-                     example, ranks, count, others, hosts, variant, known_issue)
+                     example, ranks, count, others, trial, hosts, variant, known_issue)
 
 void to_json(Json& json, const Status& value) { json = name(value); }
 

@@ -48,6 +48,7 @@ constexpr const char* kFurtherValues = "...";
 struct Call {
   std::string name;  // "MPI_Allreduce"
   Arguments arguments;
+  Arguments trial;  // see Problem::trial
 };
 
 // The first name of a function in the text, such as MPI_Bcast or HcclGetRankId; empty if none.
@@ -57,7 +58,10 @@ std::string function_in(std::string_view text);
 // The string is a text that holds the call's name, such as its source code, and perhaps
 // arguments.
 constexpr std::string_view kLabelSeparator = "\x1f";  // before each name=value
-std::string call_label(std::string_view text, const Arguments& arguments);
+constexpr std::string_view kTrialMark = ".";          // before the names of Call::trial
+constexpr std::size_t kMostLabelBytes = 2000;
+std::string call_label(std::string_view text, const Arguments& arguments,
+                       const Arguments& trial = {});
 std::string_view text_of_label(std::string_view label);
 Call call_of_label(std::string_view label);
 
@@ -94,6 +98,9 @@ struct Problem {
   // What the others had in place of the first one's call or arguments, under kCall or the
   // argument's name. Past a limit, kFurtherValues stands for the rest.
   std::map<std::string, std::set<std::string>> others;
+  // For a problem of a sweep: what its suite needs to make the same calls again. It is for `repro`
+  // alone, and tells no two problems apart.
+  Arguments trial;
 
   // The driver adds these.
   std::vector<std::string> hosts;

@@ -42,6 +42,7 @@ struct AvoidedCall {
 struct Settings {
   std::uint64_t seed = 0;
   bool thorough = false;
+  bool large = false;  // the cases past 2^31 exist
   std::optional<TableLayout> table;
   std::vector<AvoidedCall> avoided;
   std::map<std::string, std::string> suite_options;  // reached through suite_options.hpp

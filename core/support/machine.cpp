@@ -69,6 +69,27 @@ long long memory_mib() {
   return kib / 1024;
 }
 
+// A scheduler sets its limit on the job's group, above that of the process.
+long long available_memory_mib() {
+  long long kib = 0;
+  std::ifstream totals("/proc/meminfo");
+  for (std::string word; totals >> word && word != "MemAvailable:";) continue;
+  totals >> kib;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool is_unified = line.starts_with("0::");
+    if (!is_unified && line.find(":memory:") == std::string::npos) continue;
+    for (std::string path = line.substr(line.find('/')); !path.empty();
+         path.erase(path.rfind('/'))) {
+      long long limit = 0;
+      std::ifstream file(is_unified ? "/sys/fs/cgroup" + path + "/memory.max"
+                                    : "/sys/fs/cgroup/memory" + path + "/memory.limit_in_bytes");
+      if (file >> limit) kib = std::min(kib, limit / 1024);
+    }
+  }
+  return kib / 1024;
+}
+
 // Unlike /sys, these calls answer for the network namespace of the caller.
 std::map<std::string, Interface> interfaces() {
   std::map<std::string, Interface> found;

@@ -12,6 +12,7 @@ std::string cpu_model();
 std::string kernel();
 int cores();  // logical ones that are online
 long long memory_mib();
+long long available_memory_mib();  // without swapping, and within this process's control group
 
 struct Interface {
   int mtu = 0;

@@ -23,7 +23,7 @@ pid_t worker_pid = 0;
 
 void send_death(std::string_view how) {
   if (getpid() != worker_pid) return;
-  std::array<char, 600> text{};
+  std::array<char, harness::kMostLabelBytes + 100> text{};
   const auto written = fmt::format_to_n(text.data(), text.size(), "{}{}{}", how, harness::kHowEnds,
                                         channel().call.load());
   channel().send(Record::Kind::died, {text.data(), written.out});

@@ -54,12 +54,15 @@ CommShape self() {
           true};
 }
 
-CommShape duplicate_of(const CommShape& predefined) {
-  return {"a duplicate of " + predefined.name, [original = predefined.make](Context& t) {
-            Communicator copy = original(t);
-            copy.comm = mpi::duplicate(t, copy.comm).release();
-            return copy;
-          }};
+CommShape duplicate_of(const CommShape& original) {
+  const auto make = [original](Context& t) {
+    Communicator copy{};
+    with_communicator(t, original, [&](const Communicator& made) {
+      copy = {mpi::duplicate(t, made.comm).release(), made.local, made.remote};
+    });
+    return copy;
+  };
+  return {.name = "a duplicate of " + original.name, .make = make, .inter = original.inter};
 }
 
 CommShape reversed() { return split_shape("the world in reverse order", one_colour, backwards); }
@@ -107,6 +110,13 @@ CommShape inter(int low_size) {
 }
 
 }  // namespace shape
+
+void with_communicator(harness::Context& t, const CommShape& shape,
+                       const std::function<void(const Communicator&)>& use) {
+  const Communicator made = shape.make(t);
+  const mpi::Comm owner(shape.predefined ? MPI_COMM_NULL : made.comm);
+  use(made);
+}
 
 std::vector<NamedComm> table_communicators(harness::Context& t) {
   using Server = harness::TableLayout::Server;

@@ -38,7 +38,7 @@ namespace shape {
 
 CommShape world();
 CommShape self();
-CommShape duplicate_of(const CommShape& predefined);
+CommShape duplicate_of(const CommShape& original);
 CommShape reversed();
 CommShape odd_first();
 CommShape halves();  // the even ranks, and the odd ones
@@ -48,6 +48,10 @@ CommShape cartesian();
 CommShape inter(int low_size);  // the first `low_size` ranks face the others
 
 }  // namespace shape
+
+// Collective over the world. Runs `use` on a communicator of this shape, and frees it.
+void with_communicator(harness::Context& t, const CommShape& shape,
+                       const std::function<void(const Communicator&)>& use);
 
 struct NamedComm {
   std::string kind;  // "server", "position" or "pod"

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "core/mpi/checks.hpp"
 #include "core/mpi/optional.hpp"
+#include "suites/kit/performance.hpp"
 
 namespace commtest::kit {
 namespace {
@@ -170,18 +170,6 @@ bool is_shifted(const Type& type) {
   return type.lower_bound + std::min(type.fields[0].offset, type.fields[1].offset) != 0;
 }
 
-mpi::Datatype two_fields(harness::Context& t, std::array<MPI_Datatype, 2> types,
-                         std::array<MPI_Aint, 2> displacements, MPI_Aint lower_bound,
-                         MPI_Aint extent) {
-  const std::array lengths = {1, 1};
-  mpi::Datatype fields;
-  mpi::Datatype resized;
-  SETUP_MPI(t, MPI_Type_create_struct(2, lengths.data(), displacements.data(), types.data(),
-                                      fields.address()));
-  SETUP_MPI(t, MPI_Type_create_resized(fields, lower_bound, extent, resized.address()));
-  return resized;
-}
-
 }  // namespace
 
 const std::vector<Type>& required_types() {
@@ -197,42 +185,34 @@ const OptionalTypes& optional_types() {
 const Type& type_named(std::string_view name) {
   const auto& types = required_types();
   const auto found = std::ranges::find(types, name, &Type::name);
-  if (found == types.end()) throw std::logic_error("no datatype " + std::string(name));
+  if (found == types.end())
+    throw std::invalid_argument("no datatype is called " + std::string(name));
   return *found;
 }
 
-DerivedTypes::DerivedTypes(harness::Context& t) {
+DerivedTypes::DerivedTypes(harness::Context& t) : stage_(std::make_unique<Performance>(t)) {
+  const auto add = [&](std::string name, const std::string& recipe, std::vector<Field> fields) {
+    const Model& model = model_of(recipe);
+    types_.push_back({std::move(name), stage_->handle_of(model), kDerived, std::move(fields),
+                      static_cast<int>(model.map.extent()), static_cast<int>(model.map.lb), false,
+                      model.text});
+  };
+  const auto ints = [](const char* displacements, const char* bounds) {
+    return fmt::format("resized(struct(2, {{1, 1}}, {{{}}}, {{MPI_INT32_T, MPI_INT32_T}}), {})",
+                       displacements, bounds);
+  };
   const Scalar* const int32 = scalar_for<std::int32_t>();
-  const std::array ints = {MPI_INT32_T, MPI_INT32_T};
-
-  mpi::Datatype contiguous;
-  SETUP_MPI(t, MPI_Type_contiguous(2, MPI_INT32_T, contiguous.address()));
-  add(t, "a contiguous type", std::move(contiguous), {{int32, 0}, {int32, 4}});
-
-  mpi::Datatype vector;
-  SETUP_MPI(t, MPI_Type_vector(2, 1, 3, MPI_INT32_T, vector.address()));
-  add(t, "a vector type", std::move(vector), {{int32, 0}, {int32, 12}});
-
-  add(t, "a struct with its fields swapped", two_fields(t, ints, {4, 0}, 0, 8),
-      {{int32, 4}, {int32, 0}});
-  add(t, "a struct with a gap at the end", two_fields(t, {MPI_DOUBLE, MPI_INT16_T}, {0, 8}, 0, 24),
+  add("a contiguous type", "contiguous(2, MPI_INT32_T)", {{int32, 0}, {int32, 4}});
+  add("a vector type", "vector(2, 1, 3, MPI_INT32_T)", {{int32, 0}, {int32, 12}});
+  add("a struct with its fields swapped", ints("4, 0", "0, 8"), {{int32, 4}, {int32, 0}});
+  add("a struct with a gap at the end",
+      "resized(struct(2, {1, 1}, {0, 8}, {MPI_DOUBLE, MPI_INT16_T}), 0, 24)",
       {{scalar_for<double>(), 0}, {scalar_for<std::int16_t>(), 8}});
-  add(t, "a struct with a positive lower bound", two_fields(t, ints, {8, 12}, 8, 8),
-      {{int32, 0}, {int32, 4}});
-  add(t, "a struct with a negative lower bound", two_fields(t, ints, {-8, 4}, -8, 16),
-      {{int32, 0}, {int32, 12}});
+  add("a struct with a positive lower bound", ints("8, 12", "8, 8"), {{int32, 0}, {int32, 4}});
+  add("a struct with a negative lower bound", ints("-8, 4", "-8, 16"), {{int32, 0}, {int32, 12}});
 }
 
-void DerivedTypes::add(harness::Context& t, std::string name, mpi::Datatype handle,
-                       std::vector<Field> fields) {
-  MPI_Aint lower_bound = 0;
-  MPI_Aint extent = 0;
-  SETUP_MPI(t, MPI_Type_commit(handle.address()));
-  SETUP_MPI(t, MPI_Type_get_extent(handle, &lower_bound, &extent));
-  types_.push_back({std::move(name), handle, kDerived, std::move(fields), static_cast<int>(extent),
-                    static_cast<int>(lower_bound)});
-  handles_.push_back(std::move(handle));
-}
+DerivedTypes::~DerivedTypes() = default;
 
 std::vector<const Type*> DerivedTypes::gapped() const {
   std::vector<const Type*> types = {&type_named("MPI_DOUBLE_INT"), &type_named("MPI_SHORT_INT")};

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/harness/context.hpp"
-#include "core/mpi/owned.hpp"
 #include "suites/kit/element.hpp"
 
 namespace commtest::kit {
+
+class Performance;
 
 // The C datatypes that every library has. These two make no MPI call.
 const std::vector<Type>& required_types();
@@ -27,6 +29,7 @@ const OptionalTypes& optional_types();
 class DerivedTypes {
  public:
   explicit DerivedTypes(harness::Context& t);
+  ~DerivedTypes();
 
   const Type& contiguous() const { return types_.front(); }
 
@@ -37,9 +40,7 @@ class DerivedTypes {
   std::vector<const Type*> shifted() const;
 
  private:
-  void add(harness::Context& t, std::string name, mpi::Datatype handle, std::vector<Field> fields);
-
-  std::vector<mpi::Datatype> handles_;
+  std::unique_ptr<Performance> stage_;  // it owns the handles
   std::vector<Type> types_;
 };
 

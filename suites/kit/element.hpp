@@ -74,6 +74,7 @@ struct Type {
   int extent;
   int lower_bound = 0;
   bool fortran = false;
+  std::string recipe;  // of a derived type
 
   const Scalar& scalar() const { return *fields.front().scalar; }
   int alignment() const;

@@ -52,7 +52,7 @@ int call_with(const Function& function, Parameters... arguments) {
 template <class Count, class... Tail>
 int invoke_with(const Function& function, const Arguments& a, const Count* recvcounts,
                 Tail... tail) {
-  const Count count = a.count;
+  const auto count = static_cast<Count>(a.count);
   switch (function.call) {
     case Call::local:
       return call_with(function, a.sendbuf, a.recvbuf, count, a.datatype, a.op);

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "suites/kit/mode.hpp"
+
 // The reduction functions, each in every form that the library has.
 namespace commtest::suites::op {
 
@@ -19,7 +21,7 @@ constexpr std::array kLocal = {Call::local};
 
 std::string name_of(Call call);  // "MPI_Reduce"
 
-enum class Mode { blocking, nonblocking, persistent };
+using kit::Mode;
 
 struct Function {
   std::string name;  // "MPI_Ireduce_c"
@@ -31,13 +33,13 @@ struct Function {
   bool is_plain() const { return mode == Mode::blocking && !large_count; }
 };
 
-const std::vector<Function>& functions();
+const std::vector<Function>& functions();  // those that the library has
 
 // Each function takes those that it has.
 struct Arguments {
   const void* sendbuf;
   void* recvbuf;
-  int count;
+  MPI_Count count;
   std::vector<int> recvcounts;
   std::vector<MPI_Count> large_recvcounts;
   MPI_Datatype datatype;

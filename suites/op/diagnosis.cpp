@@ -75,7 +75,10 @@ class Comparer {
         tile_(oracle_.result(expected.fold)) {}
 
   Comparison run() {
-    for (std::int64_t i = next_from(0); i < expected_.count; i = next_from(i + 1)) inspect(i);
+    constexpr std::size_t kMostWrong = 1 << 24;  // more than any but a large case has elements
+    for (std::int64_t i = next_from(0); i < expected_.count && wrong_.size() < kMostWrong;
+         i = next_from(i + 1))
+      inspect(i);
     if (!wrong_.empty()) found_.wrong = diagnose();
     return found_;
   }
@@ -119,8 +122,9 @@ class Comparer {
            type_.load(wanted(index)).first != 0 && observed(index).first != 0;
   }
 
-  harness::Symptom diagnose() const {
+  harness::Symptom diagnose() {
     const auto shown_at = [&](std::int64_t index, ProblemKind kind, const char* text) {
+      found_.index = index;
       harness::Symptom symptom = describe(kind, text, index);
       symptom.example += fmt::format("; {} of {} wrong", wrong_.size(), expected_.count);
       return symptom;

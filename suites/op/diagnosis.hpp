@@ -16,6 +16,7 @@ struct Expected {
   Fold fold;
   std::int64_t phase;
   std::int64_t count;
+  std::int64_t first = 0;  // where they lie in the whole result; `phase` includes it
 };
 
 // A symptom's text names a pattern that explains every wrong element, so two defects of one kernel
@@ -24,6 +25,7 @@ struct Comparison {
   std::optional<harness::Symptom> wrong;
   std::optional<harness::Symptom> gap_written;
   std::optional<harness::Symptom> unusual_truth;  // legal: a true result that is not 1
+  std::int64_t index = 0;                         // of the element that `wrong` shows
 };
 
 Comparison compare(const Buffer& buffer, const Expected& expected);

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/mpi/checks.hpp"
+#include "suites/op/program.hpp"
 
 namespace commtest::suites::op {
 namespace {
@@ -19,7 +20,9 @@ std::string full_name(const Invocation& invocation) {
 
 harness::Call call_of(const Invocation& invocation) {
   const ArgumentList arguments = invocation.arguments();
-  harness::Call call{std::string(invocation.function), {arguments.begin(), arguments.end()}};
+  harness::Call call{std::string(invocation.function),
+                     {arguments.begin(), arguments.end()},
+                     harness::call_of_label(invocation.trial).trial};
   call.arguments.insert(
       {{"datatype", invocation.kernel.type->name}, {"op", invocation.kernel.op->name}});
   return call;
@@ -45,16 +48,16 @@ harness::Symptom stray_write(std::string text, std::string example) {
 // This runs before every call, so it writes what harness::call_label() would without allocating.
 void Judge::entering(const Invocation& invocation) {
   // In turns: the watchdog may be reading the other.
-  static std::array<std::array<char, 400>, 2> labels;
+  static std::array<std::array<char, harness::kMostLabelBytes>, 2> labels;
   static std::size_t turn = 0;
   auto& label = labels.at(++turn % labels.size());
   const std::string_view op = invocation.kernel.op->name;
   const std::string_view type = invocation.kernel.type->name;
   const std::string_view next = harness::kLabelSeparator;
   std::size_t length = 0;
-  for (const std::string_view part :
-       std::initializer_list<std::string_view>{invocation.function, " with ", op, " on ", type,
-                                               next, "datatype=", type, next, "op=", op}) {
+  for (const std::string_view part : std::initializer_list<std::string_view>{
+           invocation.function, " with ", op, " on ", type, next, "datatype=", type, next,
+           "op=", op, invocation.trial}) {
     length += part.copy(&label[length], label.size() - 1 - length);
   }
   label[length] = '\0';
@@ -79,17 +82,23 @@ void Judge::check(const Invocation& invocation, bool holds, ProblemKind kind,
 
 void Judge::holds_result(const Invocation& invocation, std::string_view name, const Buffer& buffer,
                          const Expected& expected) {
-  const auto [wrong, gap_written, unusual_truth] = compare(buffer, expected);
+  const auto [wrong, gap_written, unusual_truth, index] = compare(buffer, expected);
   const auto located = [&](harness::Symptom found) {
     found.example = fmt::format("{} {}", name, found.example);
     return found;
   };
   if (!wrong) {
     t_.passed();
-  } else if (wrong_in_reduce_local(invocation.kernel)) {
-    t_.fail(invocation.kernel.name(), in_call(invocation, located(*wrong)), call_of(invocation));
   } else {
-    fail(invocation, located(*wrong));
+    harness::Call call = call_of(invocation);
+    if (!call.trial.empty()) {
+      call.trial["phase"] = std::to_string(expected.phase - expected.first);
+      call.trial[kWrongPosition] = std::to_string(expected.phase + index);
+    }
+    const std::string judged = wrong_in_reduce_local(invocation.kernel)
+                                   ? invocation.kernel.name()
+                                   : subject(invocation, wrong->text);
+    t_.fail(judged, in_call(invocation, located(*wrong)), std::move(call));
   }
   if (gap_written) fail(invocation, located(*gap_written));
   if (unusual_truth) {

@@ -20,6 +20,7 @@ struct Invocation {
   Kernel kernel;
   std::function<ArgumentList()> arguments;  // the others; only asked for when something is wrong
   bool one_sided = false;
+  std::string_view trial;  // Problem::trial, as the end of a label
 };
 
 // Checks what calls left in their buffers, and words each problem so that one defect is one line.

@@ -85,7 +85,8 @@ const std::vector<Operator>& one_sided_operators() {
 const Operator& operator_named(std::string_view name) {
   const auto& operators = reduction_operators();
   const auto found = std::ranges::find(operators, name, &Operator::name);
-  if (found == operators.end()) throw std::logic_error("no operator " + std::string(name));
+  if (found == operators.end())
+    throw std::invalid_argument("no operator is called " + std::string(name));
   return *found;
 }
 

@@ -24,7 +24,7 @@ struct Operator {
   bool user_defined = false;
 
   bool accepts(const Type& type) const { return type.is(families); }
-  bool is_logical() const { return handle == MPI_LAND || handle == MPI_LOR || handle == MPI_LXOR; }
+  bool is_logical() const { return (families & kBool) != 0 && (families & kByte) == 0; }
 };
 
 const std::vector<Operator>& reduction_operators();

@@ -22,6 +22,7 @@ harness::Cases cases(const harness::Settings& settings) {
   // A case makes thousands of collective calls, and on a loaded machine each costs a time slice.
   for (auto& one : all) one.timeout_seconds = 120;
   mpi::yield_in(all);
+  if (settings.large) append(all, large_cases());
   return all;
 }
 

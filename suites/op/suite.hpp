@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/harness/case.hpp"
+#include "suites/op/program.hpp"
 
 namespace commtest::suites::op {
 

@@ -7,13 +7,15 @@
 
 #include "core/mpi/checks.hpp"
 #include "core/support/pairwise.hpp"
+#include "suites/op/program.hpp"
 #include "suites/op/user_operators.hpp"
 
 namespace commtest::suites::op {
 namespace {
 
-constexpr std::array<int, kVariants> kSendSkews = {0, 1, 0, 3};
-constexpr std::array<int, kVariants> kReceiveSkews = {0, 1, 3, 0};
+// Fresh pages cost more than the reductions, so all cases use the same.
+Arena send_arena;
+Arena receive_arena;
 
 // A prime that is no oracle's period, so that successive calls get different data.
 constexpr int kPhaseStep = 37;
@@ -88,7 +90,7 @@ struct Exchange {
     switch (role.output) {
       case Role::Output::result:
         judge.holds_result(invocation, output, recvbuf,
-                           {&received, role.fold, phase + role.first, role.received});
+                           {&received, role.fold, phase + role.first, role.received, role.first});
         break;
       case Role::Output::insignificant:
         judge.still_blank(invocation, output, recvbuf);
@@ -106,11 +108,12 @@ struct Exchange {
 
 Arguments arguments_for(const Trial& trial, const Exchange& exchange, MPI_Comm comm) {
   const Role& role = exchange.role;
-  const bool null_recvbuf = role.output == Role::Output::insignificant && trial.variant == 1;
+  const bool null_recvbuf =
+      role.output == Role::Output::insignificant && trial.variant == kVariantWithNull;
   return {.sendbuf = role.in_place ? MPI_IN_PLACE : exchange.sendbuf.address(),
           .recvbuf = null_recvbuf ? nullptr : exchange.recvbuf.address(),
           .count = role.count,
-          .recvcounts = role.recvcounts,
+          .recvcounts = {role.recvcounts.begin(), role.recvcounts.end()},
           .large_recvcounts = {role.recvcounts.begin(), role.recvcounts.end()},
           .datatype = trial.kernel.type->handle,
           .op = trial.kernel.op->handle,
@@ -125,6 +128,11 @@ Lengths counts(std::initializer_list<int> elements) {
   for (const int count : elements) lengths.push_back({count});
   return lengths;
 }
+
+Sweeper::Sweeper(harness::Context& t, const Communicator& members)
+    : t_(t), groups_(members, t.rank()), stored_groups_(store_groups(members)), judge_(t) {}
+
+void Sweeper::release_memory() { send_arena = receive_arena = {}; }
 
 Routes Sweeper::routes_of(const Function& function) const {
   const Call call = function.call;
@@ -174,10 +182,6 @@ void Sweeper::sweep(const Kernels& kernels, const Routes& routes, const Lengths&
 }
 
 void Sweeper::run(const Trial& trial) {
-  // Fresh pages cost more than the reductions, so all cases use the same.
-  static Arena send_arena;
-  static Arena receive_arena;
-
   const Function& function = *trial.route.function;
   const Type& type = *trial.kernel.type;
   const Role role = role_in(trial, groups_);
@@ -194,7 +198,8 @@ void Sweeper::run(const Trial& trial) {
                            kReceiveSkews[trial.variant])};
   const Arguments arguments = arguments_for(trial, exchange, groups_.comm);
   const Invocation invocation = {function.name, trial.kernel,
-                                 [&] { return describe_arguments(function.call, role); }};
+                                 [&] { return describe_arguments(function.call, role); }, false,
+                                 label_of(trial, phase_ + kPhaseStep, stored_groups_)};
 
   const auto round = [&](const auto& reduce) {
     phase_ += kPhaseStep;

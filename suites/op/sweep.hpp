@@ -24,7 +24,8 @@ enum class Forms { plain, further, all };
 // Runs and judges reductions on one communicator. The operators and datatypes must outlive it.
 class Sweeper {
  public:
-  Sweeper(harness::Context& t, MPI_Comm comm) : t_(t), groups_(comm), judge_(t) {}
+  Sweeper(harness::Context& t, MPI_Comm comm) : Sweeper(t, members_of(comm)) {}
+  Sweeper(harness::Context& t, const Communicator& members);
 
   // Each function at each root, in place and not, as far as this communicator allows. In a large
   // group the roots are a sample.
@@ -40,11 +41,15 @@ class Sweeper {
   // Collective.
   void run(const Trial& trial);
 
+  // The buffers of all sweeps stay for the next, unless they are given back so.
+  static void release_memory();
+
  private:
   Routes routes_of(const Function& function) const;
 
   harness::Context& t_;
   Groups groups_;
+  harness::Arguments stored_groups_;
   Judge judge_;
   Oracles oracles_;
 

@@ -16,6 +16,7 @@ harness::Cases atomic_cases();
 harness::Cases handle_cases();
 harness::Cases user_cases();
 harness::Cases layout_cases();
+harness::Cases large_cases();
 
 // "op.reduce_scatter.sizes" from "MPI_Reduce_scatter" and "sizes".
 std::string case_id(std::string_view mpi_name, std::string_view name);

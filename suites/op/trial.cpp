@@ -3,50 +3,50 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/mpi/comms.hpp"
 #include "core/mpi/owned.hpp"
 
 namespace commtest::suites::op {
 namespace {
 
-int world_rank_of_first(MPI_Group group) {
+Ranks world_ranks_of(MPI_Group group) {
   mpi::Group world;
   MPI_Comm_group(MPI_COMM_WORLD, world.address());
-  const int first = 0;
-  int in_world = 0;
-  MPI_Group_translate_ranks(group, 1, &first, world, &in_world);
+  int size = 0;
+  MPI_Group_size(group, &size);
+  Ranks in_world(size);
+  MPI_Group_translate_ranks(group, size, RankSet::all(size).list().data(), world, in_world.data());
   return in_world;
 }
 
 // The length of a vector that all ranks, of both groups, can share equally. Blocks shrink in a
 // large job, so that the vector does not grow with it.
-int scattered_count(const Trial& trial, const Groups& groups) {
+std::int64_t scattered_count(const Trial& trial, const Groups& groups) {
   constexpr int kMostBytesFromElements = 256 * 1024;
   const int blocks = std::lcm(groups.local.count, groups.remote ? groups.remote->count : 1);
   const int extent = trial.kernel.type->extent;
-  const int most = std::max(1, kMostBytesFromElements / extent / blocks);
-  const int block = trial.length.bytes / extent / blocks + std::min(trial.length.elements, most);
-  return blocks * std::max(block, 0);
+  const std::int64_t most = std::max(1, kMostBytesFromElements / extent / blocks);
+  const std::int64_t block =
+      trial.length.bytes / extent / blocks + std::min(trial.length.elements, most);
+  return blocks * std::max<std::int64_t>(block, 0);
 }
 
 // Blocks that grow with the rank; that shrink, with some empty; all for one rank; or equal.
-std::vector<int> uneven_blocks(int total, int ranks, int variant) {
+std::vector<std::int64_t> uneven_blocks(std::int64_t total, int ranks, int variant) {
   std::vector<std::int64_t> ends(ranks);
   for (int rank = 0; rank < ranks; ++rank) {
     const std::array weights = {rank + 1, rank % 3 == 1 ? 0 : ranks - rank,
                                 rank == total / ranks % ranks ? 1 : 0, 1};
     ends[rank] = weights[variant] + (rank > 0 ? ends[rank - 1] : 0);
   }
-  std::vector<int> blocks(ranks);
-  std::ranges::transform(ends, blocks.begin(), [&](std::int64_t end) {
-    return static_cast<int>(total * end / ends.back());
-  });
+  std::vector<std::int64_t> blocks(ranks);
+  std::ranges::transform(ends, blocks.begin(),
+                         [&](std::int64_t end) { return total * end / ends.back(); });
   std::adjacent_difference(blocks.begin(), blocks.end(), blocks.begin());
   return blocks;
 }
 
 void scatter(Role& role, const Trial& trial, const Groups& groups) {
-  const int total = scattered_count(trial, groups);
+  const std::int64_t total = scattered_count(trial, groups);
   const auto [ranks, rank, salt] = groups.local;
   role.supplied = total;
   if (trial.route.function->call == Call::reduce_scatter) {
@@ -72,22 +72,29 @@ int root_argument(int root, const Groups& groups) {
 
 }  // namespace
 
-Groups::Groups(MPI_Comm communicator) : comm(communicator) {
+Communicator members_of(MPI_Comm comm) {
   mpi::Group group;
   MPI_Comm_group(comm, group.address());
-  local = {mpi::size_of(comm), mpi::rank_in(comm), world_rank_of_first(group)};
+  Communicator members = {comm, world_ranks_of(group)};
   int inter = 0;
   MPI_Comm_test_inter(comm, &inter);
   if (inter != 0) {
     mpi::Group others;
     MPI_Comm_remote_group(comm, others.address());
-    remote = {.salt = world_rank_of_first(others)};
-    MPI_Comm_remote_size(comm, &remote->count);
+    members.remote = world_ranks_of(others);
   }
+  return members;
+}
+
+Groups::Groups(const Communicator& members, int rank) : comm(members.comm) {
+  const auto size = [](const Ranks& group) { return static_cast<int>(group.size()); };
+  const auto mine = std::ranges::find(members.local, rank) - members.local.begin();
+  local = {size(members.local), static_cast<int>(mine), members.local.front()};
+  if (members.is_inter()) remote = {.count = size(members.remote), .salt = members.remote.front()};
 }
 
 Role role_in(const Trial& trial, const Groups& groups) {
-  const int count = trial.length.count(*trial.kernel.type);
+  const std::int64_t count = trial.length.count(*trial.kernel.type);
   Role role = {
       .count = count, .in_place = trial.route.in_place, .supplied = count, .received = count};
   switch (trial.route.function->call) {

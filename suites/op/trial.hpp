@@ -2,10 +2,12 @@
 
 #include <mpi.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "suites/kit/comm_shapes.hpp"
 #include "suites/op/calls.hpp"
 #include "suites/op/oracle.hpp"
 
@@ -21,15 +23,18 @@ struct Route {
 // As many elements as fit into `bytes`, and `elements` more. For a call that scatters, the bytes
 // are those of the whole vector and the elements those of each block.
 struct Length {
-  int elements = 0;
-  int bytes = 0;
+  std::int64_t elements = 0;
+  std::int64_t bytes = 0;
 
-  int count(const Type& type) const { return bytes / type.extent + elements; }
+  std::int64_t count(const Type& type) const { return bytes / type.extent + elements; }
 };
 
 // A variant chooses the alignment of both buffers, the shape of uneven blocks, and whether an
 // insignificant buffer is null.
 constexpr int kVariants = 4;
+constexpr std::array<int, kVariants> kSendSkews = {0, 1, 0, 3};
+constexpr std::array<int, kVariants> kReceiveSkews = {0, 1, 3, 0};
+constexpr int kVariantWithNull = 1;
 
 struct Trial {
   Kernel kernel;
@@ -38,9 +43,12 @@ struct Trial {
   int variant;
 };
 
-// A communicator as the oracle sees it. Makes only local calls.
+// Makes only local calls.
+Communicator members_of(MPI_Comm comm);
+
+// A communicator as the oracle sees it, from a world rank.
 struct Groups {
-  explicit Groups(MPI_Comm communicator);
+  Groups(const Communicator& members, int rank);
 
   int ranks() const { return local.count + (remote ? remote->count : 0); }
 
@@ -50,9 +58,9 @@ struct Groups {
 };
 
 struct Role {
-  int count = 0;                // the argument
-  std::vector<int> recvcounts;  // the argument of MPI_Reduce_scatter
-  int root = 0;                 // the argument of MPI_Reduce
+  std::int64_t count = 0;                // the argument
+  std::vector<std::int64_t> recvcounts;  // the argument of MPI_Reduce_scatter
+  int root = 0;                          // the argument of MPI_Reduce
   bool in_place = false;
   std::int64_t supplied = 0;  // elements of input
   std::int64_t received = 0;  // elements of room for output

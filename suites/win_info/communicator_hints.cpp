@@ -1,6 +1,8 @@
 // Communicator hints. MPI 3.1 has MPI_Comm_dup pass them on; from 4.0 no call does.
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "core/mpi/library.hpp"
@@ -113,6 +115,30 @@ void dup_with_info_replaces(Context& t) {
   parent.hints.expect_unchanged("MPI_Comm_dup_with_info");
 }
 
+// What a library reports must be fit to be given back to it, also as a copy.
+void hints_from_hints(Context& t) {
+  HintedComm first(t, MPI_COMM_WORLD, matching_assertions());
+  mpi::Info info = first.hints.fetch();
+  mpi::Comm parent = std::move(first.comm);
+  for (int generation = 1; generation <= 2 && !info.is_null(); ++generation) {
+    const auto scope = t.with("generation", generation);
+    Entries given = entries_of(t, info);
+    // Keys of the library's own are not judged.
+    std::erase_if(given, [](const auto& entry) {
+      return std::ranges::count(communicator_hints(), entry.first, &Hint::key) == 0;
+    });
+    mpi::Info copy;
+    mpi::Comm child;
+    if (!CHECK_MPI(t, MPI_Info_dup(info, copy.address())) ||
+        !CHECK_MPI(t, MPI_Comm_dup_with_info(parent, copy, child.address()))) {
+      return;
+    }
+    parent = std::move(child);
+    info = watch(t, parent, "MPI_Comm_dup_with_info", given).fetch();
+    check_messages_arrive(t, parent, Matching::exact);
+  }
+}
+
 void idup_with_info_replaces(Context& t) {
   const HintedComm parent(t, MPI_COMM_WORLD, matching_assertions());
   const Entries given = {{"mpi_assert_exact_length", "true"}};
@@ -171,6 +197,10 @@ harness::Cases communicator_hint_cases() {
                 comm_info_is_a_new_object),
       comm_case("dup-with-info", "MPI_Comm_dup_with_info passes on none of the old hints.",
                 dup_with_info_replaces),
+      comm_case("generations",
+                "The hints that a communicator reports can be given to its child, and that one's "
+                "to the next.",
+                hints_from_hints),
       comm_case("idup-with-info", "MPI_Comm_idup_with_info passes on none of the old hints.",
                 idup_with_info_replaces, {.symbols = {"MPI_Comm_idup_with_info"}}),
       comm_case("inheritance",

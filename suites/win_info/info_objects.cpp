@@ -1,6 +1,7 @@
 // Info objects by themselves. Unlike hints, nothing put in one may be ignored.
 #include "core/mpi/checks.hpp"
 #include "core/mpi/optional_calls.hpp"
+#include "core/support/text.hpp"
 #include "suites/win_info/info.hpp"
 #include "suites/win_info/topics.hpp"
 
@@ -144,6 +145,24 @@ void duplication(Context& t) {
   }
 }
 
+// Only the last of a chain is read, since reading a key can change how a library copies it.
+void copies_of_copies(Context& t) {
+  for (int generations = 1; generations <= 3; ++generations) {
+    const auto scope = t.with("generations", generations);
+    mpi::Info info = make_info(t, awkward_entries());
+    for (int generation = 0; generation < generations; ++generation) {
+      mpi::Info copy;
+      if (!CHECK_MPI(t, MPI_Info_dup(info, copy.address()))) return;
+      info = std::move(copy);
+    }
+    const Entries found = entries_of(t, info);
+    t.check(found == awkward_entries(), "MPI_Info_dup",
+            harness::shown_by(ProblemKind::missing, "loses or changes keys in a copy of a copy", "",
+                              counted(std::ssize(awkward_entries()), "key"),
+                              counted(std::ssize(found), "key")));
+  }
+}
+
 constexpr std::string_view kDigits = "0123456789";
 constexpr std::size_t kGuarded = 16;
 
@@ -243,6 +262,8 @@ harness::Cases info_object_cases() {
                 enumeration),
       info_case("dup", "A duplicate has the same pairs in the same order, and is independent.",
                 duplication),
+      info_case("generations", "A copy of a copy has all the pairs, and outlives both.",
+                copies_of_copies),
       info_case("truncate", "MPI_Info_get cuts a value to the buffer and terminates it.",
                 truncation),
       info_case("get-string", "MPI_Info_get_string cuts a value and tells the room it needs.",

@@ -1,0 +1,20 @@
+// mpicc openmpi-empty-type-hangs.c && mpirun -n 2 ./a.out
+// No ints and one element of an empty type have the same signature.
+#include <mpi.h>
+#include <stdio.h>
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  int rank, wrong = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+
+  int data = 0;
+  MPI_Datatype empty;
+  MPI_Type_contiguous(0, MPI_INT, &empty);
+  MPI_Type_commit(&empty);
+  printf("rank %d: expected to return\n", rank);
+  fflush(stdout);
+  MPI_Bcast(&data, rank, rank == 0 ? MPI_INT : empty, 0, MPI_COMM_WORLD);
+  MPI_Finalize();
+  return wrong;
+}

@@ -1,0 +1,120 @@
+// No rank leaves a barrier before all have entered it. A slow machine can hide a defect from these
+// cases, but never makes one up: what is judged is the order of messages.
+
+#include <algorithm>
+#include <set>
+
+#include "core/mpi/checks.hpp"
+#include "core/mpi/comms.hpp"
+#include "core/mpi/mpi4.hpp"
+#include "core/support/clock.hpp"
+#include "suites/coll/topics.hpp"
+#include "suites/kit/comm_shapes.hpp"
+
+namespace commtest::suites::coll {
+namespace {
+
+using harness::Context;
+using Barrier = std::function<void()>;
+
+constexpr double kSecondsLate = 0.004;
+
+// Each rank that must wait for `late` tells it when it has left. It may hear that only afterwards.
+void check_with_latecomer(Context& t, const kit::Communicator& comm, MPI_Comm news, int late,
+                          const char* call, const Barrier& barrier) {
+  const bool faces_late = std::ranges::count(comm.peers(), late) > 0;
+  if (t.rank() != late) {
+    barrier();
+    if (faces_late) PMPI_Send(nullptr, 0, MPI_INT, late, 0, news);
+    return;
+  }
+  int has_left = 0;
+  MPI_Status status;
+  for (const double end = monotonic_seconds() + kSecondsLate;
+       has_left == 0 && monotonic_seconds() < end;)
+    PMPI_Iprobe(MPI_ANY_SOURCE, 0, news, &has_left, &status);
+  t.check(has_left == 0, call,
+          {.kind = ProblemKind::early_completion,
+           .text = "lets a rank go before all have entered",
+           .example = fmt::format("rank {} left while rank {} was outside",
+                                  has_left != 0 ? status.MPI_SOURCE : 0, late)});
+  barrier();
+  for (const int peer : comm.peers()) {
+    if (peer != late) PMPI_Recv(nullptr, 0, MPI_INT, peer, 0, news, MPI_STATUS_IGNORE);
+  }
+}
+
+using Try = std::function<void(const char* call, const Barrier&)>;
+
+void for_each_latecomer(Context& t, const std::function<void(MPI_Comm, const Try&)>& body) {
+  const mpi::Comm news = mpi::duplicate(t, MPI_COMM_WORLD);
+  for (const kit::CommShape& shape :
+       {kit::shape::world(), kit::shape::blocks_of(3), kit::shape::inter((t.size() + 1) / 2)}) {
+    const auto scope = t.on("comm", shape.name);
+    with_communicator(t, shape, [&](const kit::Communicator& comm) {
+      const RankSet members = comm.members();
+      const int size = members.size();
+      body(comm.comm, [&](const char* call, const Barrier& barrier) {
+        for (const int index : std::set{0, 1 % size, size / 2, size - 1})
+          check_with_latecomer(t, comm, news, members.at(index), call, barrier);
+      });
+    });
+  }
+}
+
+void blocking_barrier(Context& t) {
+  CHECK_MPI(t, MPI_Barrier(MPI_COMM_SELF));
+  for_each_latecomer(t, [&](MPI_Comm comm, const Try& attempt) {
+    attempt("MPI_Barrier", [&] { CHECK_MPI(t, MPI_Barrier(comm)); });
+  });
+}
+
+void nonblocking_barrier(Context& t) {
+  int turn = 0;
+  for_each_latecomer(t, [&](MPI_Comm comm, const Try& attempt) {
+    attempt("MPI_Ibarrier", [&] {
+      MPI_Request request = MPI_REQUEST_NULL;
+      if (!CHECK_MPI(t, MPI_Ibarrier(comm, &request))) return;
+      int done = (++turn + t.rank()) % 2;
+      while (done == 0 && CHECK_SYNC_MPI(t, MPI_Test(&request, &done, MPI_STATUS_IGNORE))) continue;
+      CHECK_SYNC_MPI(t, MPI_Wait(&request, MPI_STATUS_IGNORE));
+    });
+  });
+}
+
+void persistent_barrier(Context& t) {
+  for_each_latecomer(t, [&](MPI_Comm comm, const Try& attempt) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (!CHECK_MPI(t, mpi::mpi4().MPI_Barrier_init(comm, MPI_INFO_NULL, &request))) return;
+    attempt("MPI_Barrier_init", [&] {
+      CHECK_SYNC_MPI(t, MPI_Start(&request));
+      CHECK_SYNC_MPI(t, MPI_Wait(&request, MPI_STATUS_IGNORE));
+    });
+    CHECK_MPI(t, MPI_Request_free(&request));
+  });
+}
+
+}  // namespace
+
+harness::Cases barrier_cases() {
+  return {
+      {.id = "coll.barrier.blocking",
+       .claim =
+           "MPI_Barrier returns only when all ranks, or all of the other group, have entered it.",
+       .source = "Barrier Synchronization",
+       .needs = {.ranks = 2},
+       .run = blocking_barrier},
+      {.id = "coll.barrier.nonblocking",
+       .claim = "The request of MPI_Ibarrier completes no sooner.",
+       .source = "Nonblocking Barrier Synchronization",
+       .needs = {.ranks = 2},
+       .run = nonblocking_barrier},
+      {.id = "coll.barrier.persistent",
+       .claim = "Each start of a persistent barrier is a barrier of its own.",
+       .source = "Persistent Barrier Synchronization",
+       .needs = {.ranks = 2, .symbols = {"MPI_Barrier_init"}},
+       .run = persistent_barrier},
+  };
+}
+
+}  // namespace commtest::suites::coll

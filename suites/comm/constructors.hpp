@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "suites/comm/judge.hpp"
+
+namespace commtest::suites::comm {
+
+// A call that gives a communicator with the very group of its parent.
+struct Copier {
+  const char* call;
+  int (*copy)(Context& t, MPI_Comm parent, MPI_Comm* made);
+  bool duplicates = false;  // it keeps the topology, and takes an intercommunicator
+  int topology = MPI_UNDEFINED;
+
+  // A failure leaves it null.
+  mpi::Comm operator()(Context& t, MPI_Comm parent) const;
+};
+
+// Those that the library has.
+std::vector<Copier> copiers();
+
+}  // namespace commtest::suites::comm

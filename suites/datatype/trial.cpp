@@ -1,0 +1,172 @@
+#include "suites/datatype/trial.hpp"
+
+#include <array>
+#include <limits>
+
+#include "suites/kit/performance.hpp"
+#include "suites/kit/typing.hpp"
+
+namespace commtest::suites::datatype {
+namespace {
+
+using namespace operand;
+
+constexpr std::int64_t kMostInt = std::numeric_limits<int>::max();
+
+const Variable kAddresses = {kAint, "bounds", 2};
+const Variable kCounts = {kCount, "counts", 2};
+
+using Answers = std::vector<std::pair<const char*, std::int64_t>>;
+
+bool ask(Stage& stage, const char* function, const Operand& type, const Variable& answers,
+         const Answers& expected) {
+  Operands operands = {type.as("datatype"), output(answers), in_and_out(answers, 1)};
+  operands.resize(1 + expected.size());
+  if (!stage.call(function, operands)) return false;
+  bool are_right = true;
+  int index = 0;
+  for (const auto& [what, right] : expected) {
+    const bool is_too_large = answers.type.width == sizeof(int) && right > kMostInt;
+    are_right &= stage.expect(what, value(answers, index++),
+                              is_too_large ? COMMTEST_CONSTANT(MPI_UNDEFINED) : number(right),
+                              ProblemKind::wrong_layout);
+  }
+  return are_right;
+}
+
+bool check_extent(Stage& stage, const Operand& type, const TypeMap& map) {
+  return ask(stage, "MPI_Type_get_extent", type, kAddresses,
+             {{"lower bound", map.lb}, {"extent", map.extent()}});
+}
+
+// Packed bytes are the library's own affair, so what one type packs, its twin must unpack.
+void check_packing(Stage& stage, const Trial& trial) {
+  const Model& model = *trial.model;
+  const std::array types =
+      trial.serial % 2 == 0 ? std::array{&model, &model.twin()} : std::array{&model.twin(), &model};
+  const Operand comm = COMMTEST_CONSTANT(MPI_COMM_SELF);
+  const Operand count = number(trial.count).as("count");
+  const Block room = anything(8 * trial.count * model.map.size + 4096);
+  const Operand packed = stage.buffer("packed", {room}, kBlank);
+  const Variable position = {kInt, "position"};
+  const Variable bound = {kInt, "bound"};
+  const Variable consumed = {kInt, "consumed"};
+  stage.set(position, 0);
+  stage.set(consumed, 0);
+  for (const int turn : {0, 1}) {
+    const Operand type = stage.type(*types[turn]).as("datatype");
+    const Blocks data = {elements_of(*types[turn], trial.count, seed_of({trial.serial, turn}))};
+    const Operand inbuf = stage.buffer("inbuf", data, kFiller);
+    stage.load(inbuf, data);
+    if (turn == 0 && !stage.call("MPI_Pack_size", {count, type, comm, output(bound)})) return;
+    if (!stage.call("MPI_Pack",
+                    {inbuf, count, type, packed, number(room.bytes), in_and_out(position), comm}))
+      return;
+    if (turn == 0)
+      stage.expect_at_most("position, for the bound of MPI_Pack_size", value(position),
+                           value(bound));
+    stage.expect_blocks(inbuf, data);
+  }
+  for (const int turn : {0, 1}) {
+    const Model& other = *types[1 - turn];
+    const Blocks data = {elements_of(other, trial.count, seed_of({trial.serial, turn}))};
+    const Operand outbuf = stage.buffer("outbuf", data, kBlank);
+    if (!stage.call("MPI_Unpack", {packed, value(position), in_and_out(consumed), outbuf, count,
+                                   stage.type(other).as("datatype"), comm}))
+      return;
+    stage.expect_blocks(outbuf, data);
+  }
+  stage.expect("position", value(consumed), value(position), ProblemKind::wrong_value);
+  stage.expect_blocks(packed, {room});
+}
+
+void pass_on(Stage& stage, const Trial& trial, Description sent, Description room, int rank,
+             int ranks) {
+  const int from = (rank + ranks - 1) % ranks;
+  const Block out = elements_of(*sent.type, sent.count, seed_of({trial.serial, rank}));
+  const Operand sendbuf = stage.buffer("sendbuf", {out}, kFiller);
+  const Operand recvbuf = stage.buffer("recvbuf", {elements_of(*room.type, room.count)}, kBlank);
+  stage.load(sendbuf, {out});
+  if (!stage.call(
+          "MPI_Sendrecv",
+          {sendbuf, number(sent.count).as("sendcount"), stage.type(*sent.type).as("sendtype"),
+           number((rank + 1) % ranks), number(0), recvbuf, number(room.count).as("recvcount"),
+           stage.type(*room.type).as("recvtype"), number(from), number(0),
+           ranks == 1 ? COMMTEST_CONSTANT(MPI_COMM_SELF) : COMMTEST_CONSTANT(MPI_COMM_WORLD),
+           output({kStatus, "status"})})) {
+    return;
+  }
+  stage.expect_blocks(recvbuf, {{room.type, out.bytes, 0, seed_of({trial.serial, from})}});
+  stage.expect_blocks(sendbuf, {out});
+  stage.expect_count(*room.type, out.bytes, sent.count * sent.type->map.elements());
+}
+
+// A library that copies within a process, or between equal types, takes other paths.
+void check_transfer(Stage& stage, const Trial& trial, int rank, int ranks) {
+  const Model& model = *trial.model;
+  const Description own = {&model, trial.count};
+  if (trial.large_count && !stage.construct(model.twin(), true)) return;
+  const Description flat = {&model.twin(), trial.count};
+  pass_on(stage, trial, own, flat, rank, ranks);
+  pass_on(stage, trial, flat, own, rank, ranks);
+  if (trial.count * model.map.extent() > kMostInt) return;  // it would take twice the memory
+  pass_on(stage, trial, own, own, 0, 1);
+  if (const std::int64_t elements = model.map.elements(); elements > 1)
+    pass_on(stage, trial, {&model.beginning(1 + seed_of({trial.serial}) % (elements - 1)), 1}, own,
+            0, 1);
+}
+
+}  // namespace
+
+void check_bounds(Stage& stage, const Operand& type, const TypeMap& map) {
+  const Answers size = {{"size", map.size}};
+  const Answers data = {{"true lower bound", map.true_lb},
+                        {"true extent", map.true_ub - map.true_lb}};
+  if (ask(stage, "MPI_Type_size", type, {kInt, "size", 2}, size))
+    ask(stage, "MPI_Type_size_x", type, kCounts, size);
+  if ((map.size > 0 || map.has_markers) && check_extent(stage, type, map))
+    ask(stage, "MPI_Type_get_extent_x", type, kCounts,
+        {{"lower bound", map.lb}, {"extent", map.extent()}});
+  if (map.size > 0 && ask(stage, "MPI_Type_get_true_extent", type, kAddresses, data))
+    ask(stage, "MPI_Type_get_true_extent_x", type, kCounts, data);
+}
+
+void perform(Stage& stage, const Trial& trial, int rank, int ranks) {
+  const Model& model = *trial.model;
+  if (!stage.construct(model, trial.large_count)) return;
+  const Operand type = stage.type(model);
+  if (trial.use == Use::bounds) check_bounds(stage, type, model.map);
+  if (trial.use == Use::decoding) check_decoding(stage, type, model.recipe);
+  // With a wrong extent, the library would go far outside the buffers.
+  if (trial.use > Use::decoding && model.map.size > 0 && !check_extent(stage, type, model.map))
+    return;
+  if (trial.use == Use::packing) check_packing(stage, trial);
+  if (trial.use == Use::external32) check_external32(stage, trial);
+  if (trial.use == Use::transfer) check_transfer(stage, trial, rank, ranks);
+  if (trial.use == Use::copy) check_transfer(stage, trial, 0, 1);
+}
+
+void run(harness::Context& t, const Trial& trial) {
+  harness::Arguments arguments = {{"datatype", trial.model->text}};
+  if (trial.use > Use::decoding) arguments["count"] = std::to_string(trial.count);
+  if (t.avoids([&] { return harness::Call{"MPI_Type_commit", arguments}; })) return;
+  Performance stage(t, std::move(arguments), trial.stored());
+  perform(stage, trial, t.rank(), t.size());
+}
+
+harness::Arguments Trial::stored() const {
+  return {{kSweep, "datatype"},
+          {"use", stored_text(use)},
+          {"datatype", model->text},
+          {"count", stored_text(count)},
+          {"large count", stored_text(large_count)},
+          {"serial", stored_text(serial)}};
+}
+
+Trial Trial::restore(const StoredTrial& stored) {
+  return {stored.choice("use", Use::copy), &model_of(stored.text("datatype")),
+          stored.number("count", kMostStoredUnits), stored.flag("large count"),
+          stored.number("serial", kMostInt)};
+}
+
+}  // namespace commtest::suites::datatype

@@ -1,0 +1,230 @@
+#include "suites/kit/performance.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <cstring>
+#include <tuple>
+#include <unordered_map>
+
+#include "core/mpi/checks.hpp"
+#include "core/mpi/optional.hpp"
+
+namespace commtest::kit {
+namespace {
+
+// Every parameter of MPI is an integer or a pointer, and on 64-bit Linux each takes one word, of
+// which a function ignores those that it has no use for.
+using Word = std::int64_t;
+static_assert(sizeof(void*) == sizeof(Word));
+using Words = std::array<Word, 13>;
+using AnyFunction = int(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word,
+                        Word);
+
+constexpr std::byte kSpoilt{0x5a};
+
+AnyFunction* function_named(const std::string& name) {
+  static std::unordered_map<std::string, AnyFunction*> found;
+  const auto [entry, is_new] = found.try_emplace(name);
+  if (is_new) entry->second = mpi::optional_function<AnyFunction>(name);
+  if (entry->second == nullptr) throw std::runtime_error("the library has no " + name);
+  return entry->second;
+}
+
+Word load_word(const std::byte* from, int width) {
+  Word wide = 0;
+  std::int32_t narrow = 0;
+  std::memcpy(width == sizeof wide ? static_cast<void*>(&wide) : &narrow, from, width);
+  return width == sizeof wide ? wide : narrow;
+}
+
+void store_word(std::byte* to, int width, Word wide) {
+  const auto narrow = static_cast<std::int32_t>(wide);
+  std::memcpy(to, width == sizeof wide ? static_cast<const void*>(&wide) : &narrow, width);
+}
+
+// In turns: the watchdog may be reading the last one, and the context keeps that of a judged call.
+const char* lasting_label(const std::string& function, const std::string& rest, bool is_judged) {
+  using Label = std::array<char, harness::kMostLabelBytes + 1>;
+  static std::array<Label, 4> labels;
+  static std::size_t turn = 0;
+  Label& label = labels.at(++turn % 2 + (is_judged ? 2 : 0));
+  *fmt::format_to_n(label.data(), label.size() - 1, "{}{}", function, rest).out = '\0';
+  return label.data();
+}
+
+}  // namespace
+
+Performance::Performance(harness::Context& t, harness::Arguments arguments,
+                         harness::Arguments trial)
+    : t_(t), call_{"", std::move(arguments), std::move(trial)} {
+  constexpr std::size_t kRoomForName = 40;
+  std::string text;
+  for (const auto& [name, value] : call_.arguments)
+    text += fmt::format("{}{}={:.200}", text.empty() ? " with " : ", ", name, value);
+  label_ = harness::call_label(std::string(kRoomForName, ' ') + text, call_.arguments, call_.trial)
+               .substr(kRoomForName);
+}
+
+Performance::~Performance() {
+  if (std::uncaught_exceptions() == 0) free_types();
+}
+
+bool Performance::invoke(Role role, const std::string& function, const Operands& operands) {
+  Words words{};
+  for (std::size_t i = 0; i < operands.size(); ++i) words.at(i) = word_of(operands[i]);
+  const bool is_judged = role == Role::judged || role == Role::polled;
+  if (is_judged) {
+    call_.name = function;
+    operands_ = operands;
+    t_.entering(lasting_label(function, label_, true));
+  } else if (call_.name.empty()) {
+    t_.setting_up(lasting_label(function, label_, false));
+  }
+  AnyFunction* const address = function_named(role == Role::signal ? "P" + function : function);
+  int code = std::apply(address, words);
+  while (role == Role::polled && code == MPI_SUCCESS && variable<int>({kInt, "flag"}) == 0)
+    code = std::apply(address, words);
+  if (code == MPI_SUCCESS) return role == Role::signal || t_.passed();
+
+  harness::Symptom symptom = harness::mismatch(ProblemKind::wrong_error, "MPI_SUCCESS",
+                                               mpi::class_name(mpi::error_class(code)));
+  if (call_.name.empty()) call_.name = function;
+  if (call_.name != function) symptom.text += " from " + function;
+  return fail(std::move(symptom));
+}
+
+void Performance::set(const Variable& variable, std::int64_t value) {
+  store_word(storage_of(variable), variable.type.width, value);
+}
+
+bool Performance::expect(const char* what, const Operand& observed, const Operand& expected,
+                         ProblemKind kind) {
+  if (word_of(observed) == word_of(expected)) return t_.passed();
+  return fail(harness::shown_by(kind, fmt::format("gives a wrong {}", what), what,
+                                describe(expected), describe(observed)));
+}
+
+bool Performance::expect_at_most(const char* what, const Operand& observed, const Operand& most) {
+  if (word_of(observed) <= word_of(most)) return t_.passed();
+  return fail(harness::shown_by(ProblemKind::wrong_value, fmt::format("gives too large a {}", what),
+                                what, "at most " + describe(most), describe(observed)));
+}
+
+Operand Performance::buffer(const char* name, const Blocks& room, std::byte background) {
+  spaces_.erase(name);
+  spaces_.try_emplace(name, name, room, background);
+  return {.kind = Operand::Kind::buffer, .text = name};
+}
+
+void Performance::load(const Operand& buffer, const Blocks& blocks) {
+  spaces_.at(buffer.text).load(blocks);
+}
+
+void Performance::expect_blocks(const Operand& buffer, const Blocks& blocks) {
+  std::vector<harness::Symptom> symptoms = spaces_.at(buffer.text).unload(blocks);
+  if (symptoms.empty()) t_.passed();
+  for (harness::Symptom& symptom : symptoms) fail(std::move(symptom));
+}
+
+void Performance::load_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) {
+  std::byte* to = spaces_.at(buffer.text).address() + offset;
+  for (const std::int64_t byte : bytes) *to++ = std::byte(std::max<std::int64_t>(byte, 0));
+}
+
+void Performance::expect_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) {
+  constexpr std::size_t kShown = 16;
+  const std::byte* const found = spaces_.at(buffer.text).address() + offset;
+  std::size_t first = 0;
+  while (first < bytes.size() &&
+         (bytes[first] == kAnyByte || std::byte(bytes[first]) == found[first]))
+    ++first;
+  if (first == bytes.size()) {
+    t_.passed();
+    return;
+  }
+  first -= first % kShown;
+  std::string expected;
+  std::string observed;
+  for (std::size_t i = first; i < std::min(first + kShown, bytes.size()); ++i) {
+    expected += bytes[i] == kAnyByte ? ".." : fmt::format("{:02x}", bytes[i]);
+    observed += bytes[i] == kAnyByte ? ".." : fmt::format("{:02x}", static_cast<int>(found[i]));
+  }
+  fail(harness::shown_by(
+      ProblemKind::wrong_value, fmt::format("gives {} wrong bytes", buffer.text),
+      fmt::format("{} from byte {}", buffer.text, offset + static_cast<std::int64_t>(first)),
+      expected, observed));
+}
+
+MPI_Datatype Performance::handle_of(const Model& model) {
+  const Variable handle = {kDatatype, "handle"};
+  set(handle, word_of(type(model)));
+  return variable<MPI_Datatype>(handle);
+}
+
+std::byte* Performance::storage_of(const Variable& variable) {
+  const std::size_t size = variable.type.width * std::max(variable.length, 1);
+  std::vector<std::byte>& storage = variables_[variable.name];
+  if (storage.size() < size) storage.resize(size, kSpoilt);
+  return storage.data();
+}
+
+std::int64_t Performance::word_of(const Operand& operand) {
+  const Variable& variable = operand.variable;
+  const int width = variable.type.width;
+  const auto word = [](const std::byte* address) { return reinterpret_cast<Word>(address); };
+  switch (operand.kind) {
+    case Operand::Kind::constant:
+      break;
+    case Operand::Kind::array: {
+      auto& bytes = arrays_.emplace_back(width * (operand.elements.size() + 1));
+      for (std::size_t i = 0; i < operand.elements.size(); ++i)
+        store_word(&bytes[i * width], width, word_of(operand.elements[i]));
+      return word(bytes.data());
+    }
+    case Operand::Kind::buffer:
+      return word(spaces_.at(operand.text).address());
+    case Operand::Kind::value:
+      return load_word(storage_of(variable) + operand.word * width, width);
+    case Operand::Kind::field:
+      return load_word(storage_of(variable) + operand.word, sizeof(int));
+    case Operand::Kind::output:
+      std::fill_n(storage_of(variable), width * std::max(variable.length, 1), kSpoilt);
+      return word(storage_of(variable));
+    case Operand::Kind::in_and_out:
+      return word(storage_of(variable) + operand.word * width);
+  }
+  return operand.word;
+}
+
+std::string Performance::describe(const Operand& operand) {
+  constexpr std::size_t kShown = 8;
+  if (!operand.shown.empty()) return operand.shown;
+  if (operand.kind == Operand::Kind::array) {
+    std::vector<std::string> elements;
+    for (const Operand& element : operand.elements) {
+      elements.push_back(elements.size() < kShown ? describe(element) : "...");
+      if (elements.size() > kShown) break;
+    }
+    return fmt::format("{{{}}}", fmt::join(elements, ", "));
+  }
+  const bool is_named = operand.kind != Operand::Kind::field && !operand.text.empty();
+  return is_named ? operand.text : std::to_string(word_of(operand));
+}
+
+bool Performance::fail(harness::Symptom symptom) {
+  std::vector<std::string> arguments;
+  for (const Operand& operand : operands_) {
+    if (operand.name != nullptr && operand.kind != Operand::Kind::buffer)
+      arguments.push_back(fmt::format("{}={}", operand.name, describe(operand)));
+  }
+  const std::string call = arguments.empty()
+                               ? call_.name + std::string(harness::text_of_label(label_))
+                               : fmt::format("{}({})", call_.name, fmt::join(arguments, ", "));
+  symptom.example = call + (symptom.example.empty() ? "" : "; " + symptom.example);
+  has_failed_ = true;
+  return t_.fail(call_.name, std::move(symptom), call_);
+}
+
+}  // namespace commtest::kit

@@ -1,0 +1,251 @@
+// Every way to send against every way to receive, across sizes and datatypes.
+
+#include <array>
+#include <set>
+
+#include "core/mpi/checks.hpp"
+#include "core/mpi/library.hpp"
+#include "core/support/pairwise.hpp"
+#include "suites/kit/large.hpp"
+#include "suites/kit/performance.hpp"
+#include "suites/kit/random.hpp"
+#include "suites/p2p/topics.hpp"
+#include "suites/p2p/trial.hpp"
+
+namespace commtest::suites::p2p {
+namespace {
+
+using harness::Context;
+
+constexpr int kReceipts = static_cast<int>(Receipt::late_start) + 1;
+
+// On both sides of the eager limits of shared memory, TCP and the usual fabrics.
+const Amounts kEagerAmounts = {{0},      {1},         {2},        {3},       {17},
+                               {1, 256}, {-1, 1_KiB}, {0, 4_KiB}, {1, 8_KiB}};
+const Amounts kLongAmounts = {{1, 16_KiB}, {-1, 64_KiB}, {1, 128_KiB}};
+
+class Sweeper {
+ public:
+  Sweeper(Context& t, const Communicator& comm, const std::string& name, int distance)
+      : t_(t), groups_(comm), comm_(operand::constant("comm", comm.comm)), distance_(distance) {
+    comm_.shown = name;
+  }
+
+  // The lesser choices take turns, in an order that is the same in every run.
+  Trial draw(Send send, Mode mode, int receipt, const Typing& typing, Amount amount) {
+    constexpr std::array kTags = {0, 1, 77, 32767};
+    constexpr std::array kSpare = {0, 0, 1, 100};
+    Trial trial = {send,
+                   mode,
+                   static_cast<Receipt>(receipt),
+                   &typing,
+                   amount.in(typing),
+                   distance_,
+                   random_.one_in(3),
+                   random_.one_in(2),
+                   random_.one_in(2),
+                   random_.one_in(3),
+                   random_.one_in(3),
+                   kSpare[random_.below(kSpare.size())],
+                   kTags[random_.below(kTags.size())],
+                   ++serial_};
+    const bool may_block = mode == Mode::blocking && send != Send::buffered;
+    if (!trial.is_posted() && (send == Send::ready || (distance_ == 0 && may_block)))
+      trial.receipt = receipt % 2 == 0 ? Receipt::posted : Receipt::persistent;
+    trial.large_count = trial.large_count && mpi::has_symbol(trial.send_function());
+    return trial;
+  }
+
+  void sweep(Send send, const std::vector<Mode>& modes, const Typings& typings,
+             const Amounts& amounts) {
+    const auto cover = t_.settings().thorough ? for_each_combination : for_each_pairwise;
+    const auto size = [](const auto& axis) { return static_cast<int>(axis.size()); };
+    cover({size(modes), send >= Send::combined ? 1 : kReceipts, size(typings), size(amounts)},
+          [&](const Combination& at) {
+            run(draw(send, modes[at[0]], at[1], *typings[at[2]], amounts[at[3]]));
+          });
+  }
+
+  // Each mode with each amount.
+  void each(Send send, const std::vector<Mode>& modes, const Typings& typings,
+            const Amounts& amounts) {
+    for (const Mode mode : modes) {
+      for (const Amount amount : amounts) {
+        const int receipt = random_.below(kReceipts);
+        run(draw(send, mode, receipt, *typings[random_.below(typings.size())], amount));
+      }
+    }
+  }
+
+  void run(const Trial& trial) {
+    harness::Arguments arguments = trial.arguments();
+    arguments["comm"] = comm_.shown;
+    if (t_.avoids([&] { return harness::Call{trial.send_function(), arguments}; })) return;
+    harness::Arguments stored = trial.stored();
+    stored.merge(store_groups(groups_));
+    Performance stage(t_, std::move(arguments), std::move(stored));
+    perform(stage, trial, comm_, trial.route(groups_, t_.rank()));
+  }
+
+ private:
+  Context& t_;
+  const Communicator& groups_;
+  Operand comm_;
+  int distance_;
+  Random random_{static_cast<std::uint64_t>(distance_)};
+  std::int64_t serial_ = 0;
+};
+
+// A wildcard must not meet the next sweep's messages, which come from other ranks.
+void sweep_on(Context& t, const CommShape& shape, int distance,
+              const std::function<void(Sweeper&)>& sweep) {
+  with_communicator(t, shape, [&](const Communicator& comm) {
+    Sweeper sweeper(t, comm, shape.name, distance);
+    sweep(sweeper);
+    PMPI_Barrier(MPI_COMM_WORLD);
+  });
+}
+
+struct Family {
+  const char* id;
+  Send send;
+  std::vector<Mode> modes;
+  const char* calls;
+  const char* source;
+  std::vector<std::string> symbols;
+};
+
+std::vector<Family> families() {
+  const std::vector all = {Mode::blocking, Mode::nonblocking, Mode::persistent};
+  const char* const modes = "Communication Modes";
+  return {
+      {"p2p.send", Send::standard, all, "MPI_Send, MPI_Isend and MPI_Send_init",
+       "Blocking Send and Receive Operations"},
+      {"p2p.ssend", Send::synchronous, all, "MPI_Ssend, MPI_Issend and MPI_Ssend_init", modes},
+      {"p2p.bsend", Send::buffered, all, "MPI_Bsend, MPI_Ibsend and MPI_Bsend_init", modes},
+      {"p2p.rsend", Send::ready, all, "MPI_Rsend, MPI_Irsend and MPI_Rsend_init", modes},
+      {"p2p.sendrecv", Send::combined, {Mode::blocking}, "MPI_Sendrecv", "Blocking Send-Receive"},
+      {"p2p.sendrecv_replace",
+       Send::replacing,
+       {Mode::blocking},
+       "MPI_Sendrecv_replace",
+       "Blocking Send-Receive"},
+      {"p2p.isendrecv",
+       Send::combined,
+       {Mode::nonblocking},
+       "MPI_Isendrecv",
+       "Communication Initiation",
+       {"MPI_Isendrecv"}},
+      {"p2p.isendrecv_replace",
+       Send::replacing,
+       {Mode::nonblocking},
+       "MPI_Isendrecv_replace",
+       "Communication Initiation",
+       {"MPI_Isendrecv_replace"}},
+  };
+}
+
+// Neighbouring ranks share a host if any do, and ranks half the world apart do not.
+void across_sizes(Context& t, const Family& family) {
+  for (const int distance : std::set{1, t.size() / 2}) {
+    sweep_on(t, shape::world(), distance, [&](Sweeper& sweeper) {
+      sweeper.sweep(family.send, family.modes, all_typings(), kEagerAmounts);
+      if (distance == 1) sweeper.sweep(family.send, family.modes, all_typings(), {kLongAmounts[1]});
+      sweeper.sweep(family.send, family.modes, cheap_typings(), kLongAmounts);
+      sweeper.each(family.send, family.modes, cheap_typings(),
+                   {{1, distance == 1 ? 300_KiB : 1_MiB}});
+      sweeper.each(family.send, {family.modes.front()}, cheap_typings(),
+                   {{3, distance == 1 ? 4_MiB : 2_MiB}});
+    });
+  }
+}
+
+void on_other_communicators(Context& t, const Family& family) {
+  std::vector<std::pair<CommShape, int>> places = {{shape::self(), 0}, {shape::world(), 0}};
+  if (t.size() > 1) {
+    places.insert(places.end(),
+                  {{shape::duplicate_of(shape::reversed()), 1}, {shape::inter(t.size() / 2), 1}});
+  }
+  Typings empty;
+  for (const Typing& typing : empty_typings()) empty.push_back(&typing);
+  for (const auto& [place, distance] : places) {
+    sweep_on(t, place, distance, [&](Sweeper& sweeper) {
+      sweeper.sweep(family.send, family.modes,
+                    typings_named({"ints", "ints to vectors", "shifted"}), {{0}, {5}, {1, 5_KiB}});
+      sweeper.each(family.send, family.modes, cheap_typings(), {{1, 130_KiB}});
+      sweeper.each(family.send, family.modes, empty, {{2}});
+    });
+  }
+}
+
+harness::Case large_message(const char* id, const char* claim, Send send, const char* typing,
+                            bool large_count) {
+  const harness::Case test = {
+      .id = id,
+      .claim = claim,
+      .source = "Message Data",
+      .needs = {.symbols = large_count ? std::vector<std::string>{"MPI_Send_c"}
+                                       : std::vector<std::string>()}};
+  return large_case(
+      test, 2, send == Send::standard ? 3 : 5, [=](Context& t, const Communicator& pair) {
+        Sweeper sweeper(t, pair, "a communicator of 2 ranks", 1);
+        for (const auto& [mode, receipt] : {std::pair(Mode::blocking, Receipt::matched),
+                                            std::pair(Mode::nonblocking, Receipt::posted)}) {
+          Trial trial = sweeper.draw(send, mode, static_cast<int>(receipt), typing_named(typing),
+                                     {1021, kTwoGiB});
+          trial.large_count = large_count;
+          sweeper.run(trial);
+          if (trial.is_exchange()) break;
+        }
+      });
+}
+
+}  // namespace
+
+harness::Cases sweep_cases() {
+  harness::Cases cases;
+  for (const Family& family : families()) {
+    cases.push_back(
+        {.id = std::string(family.id) + ".sizes",
+         .claim = fmt::format(
+             "From 0 bytes to 4 MiB, the data and the status are right with {}, near and far, "
+             "for any datatypes of one signature and any kind of receive.",
+             family.calls),
+         .source = family.source,
+         .needs = {.ranks = 2, .symbols = family.symbols},
+         .run = [family](Context& t) { across_sizes(t, family); }});
+    cases.push_back(
+        {.id = std::string(family.id) + ".communicators",
+         .claim = fmt::format("With {}, a rank reaches itself, a reordered communicator and the "
+                              "other group of an intercommunicator.",
+                              family.calls),
+         .source = family.source,
+         .needs = {.symbols = family.symbols},
+         .run = [family](Context& t) { on_other_communicators(t, family); }});
+  }
+  return cases;
+}
+
+harness::Cases large_cases() {
+  return {
+      large_message("p2p.send.large_total",
+                    "A message of more than 2^31 bytes arrives whole, and its status counts it.",
+                    Send::standard, "doubles", false),
+      large_message("p2p.send.large_type",
+                    "So does one that is a single element of a derived datatype.", Send::standard,
+                    "ints to one element", false),
+      large_message("p2p.send.large_gaps", "So does one whose datatypes have gaps.", Send::standard,
+                    "long runs", false),
+      large_message(
+          "p2p.send.large_count",
+          "The _c calls move more than 2^31 elements, which MPI_Get_count calls undefined.",
+          Send::standard, "bytes", true),
+      large_message("p2p.sendrecv_replace.large_total",
+                    "MPI_Sendrecv_replace exchanges more than 2^31 bytes.", Send::replacing,
+                    "doubles", false),
+      large_message("p2p.sendrecv.large_count", "MPI_Sendrecv_c exchanges more than 2^31 elements.",
+                    Send::combined, "bytes", true),
+  };
+}
+
+}  // namespace commtest::suites::p2p

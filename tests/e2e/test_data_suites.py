@@ -1,0 +1,43 @@
+"""The p2p, datatype, comm and coll suites on the real library."""
+
+import pytest
+
+from injected import QUICK_LAUNCH
+from support import library_is
+
+SUITES = {"p2p", "datatype", "comm", "coll"}
+NAMED = ["--suite", ",".join(sorted(SUITES))]
+
+has_entries = pytest.mark.skipif(not library_is("Open MPI 5.0.11"), reason="no known issues yet")
+
+
+@has_entries
+@pytest.mark.parametrize(
+    "ranks", [4, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3, 7))]
+)
+def test_the_suites_find_only_known_defects(commtest, ranks):
+    result = commtest.run("-n", ranks, *NAMED, env=QUICK_LAUNCH)
+    assert result.code == 0, result.output
+    assert {case["suite"] for case in result.with_status("pass").values()} == SUITES
+
+
+@pytest.mark.any_mpi
+def test_everyday_traffic_passes_on_any_library(commtest):
+    globs = ["p2p.*send.*", "datatype.vector.*", "comm.group.sets", "coll.bcast.sizes"]
+    result = commtest.run("-n", 2, *(word for glob in globs for word in ("--filter", glob)))
+    assert set(result.with_status("pass")) == set(result.cases), result.output
+
+
+def test_large_cases_run_only_on_request(commtest):
+    flags = ["-n", 1, "--filter", "datatype.large.size"]
+    refused = commtest.plain(*flags)
+    assert refused.code == 2 and "--large" in refused.stderr
+    assert commtest.run(*flags, "--large").cases["datatype.large.size"]["status"] == "pass"
+
+
+@has_entries
+@pytest.mark.slow
+def test_a_message_past_two_gibibytes_arrives(commtest):
+    result = commtest.run("-n", 2, "--large", "--filter", "p2p.send.large_total")
+    (case,) = result.cases.values()
+    assert case["status"] == "pass" or "GiB of free memory" in case["message"]
