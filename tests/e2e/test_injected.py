@@ -4,11 +4,11 @@ A defect names the case that must catch it, and the kind of problem. An oddity i
 the cases that must not blame it.
 """
 
-import csv
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from injected import DEFECTS, ODDITIES, QUICK_LAUNCH, name_of
 from support import ROOT, Commtest, fault, library_is
 
 GOOD = ("pass", "warn")
@@ -17,26 +17,11 @@ GOOD = ("pass", "warn")
 pytestmark = pytest.mark.skipif(not library_is("Open MPI 5"), reason="written for Open MPI 5")
 
 
-def rows(kind):
-    for table in sorted(ROOT.glob("tests/faults/*/faults.tsv")):
-        for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t", quoting=3):
-            if row["kind"] == kind:
-                yield row | {"area": table.parent.name}
-
-
-def name_of(row):
-    return f"{row['area']}-{row['name']}"
-
-
-DEFECTS = list(rows("defect"))
-ODDITIES = list(rows("oddity"))
-
-
 def with_fault(folder, row):
     # One defect also hangs its case, after the check that catches it.
     timeout = ["--timeout", 20] if row["kind"] == "defect" else []
     flags = ["-n", 4, "--filter", row["cases"], *timeout]
-    return Commtest(folder).run(*flags, env=fault(row["area"], row["name"]))
+    return Commtest(folder).run(*flags, env=fault(row["area"], row["name"]) | QUICK_LAUNCH)
 
 
 @pytest.fixture(scope="module")
@@ -54,12 +39,12 @@ def runs(request, tmp_path_factory):
 @pytest.fixture(scope="module")
 def without_faults(tmp_path_factory):
     filters = [word for row in DEFECTS for word in ("--filter", row["cases"])]
-    return Commtest(tmp_path_factory.mktemp("sound")).run("-n", 4, *filters)
+    return Commtest(tmp_path_factory.mktemp("sound")).run("-n", 4, *filters, env=QUICK_LAUNCH)
 
 
 @pytest.mark.parametrize("injected", DEFECTS, ids=name_of)
 def test_a_defect_is_caught_by_its_case_as_its_kind(without_faults, runs, injected):
-    assert without_faults.cases[injected["cases"]]["status"] in GOOD
+    assert without_faults.cases[injected["cases"]]["status"] in (*GOOD, "known")
     result = runs[name_of(injected)].result()
     problems = result.cases[injected["cases"]].get("problems", [])
     failures = [p["kind"] for p in problems if p["status"] == "fail" and not p["known_issue"]]

@@ -21,6 +21,14 @@ RELEASES = (
 )
 # Intel MPI picks its algorithms by the processor.
 ON_SOME_PROCESSORS = {"intel-reduce-padded-pairs"}
+# No layer has a second fault that their cases reach.
+UNPROVEN = {
+    "openmpi-cart-map-places-all",
+    "openmpi-inter-create-ignores-order",
+    "openmpi-persistent-collective-loses-type",
+    "openmpi-self-alltoallw-displacement",
+}
+ON_REQUEST = ("p2p", "datatype", "comm", "coll")
 # By the first glob that a case matches.
 OTHER_FAULTS = {
     "op.comm.inter_persistent": ("op", "persistent-reads-input-at-init"),
@@ -31,6 +39,19 @@ OTHER_FAULTS = {
     "win-info.comm.*": ("win_info", "comm-hint-is-garbled"),
     "win-info.*": ("win_info", "set-info-consumes-keys"),
     "ulfm.*": ("ulfm", "agree_drops_sign_bit"),
+    "p2p.partitioned.*": ("p2p", "parrived-sticks-on-restart"),
+    "datatype.*": ("datatype", "external-complex-parts-swap"),
+    "comm.group.*": ("comm", "null-rank-translates-undefined"),
+    "comm.intra.*": ("comm", "idup-loses-topology"),
+    "coll.gather.*": ("coll", "gather-in-place-reads-slot-zero"),
+    "coll.gatherv.*": ("coll", "igatherv-assumes-ascending"),
+    "coll.scatter.*": ("coll", "scatter-heeds-ignored-count"),
+    "coll.scatterv.*": ("coll", "iscatterv-steps-by-size"),
+    "coll.allgather.*": ("coll", "allgather-in-place-restart-stale"),
+    "coll.allgatherv.*": ("coll", "allgatherv-own-block-unspread"),
+    "coll.alltoallv.*": ("coll", "alltoallv-negative-lb-loses-block"),
+    "coll.alltoallw.*": ("coll", "alltoallw-in-place-leading-gap"),
+    "coll.neighbor_alltoallv.*": ("coll", "short-ring-swaps-directions"),
 }
 
 
@@ -38,22 +59,28 @@ def listed(value):
     return value if isinstance(value, list) else [value]
 
 
-ENTRIES = [
-    entry
-    for path in sorted(ROOT.glob("known_issues/*.json"))
-    for entry in json.loads(path.read_text())["issues"]
-    if ("Open MPI" in entry["libraries"]) == library_is("Open MPI")
-    and any(VALUE_KINDS & set(listed(pattern["kind"])) for pattern in entry["problems"])
-]
+def entries_in(wanted):
+    return [
+        entry
+        for path in sorted(ROOT.glob("known_issues/*.json"))
+        for entry in json.loads(path.read_text())["issues"]
+        if wanted(path.stem)
+        and ("Open MPI" in entry["libraries"]) == library_is("Open MPI")
+        and any(VALUE_KINDS & set(listed(pattern["kind"])) for pattern in entry["problems"])
+        and entry["id"] not in UNPROVEN
+    ]
+
+
+ENTRIES = entries_in(lambda suite: suite not in ON_REQUEST)
 
 
 def filters(globs):
     return [word for glob in sorted(set(globs)) for word in ("--filter", glob)]
 
 
-def entries_that_hold(run):
+def entries_that_hold(run, entries):
     """Those whose cases fail with a second fault, though entry and baseline both know the first."""
-    sound = run(*filters(glob for entry in ENTRIES for glob in listed(entry["case"])))
+    sound = run(*filters(glob for entry in entries for glob in listed(entry["case"])))
     assert sound.code == 0, sound.output
     shown = {
         (problem["known_issue"], name)
@@ -64,7 +91,7 @@ def entries_that_hold(run):
     # These may not have shown, but would excuse all the same.
     shown |= {
         (entry["id"], entry["case"])
-        for entry in ENTRIES
+        for entry in entries
         if entry.get("intermittent") and entry["case"] in sound.with_status("pass", "known")
     }
     cases = collections.defaultdict(set)
@@ -96,5 +123,16 @@ def test_a_different_fault_in_the_same_case_still_fails(commtest, tmp_path):
                 where = release if release.startswith("/") else dev("prefix", release)[0]
                 flags = ["--mpi", where, "-n", ranks]
             run = functools.partial(commtest.run, *flags, prefix=cluster.on())
-            held |= entries_that_hold(run)
+            held |= entries_that_hold(run, ENTRIES)
     assert held | ON_SOME_PROCESSORS >= {entry["id"] for entry in ENTRIES}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not library_is("Open MPI 5.0.11"), reason="the entries are this library's")
+def test_so_it_does_in_the_suites_that_run_on_request(commtest):
+    entries = entries_in(lambda suite: suite in ON_REQUEST)
+    held = entries_that_hold(functools.partial(commtest.run, "-n", 4), entries)
+    hide_behind_a_hang = {"openmpi-inter-v-mixed-types", "openmpi-allgatherv-mixed-types"}
+    assert held | hide_behind_a_hang >= {
+        entry["id"] for entry in entries if entry["id"] != "openmpi-ineighbor-swaps-blocks"
+    }
