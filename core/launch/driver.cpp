@@ -106,6 +106,7 @@ std::vector<report::Finding> unused_hosts(const std::vector<harness::HostSlots>&
 
 // Whatever a killed launcher leaves behind comes to the driver, which ends it.
 void run_fresh(Supervisor& supervisor, const Plan& plan, Launcher& launcher) {
+  if (plan.fresh.empty()) return;
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   supervisor.run(plan.fresh, plan.variants, launcher);
   end_own_descendants();

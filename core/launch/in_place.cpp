@@ -45,7 +45,11 @@ class InPlaceJob : public ChildJob {
   }
 
   int listener() const override { return listener_.get(); }
-  void stop() override { signal(SIGKILL); }
+
+  // The launcher answers the worker's death by killing the driver, so that waits until the report
+  // is written; see dismiss_followers().
+  void stop() override { is_left_ = true; }
+  std::optional<int> wait_status() override { return is_left_ ? 0 : ChildJob::wait_status(); }
 
   // A signal to stop may be the launcher's answer to a death, so it is never a mere interruption.
   Ending ending(bool stop_was_asked, std::size_t hosts) override {
@@ -60,6 +64,7 @@ class InPlaceJob : public ChildJob {
 
  private:
   Descriptor listener_;
+  bool is_left_ = false;
 };
 
 [[noreturn]] void stand_in_for(pid_t driver) {
@@ -153,6 +158,7 @@ void InPlace::follow(const Options& options) const {
 }
 
 void InPlace::dismiss_followers(const Options& options) const {
+  if (started_) end_own_descendants();
   if (started_ || !outer_ || outer_->size == 1) return;
   Installation found;
   try {

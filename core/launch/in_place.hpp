@@ -34,7 +34,8 @@ class InPlace : public JobStarter {
   // which rank 0 then says.
   void follow(const Options& options) const;
 
-  // For rank 0, at its end. If the job was never started, the others are still in MPI_Init.
+  // For rank 0, at its end. It kills a worker that is still there. If the job was never started,
+  // the others are still in MPI_Init.
   void dismiss_followers(const Options& options) const;
 
  private:

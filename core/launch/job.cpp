@@ -70,6 +70,7 @@ void Job::stop() {
   phase_ = Phase::stopping;
   alarm_ = monotonic_seconds() + kSecondsToCleanUp;
   process_->stop();
+  wait_status_ = process_->wait_status();
 }
 
 void Job::open_streams() {
