@@ -169,7 +169,9 @@ class Cluster(contextlib.AbstractContextManager):
             )
             holder = self._holders[host].pid
             (self.folder / f"{host}.pid").write_text(str(holder))
-            (self.folder / f"{self.address(host)}.pid").symlink_to(f"{host}.pid")
+            by_address = self.folder / f"{self.address(host)}.pid"
+            by_address.unlink(missing_ok=True)
+            by_address.symlink_to(f"{host}.pid")
             link = f"link add {host} up master br0 type veth peer name eth0 netns {holder}"
             self.run("switch", "ip", *link.split())
             self.run(host, "ip", "address", "add", f"{self.address(host)}/24", "dev", "eth0")
