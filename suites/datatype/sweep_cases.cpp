@@ -1,7 +1,6 @@
 // Predefined, generated and notable datatypes, each put to every use.
 
 #include "core/mpi/library.hpp"
-#include "core/support/text.hpp"
 #include "suites/datatype/generator.hpp"
 #include "suites/datatype/topics.hpp"
 #include "suites/datatype/trial.hpp"
@@ -34,10 +33,6 @@ void sweep(Context& t, Use use, const Models& models) {
         (map.size == 0 || map.true_ub - map.true_lb + 2 * map.extent() > 4_KiB))
       continue;
     if (use == Use::external32 && model->recipe.constructor == nullptr) trial.count = 4;
-    // Pairs have crashed a library here, which the predefined types alone are to show.
-    if (use == Use::external32 && model->recipe.constructor != nullptr &&
-        matches_any(model->text, {"*MPI_2INT*", "*MPI_DOUBLE_INT*", "*MPI_SHORT_INT*"}))
-      continue;
     const int sharers = std::min<int>(t.size(), std::ssize(models));
     if (use == Use::transfer || serial % sharers == t.rank() % sharers) run(t, trial);
   }

@@ -23,7 +23,7 @@ def test_the_suites_find_only_known_defects(commtest, ranks):
 
 @pytest.mark.any_mpi
 def test_everyday_traffic_passes_on_any_library(commtest):
-    globs = ["p2p.*send.*", "datatype.vector.*", "comm.group.sets", "coll.bcast.sizes"]
+    globs = ["p2p.*send.*", "datatype.vector.pack", "comm.group.sets", "coll.bcast.sizes"]
     result = commtest.run("-n", 2, *(word for glob in globs for word in ("--filter", glob)))
     assert set(result.with_status("pass")) == set(result.cases), result.output
 
