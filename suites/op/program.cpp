@@ -9,6 +9,7 @@
 
 #include "core/support/text.hpp"
 #include "suites/kit/transcript.hpp"
+#include "suites/op/suite.hpp"
 
 namespace commtest::suites::op {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "core/mpi/checks.hpp"
 #include "core/support/pairwise.hpp"
+#include "suites/kit/stored_trial.hpp"
 #include "suites/op/program.hpp"
 #include "suites/op/user_operators.hpp"
 
