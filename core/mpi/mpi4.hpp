@@ -21,7 +21,6 @@ struct Mpi4 {
   COMMTEST_OPTIONAL(MPI_Pready_range, int, int, MPI_Request);
   COMMTEST_OPTIONAL(MPI_Pready_list, int, int*, MPI_Request);
   COMMTEST_OPTIONAL(MPI_Parrived, MPI_Request, int, int*);
-  COMMTEST_OPTIONAL(MPI_Comm_idup_with_info, MPI_Comm, MPI_Info, MPI_Comm*, MPI_Request*);
   COMMTEST_OPTIONAL(MPI_Comm_create_from_group, MPI_Group, const char*, MPI_Info, MPI_Errhandler,
                     MPI_Comm*);
 #undef COMMTEST_OPTIONAL

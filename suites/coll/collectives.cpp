@@ -45,17 +45,12 @@ std::string Function::name() const {
   return kit::name_of_form(collective->name, mode, large_count);
 }
 
-Functions every_form_of(const Collective& collective) {
+Functions forms_in_library(const Collective& collective) {
   Functions forms;
   for (const bool large_count : {false, true}) {
     for (const Mode mode : {Mode::blocking, Mode::nonblocking, Mode::persistent})
       forms.push_back({&collective, mode, large_count});
   }
-  return forms;
-}
-
-Functions forms_in_library(const Collective& collective) {
-  Functions forms = every_form_of(collective);
   std::erase_if(forms, [](const Function& form) { return !mpi::has_symbol(form.name()); });
   return forms;
 }

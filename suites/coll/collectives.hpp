@@ -39,7 +39,6 @@ struct Function {
 };
 using Functions = std::vector<Function>;
 
-Functions every_form_of(const Collective& collective);
 Functions forms_in_library(const Collective& collective);
 
 }  // namespace commtest::suites::coll

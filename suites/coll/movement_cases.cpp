@@ -186,13 +186,11 @@ void add_group_cases(const Collective& collective, harness::Cases& cases) {
 }
 
 void with_empty_types(Context& t) {
-  Typings empty;
-  for (const Typing& typing : empty_typings()) empty.push_back(&typing);
   sweep_on(t, shape::duplicate_of(shape::world()), [&](Sweeper& sweeper) {
     for (const Collective& collective : collectives()) {
       if (collective.is_among_neighbours()) continue;
       for (const Function& form : forms_in_library(collective)) {
-        for (const Typing* typing : empty) {
+        for (const Typing* typing : empty_typings()) {
           sweeper.each({form}, {typing}, {{1}, {3}});
           // A rank that took part where others did not would leave a message behind.
           sweeper.each({form}, typings_named({"ints"}), {{2}});

@@ -1,6 +1,7 @@
 #include "suites/comm/constructors.hpp"
 
-#include "core/mpi/mpi4.hpp"
+#include "core/mpi/library.hpp"
+#include "core/mpi/optional_calls.hpp"
 
 namespace commtest::suites::comm {
 namespace {
@@ -78,13 +79,12 @@ std::vector<Copier> copiers() {
        },
        false, MPI_DIST_GRAPH},
   };
-  if (mpi::mpi4().MPI_Comm_idup_with_info != nullptr) {
+  if (mpi::has_symbol("MPI_Comm_idup_with_info")) {
     all.push_back({"MPI_Comm_idup_with_info",
                    [](Context&, MPI_Comm parent, MPI_Comm* made) {
                      MPI_Request request = MPI_REQUEST_NULL;
                      return wait_after(
-                         mpi::mpi4().MPI_Comm_idup_with_info(parent, MPI_INFO_NULL, made, &request),
-                         request);
+                         MPI_Comm_idup_with_info(parent, MPI_INFO_NULL, made, &request), request);
                    },
                    true});
   }

@@ -37,6 +37,10 @@ RankSet Communicator::members() const {
   return all;
 }
 
+int Communicator::rank_of(int world_rank) const {
+  return static_cast<int>(std::ranges::find(local, world_rank) - local.begin());
+}
+
 int Communicator::address_of(int world_rank) const {
   return static_cast<int>(std::ranges::find(peers(), world_rank) - peers().begin());
 }

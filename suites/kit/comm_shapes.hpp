@@ -23,6 +23,7 @@ struct Communicator {
   bool is_inter() const { return !remote.empty(); }
   const Ranks& peers() const { return is_inter() ? remote : local; }
   RankSet members() const;
+  int rank_of(int world_rank) const;     // in the local group
   int address_of(int world_rank) const;  // its rank as a source or destination
 };
 

@@ -56,7 +56,7 @@ Operand StoredTrial::communicator(Stage& stage, int rank) const {
   const Variable side = groups.is_inter() ? Variable{kComm, "side"} : comm;
   const Operand colour = groups.local.empty() ? COMMTEST_CONSTANT(MPI_UNDEFINED)
                                               : operand::number(groups.local.front());
-  const auto key = std::ranges::find(groups.local, rank) - groups.local.begin();
+  const int key = groups.rank_of(rank);
   stage.then("MPI_Comm_split", {world, colour, operand::number(key), output(side)});
   if (groups.is_inter()) {
     stage.then("MPI_Intercomm_create",

@@ -6,6 +6,15 @@
 #include <stdexcept>
 
 namespace commtest::kit {
+namespace {
+
+Typings addresses_of(const std::vector<Typing>& table) {
+  Typings all;
+  for (const Typing& typing : table) all.push_back(&typing);
+  return all;
+}
+
+}  // namespace
 
 Description Form::describe(std::int64_t units, bool is_alone) const {
   if (whole != nullptr && is_alone && units > 0)
@@ -42,28 +51,24 @@ const std::vector<Typing>& typings() {
   return all;
 }
 
-const std::vector<Typing>& empty_typings() {
+Typings empty_typings() {
   static const std::vector<Typing> empty = {
       {"nothing to an empty type", 1, {"MPI_INT", 0}, {"contiguous(0, MPI_INT)", 1}},
       {"an empty type to nothing", 1, {"contiguous(0, MPI_INT)", 1}, {"MPI_INT", 0}},
       {"empty types", 1, {"vector(0, 1, 2, MPI_INT)", 1}, {"vector(2, 0, 2, MPI_INT)", 1}},
   };
-  return empty;
+  return addresses_of(empty);
 }
 
 const Typing& typing_named(std::string_view name) {
-  for (const auto* list : {&typings(), &empty_typings()}) {
-    const auto found = std::ranges::find(*list, name, &Typing::name);
-    if (found != list->end()) return *found;
+  for (const Typings& list : {all_typings(), empty_typings()}) {
+    const auto found = std::ranges::find(list, name, &Typing::name);
+    if (found != list.end()) return **found;
   }
   throw std::invalid_argument(fmt::format("no typing is called {}", name));
 }
 
-Typings all_typings() {
-  Typings all;
-  for (const Typing& typing : typings()) all.push_back(&typing);
-  return all;
-}
+Typings all_typings() { return addresses_of(typings()); }
 
 Typings cheap_typings() {
   constexpr int kWithLongRuns = 6;

@@ -32,12 +32,12 @@ struct Typing {
 };
 
 const std::vector<Typing>& typings();
-const std::vector<Typing>& empty_typings();         // which have no data, whatever the count
 const Typing& typing_named(std::string_view name);  // throws std::invalid_argument
 
 using Typings = std::vector<const Typing*>;
 Typings all_typings();
 Typings cheap_typings();  // with long runs, so that megabytes of them take little time
+Typings empty_typings();  // which have no data, whatever the count
 Typings typings_named(std::initializer_list<const char*> names);
 
 // As int64_t, so that sizes past 2^31 can be written with them.

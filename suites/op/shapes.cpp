@@ -14,9 +14,9 @@ void sweep_on(harness::Context& t, MPI_Comm comm, const std::string& name, const
 
 void sweep_on(harness::Context& t, const CommShape& shape, const SweepOn& sweep,
               const std::string& name) {
-  MPI_Comm comm = shape.make(t).comm;
-  const mpi::Comm owner(shape.predefined ? MPI_COMM_NULL : comm);
-  sweep_on(t, comm, name.empty() ? shape.name : name, sweep);
+  with_communicator(t, shape, [&](const Communicator& made) {
+    sweep_on(t, made.comm, name.empty() ? shape.name : name, sweep);
+  });
 }
 
 void sweep_on_smaller(harness::Context& t, const SweepOn& sweep) {

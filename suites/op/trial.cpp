@@ -88,8 +88,7 @@ Communicator members_of(MPI_Comm comm) {
 
 Groups::Groups(const Communicator& members, int rank) : comm(members.comm) {
   const auto size = [](const Ranks& group) { return static_cast<int>(group.size()); };
-  const auto mine = std::ranges::find(members.local, rank) - members.local.begin();
-  local = {size(members.local), static_cast<int>(mine), members.local.front()};
+  local = {size(members.local), members.rank_of(rank), members.local.front()};
   if (members.is_inter()) remote = {.count = size(members.remote), .salt = members.remote.front()};
 }
 

@@ -166,14 +166,12 @@ void on_other_communicators(Context& t, const Family& family) {
     places.insert(places.end(),
                   {{shape::duplicate_of(shape::reversed()), 1}, {shape::inter(t.size() / 2), 1}});
   }
-  Typings empty;
-  for (const Typing& typing : empty_typings()) empty.push_back(&typing);
   for (const auto& [place, distance] : places) {
     sweep_on(t, place, distance, [&](Sweeper& sweeper) {
       sweeper.sweep(family.send, family.modes,
                     typings_named({"ints", "ints to vectors", "shifted"}), {{0}, {5}, {1, 5_KiB}});
       sweeper.each(family.send, family.modes, cheap_typings(), {{1, 130_KiB}});
-      sweeper.each(family.send, family.modes, empty, {{2}});
+      sweeper.each(family.send, family.modes, empty_typings(), {{2}});
     });
   }
 }

@@ -21,7 +21,7 @@ std::string Trial::receive_function() const {
 
 Route Trial::route(const Communicator& comm, int me) const {
   const auto size = static_cast<int>(comm.local.size());
-  const auto rank = static_cast<int>(std::ranges::find(comm.local, me) - comm.local.begin());
+  const int rank = comm.rank_of(me);
   int peer = rank;
   bool is_first = comm.local < comm.remote;
   if (comm.is_inter()) {
