@@ -56,8 +56,7 @@ std::unique_ptr<Session> open_side(const SessionOptions& options, launch::InPlac
   return session;
 }
 
-void run_suites(Session& base, Session& latest, const Selection& selection, const CLI::App* root) {
-  const harness::Cases cases = selection.cases_to_run(latest.settings());
+void run_suites(Session& base, Session& latest, const Selection& selection, const harness::Cases& cases, const CLI::App* root) {
   const CommandFor command_for = [root](const harness::Case&) { return root; };
   base.run(cases, command_for);
   latest.hold_against(base.report());
@@ -83,8 +82,12 @@ int run_ab(const AbOptions& options, launch::InPlace& in_place) {
   const std::unique_ptr<Session> base = open_side(own[kBase], in_place);
   set_options(latest->settings(), timing);
   const BenchChoice choice = choose(options, latest->settings());
+  const Selection selection{options.suites};
+  const harness::Cases cases =
+      has_suites ? selection.cases_to_run(latest->settings()) : harness::Cases();
+  latest->claim_outputs();
   if (has_suites)
-    run_suites(*base, *latest, {options.suites}, options.session.command->get_parent());
+    run_suites(*base, *latest, selection, cases, options.session.command->get_parent());
 
   const Both<harness::Variant> sides = {base->driver().variant(), latest->driver().variant()};
   const Duel duel =

@@ -11,6 +11,7 @@
 #include "cmd/number_options.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
+#include "core/accept/bad_hosts.hpp"
 #include "core/accept/conclusion.hpp"
 #include "core/accept/library_verdict.hpp"
 #include "core/accept/summary.hpp"
@@ -30,6 +31,8 @@ namespace {
 
 using Names = std::vector<std::string>;
 
+constexpr const char* kBadHostsFlag = "--bad-hosts";
+
 struct AcceptOptions {
   SessionOptions session;
   EngineOptions engine;
@@ -37,6 +40,7 @@ struct AcceptOptions {
   std::string baseline;
   Names suites;
   double duration = 0;
+  std::string earlier_bad_hosts;
 };
 
 accept::Policy load_policy(const AcceptOptions& options) {
@@ -127,6 +131,7 @@ void add_tickets(Session& session, const Campaign& campaign) {
 int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
   options.session.other_inputs = {options.policy, options.baseline};
   Session session(options.session, in_place);
+  options.earlier_bad_hosts = session.outputs().present_text(kBadHostsFlag);
   report::Report& report = session.report();
   const accept::Policy policy = load_policy(options);
   options.engine.apply(session);
@@ -191,8 +196,8 @@ void add_accept(CLI::App& root, Commands& commands) {
   session.launch.roll_call = suites::accept::kRollCall;
   session.add_options(app);
   options->engine.add_options(app);
-  session.outputs.add_option(app, "--bad-hosts", "Write the bad hosts, one name a line",
-                             accept::render_bad_hosts);
+  session.outputs.add_option(app, kBadHostsFlag, "Write the bad hosts, one name a line",
+  [&earlier = options->earlier_bad_hosts](const report::Report& report) { return accept::render_bad_hosts(report, earlier); });
   session.outputs.keep_progress_apart();
   commands.push_back(
       {.app = &app,

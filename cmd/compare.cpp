@@ -22,7 +22,7 @@ int run_compare(const CompareOptions& options) {
   const std::vector<std::string> latest_files = tracking::report_files(options.latest);
   std::vector<std::string> inputs = base_files;
   inputs.insert(inputs.end(), latest_files.begin(), latest_files.end());
-  options.outputs.claim(inputs);
+  options.outputs.check(inputs);
   const auto base = tracking::read_archive(options.base, base_files, options.filters);
   const auto latest = tracking::read_archive(options.latest, latest_files, options.filters);
   report::Report result = new_report();

@@ -53,7 +53,8 @@ int exit_code_of(const std::function<int()>& task) {
     return task();
   } catch (const std::exception& error) {
     write_all(STDERR_FILENO, fmt::format("{}{}\n", kErrorPrefix, printable(error.what())));
-    return dynamic_cast<const UsageError*>(&error) != nullptr ? kUsageExit : 1;
+    return dynamic_cast<const UsageError*>(&error) != nullptr && !run_has_started() ? kUsageExit
+                                                                                    : 1;
   }
 }
 

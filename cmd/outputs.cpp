@@ -13,6 +13,7 @@
 #include "core/report/json.hpp"
 #include "core/report/junit.hpp"
 #include "core/support/clock.hpp"
+#include "core/support/draft_file.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
@@ -20,7 +21,10 @@
 namespace commtest::cmd {
 namespace {
 
+constexpr std::size_t kMaxPresentBytes = 64 * kMiB;
+
 std::vector<std::string> remembered_words;
+bool has_claimed = false;
 
 bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
 
@@ -32,6 +36,18 @@ bool same_place(const std::string& one, const std::string& other) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, absent), absent);
   };
   return !other.empty() && resolved(one) == resolved(other);
+}
+
+void write_or_remove(const std::string& path, const std::optional<std::string>& text) {
+  if (text) {
+    write_file(path, *text);
+    return;
+  }
+  std::error_code absent;
+  if (is_stream(path) || !std::filesystem::exists(path, absent)) return;
+  // A symbolic link stays, for the next run to write through.
+  if (unlink(std::filesystem::canonical(path, absent).c_str()) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot remove " + path);
 }
 
 }  // namespace
@@ -88,8 +104,15 @@ void Outputs::check(const std::vector<std::string>& inputs) const {
   }
 }
 
-void Outputs::claim(const std::vector<std::string>& inputs) const {
-  check(inputs);
+std::string Outputs::present_text(const std::string& flag) const {
+  const std::string& path = std::ranges::find(files_, flag, &File::flag)->path;
+  std::error_code absent;
+  if (is_stream(path) || !std::filesystem::exists(path, absent)) return "";
+  return read_file(path, "the file of " + flag, kMaxPresentBytes);
+}
+
+void Outputs::claim() const {
+  has_claimed = true;
   report::Report report = new_report();
   report.run.complete = false;
   report.findings.push_back({report::Severity::error,
@@ -97,35 +120,50 @@ void Outputs::claim(const std::vector<std::string>& inputs) const {
                              {},
                              "commtest ended before it had a result, or is still running. It "
                              "prints the cause on standard error"});
-  checkpoint(report);
+  std::list<DraftFile> drafts;
+  std::vector<std::string> unwanted;
+  for (const File& file : files_) {
+    if (file.path.empty() || is_stream(file.path)) continue;
+    if (const auto text = file.render(report)) {
+      drafts.emplace_back(file.path, *text);
+    } else {
+      unwanted.push_back(file.path);
+    }
+  }
+  for (DraftFile& draft : drafts) draft.commit();
+  for (const std::string& path : unwanted) write_or_remove(path, std::nullopt);
 }
 
 void Outputs::checkpoint(const report::Report& report) const {
   for (const File& file : files_) {
     if (file.path.empty() || is_stream(file.path)) continue;
     try {
-      write_file(file.path, file.render(report));
+      write_or_remove(file.path, file.render(report));
     } catch (const std::system_error&) {
-      // The run goes on and finish() tries again, but an old report must not stand in for this one.
-      unlink(file.path.c_str());
+      continue;  // the file still says that this run has not finished, and finish() tries again
     }
   }
 }
 
 int Outputs::finish(const report::Report& report) const {
+  const std::string summary =
+      report::render_console(report, detail(), is_interactive(console_fd()));
+  std::vector<std::pair<std::string, std::optional<std::string>>> texts;
+  for (const File& file : files_) {
+    if (!file.path.empty()) texts.emplace_back(file.path, file.render(report));
+  }
   int code = static_cast<int>(report::verdict(report));
   std::string errors;
-  for (const File& file : files_) {
-    if (file.path.empty()) continue;
+  for (const auto& [path, text] : texts) {
     try {
-      write_file(file.path, file.render(report));
+      write_or_remove(path, text);
     } catch (const std::system_error& error) {
-      errors += fmt::format("commtest: {}\n", error.what());
+      errors += fmt::format("{}{}\n", kErrorPrefix, error.what());
       code = static_cast<int>(report::Verdict::bad);
     }
   }
   std::fflush(stdout);
-  write_all(console_fd(), report::render_console(report, detail(), is_interactive(console_fd())));
+  write_all(console_fd(), summary);
   write_all(STDERR_FILENO, errors);
   return code;
 }
@@ -145,6 +183,8 @@ int Outputs::progress_fd() const { return progress_is_apart_ ? STDERR_FILENO : c
 bool Outputs::has_flag(const std::string& flag) const {
   return std::ranges::count(files_, flag, &File::flag) > 0;
 }
+
+bool run_has_started() { return has_claimed; }
 
 void remember_command_line(std::vector<std::string> words) { remembered_words = std::move(words); }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <stdexcept>
 
 #include "cmd/command.hpp"
 #include "cmd/modules.hpp"
@@ -71,7 +72,7 @@ std::string summary_line(const Json& table) {
 int check(const TableOptions& options) {
   const auto chip =
       options.chip ? std::optional(ranktable::parse_chip(*options.chip)) : std::nullopt;
-  options.outputs.claim({options.path});
+  options.outputs.check({options.path});
   report::Report report = new_report();
   Checked checked = ranktable::check_file(options.path, chip);
   report.run.ranks = static_cast<int>(checked.ranks.value_or(0));
@@ -89,13 +90,16 @@ void tell_errors(const std::string& lead, const Checked& checked) {
             printable(fmt::format("commtest: {}:{}\n", lead, ranktable::list_errors(checked))));
 }
 
+void check_output(const std::string& output, const std::string& input) {
+  check_writable(output);
+  std::error_code absent;
+  if (std::filesystem::equivalent(output, input, absent))
+    throw UsageError("--output would replace the input " + input);
+}
+
 // Nothing, once it has said why, if the table does not tell where each rank is.
 std::optional<Checked> read_placed(const TableOptions& options) {
-  check_writable(options.output);
-  std::error_code absent;
-  if (std::filesystem::equivalent(options.output, options.path, absent)) {
-    throw UsageError("--output would replace the input " + options.path);
-  }
+  check_output(options.output, options.path);
   Checked checked = ranktable::check_file(options.path);
   if (checked.placed()) return checked;
   tell_errors("cannot use rank table " + options.path, checked);
@@ -141,7 +145,7 @@ int convert(const TableOptions& options) {
 }
 
 int generate(TableOptions& options, launch::InPlace& in_place) {
-  check_writable(options.output);
+  check_output(options.output, options.session.launch.hostfile);
   options.session.outputs.leave_standard_output_free();
   Session session(options.session, in_place);
   const std::vector<Published> survey =
@@ -149,7 +153,7 @@ int generate(TableOptions& options, launch::InPlace& in_place) {
                   [](const harness::Case&) { return nullptr; });
   const int code = session.finish();
   if (code != 0) return code;
-  if (survey.empty()) throw UsageError("the job did not run, so there is no table");
+  if (survey.empty()) throw std::runtime_error("the job did not run, so there is no table");
   const std::string text = ranktable::generate_table(survey.front().data);
   write_file(options.output, text);
   if (const Checked checked = ranktable::check_text(text); checked.refused()) {

@@ -21,7 +21,7 @@ void add_report(CLI::App& root, Commands& commands) {
   app->add_option("file", options->path, "A file that --json wrote")->required();
   options->outputs.add_options(*app);
   commands.push_back({app, [options] {
-                        options->outputs.claim({options->path});
+                        options->outputs.check({options->path});
                         return options->outputs.finish(report::read_report(options->path));
                       }});
 }

@@ -42,8 +42,10 @@ struct Session::State {
   known::Issues issues;
   known::Baseline baseline;
   std::optional<launch::Driver> driver;
+  bool has_claimed_outputs = false;
 
   void load_inputs();
+  void claim_outputs();
   void start_driver(launch::InPlace& in_place);
   std::string rerun(const harness::Case& test, const CLI::App* target, bool fresh_job) const;
   Harvest run(const harness::Cases& cases, const CommandFor& command_for, int rounds,
@@ -55,7 +57,7 @@ void Session::State::load_inputs() {
   inputs.insert(inputs.end(), options.known_issues.begin(), options.known_issues.end());
   inputs.insert(inputs.end(), options.baselines.begin(), options.baselines.end());
   inputs.insert(inputs.end(), {options.ranktable, options.launch.hostfile});
-  options.outputs.claim(inputs);
+  options.outputs.check(inputs);
 
   if (!options.only_benchmarks) issues = known::built_in_issues();
   std::ranges::move(known::load_issues(options.known_issues), std::back_inserter(issues));
@@ -65,6 +67,10 @@ void Session::State::load_inputs() {
     settings.table = std::move(table.layout);
     report.findings = std::move(table.warnings);
   }
+}
+
+void Session::State::claim_outputs() {
+  if (!std::exchange(has_claimed_outputs, true)) options.outputs.claim();
 }
 
 void Session::State::start_driver(launch::InPlace& in_place) {
@@ -112,6 +118,7 @@ std::string Session::State::rerun(const harness::Case& test, const CLI::App* tar
 Harvest Session::State::run(const harness::Cases& cases, const CommandFor& command_for, int rounds,
                             AfterMishap after_mishap) {
   launch::watch_signals();
+  claim_outputs();
   const launch::Work work{cases, settings, issues, rounds};
   const auto rerun_of = [&](const harness::Case& test, bool fresh_job) {
     return rerun(test, command_for(test), fresh_job);
@@ -137,6 +144,8 @@ Session::~Session() = default;
 harness::Settings& Session::settings() { return state_->settings; }
 
 report::Report& Session::report() { return state_->report; }
+
+void Session::claim_outputs() { state_->claim_outputs(); }
 
 bool Session::can_start_jobs() const { return state_->driver->can_start_jobs(); }
 

@@ -74,13 +74,16 @@ struct Trial {
 // Runs cases and keeps the report of one command.
 class Session {
  public:
-  // Claims the outputs, loads the inputs and finds the library. Throws UsageError; nothing has been
-  // started then.
+  // Checks the outputs, loads the inputs and finds the library. Throws UsageError. Nothing is
+  // started and no file is touched before claim_outputs().
   Session(const SessionOptions& options, launch::InPlace& in_place);
   ~Session();
 
   harness::Settings& settings();  // may be changed before run()
   report::Report& report();
+
+  // Replaces the stale output files; see Outputs::claim(). run() and run_stage() see to it.
+  void claim_outputs();
 
   // Before run(): the problems of this report count as known, as those of --baseline do.
   void hold_against(const report::Report& earlier);

@@ -18,7 +18,7 @@ struct TrendOptions {
 
 int run_trend(const TrendOptions& options) {
   const std::vector<std::string> files = tracking::report_files(options.folder);
-  options.outputs.claim(files);
+  options.outputs.check(files);
   report::Report result = new_report();
   tracking::trend(tracking::read_archive(options.folder, files, options.filters), options.threshold,
                   result);

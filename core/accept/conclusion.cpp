@@ -14,8 +14,6 @@ namespace {
 
 using report::Status;
 
-constexpr std::string_view kHostSuite = "host";
-
 Coverage coverage_of(const Evidence& evidence, int rounds) {
   const long long hosts = evidence.host_count();
   const auto timed = [](const Record& r) { return r.pair.is_link() && r.best[kRate] > 0; };
@@ -101,16 +99,6 @@ void conclude(const MeasurementLog& log, const Policy& policy, report::Report& r
   }
   const auto states = add_host_cases(evidence, hosts, report);
   report.extra[kSummaryKey] = summarize(evidence, diagnosis, coverage, hosts, states);
-}
-
-std::string render_bad_hosts(const report::Report& report) {
-  std::set<std::string> names;
-  for (const auto& finding : report.findings) {
-    if (blames_host(finding)) names.insert(finding.hosts.front());
-  }
-  std::string text;
-  for (const std::string& host : names) text += printable(host) + "\n";
-  return text;
 }
 
 }  // namespace commtest::accept

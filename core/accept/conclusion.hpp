@@ -9,6 +9,9 @@
 
 namespace commtest::accept {
 
+// Each host has a case "host.NAME" in the report.
+constexpr std::string_view kHostSuite = "host";
+
 inline constexpr const char* kNotMeasured = "not-measured";
 
 // Adds the findings of the measurements, a case for each host and the summary. `others` are the
@@ -16,8 +19,5 @@ inline constexpr const char* kNotMeasured = "not-measured";
 // those too.
 void conclude(const MeasurementLog& log, const Policy& policy, report::Report& report,
               const std::vector<HostProfile>& others = {});
-
-// The hosts that conclude() blamed, one a line. The ends of a bad link are not among them.
-std::string render_bad_hosts(const report::Report& report);
 
 }  // namespace commtest::accept

@@ -6,6 +6,7 @@
 
 #include "core/support/errors.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/json_limits.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::ranktable {
@@ -95,9 +96,6 @@ class Builder : public Json::json_sax_t {
   }
 
   bool add(Json value) {
-    if (++values_ > kMaxValues) {
-      throw UsageError(fmt::format("it has more than {} values", kMaxValues));
-    }
     if (depth_ == 0) {
       root = std::make_unique<Json>(std::move(value));
     } else {
@@ -121,8 +119,16 @@ class Builder : public Json::json_sax_t {
 
   std::vector<Container> open_ = std::vector<Container>(kMaxJsonDepth);
   std::size_t depth_ = 0;
-  std::size_t values_ = 0;
 };
+
+// Before the values take memory. Counting them is a pass of its own, which most tables are spared:
+// each value but the first follows one of these marks.
+void refuse_too_many_values(std::string_view text) {
+  const auto is_mark = [](char byte) { return byte == ',' || byte == '[' || byte == '{'; };
+  if (static_cast<std::size_t>(std::ranges::count_if(text, is_mark)) < kMaxValues) return;
+  const std::string limit = exceeded_limit(text, {kMaxValues, kMaxValues, kMaxKeysPerObject});
+  if (!limit.empty()) throw UsageError(limit);
+}
 
 Builder build(std::string_view text, bool skip_comments) {
   Builder builder;
@@ -168,6 +174,7 @@ std::string surroundings(std::string_view text, std::size_t offset) {
 }  // namespace
 
 Document parse_document(std::string_view text, Findings& findings) {
+  refuse_too_many_values(text);
   Builder builder = build(text, false);
   std::optional<std::size_t> comment;
   if (!builder.root && byte_at(text, builder.error->offset) == '/') {

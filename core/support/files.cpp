@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,40 +15,12 @@
 #include <system_error>
 
 #include "core/support/descriptor.hpp"
+#include "core/support/draft_file.hpp"
 #include "core/support/errors.hpp"
 
 namespace commtest {
-namespace {
 
 namespace fs = std::filesystem;
-
-// Renaming onto a symbolic link would replace the link and leave the old report behind it.
-fs::path resolved(const std::string& path) {
-  std::error_code error;
-  const fs::path target = fs::weakly_canonical(path, error);
-  return error ? fs::path(path) : target;
-}
-
-fs::path draft_beside(const fs::path& target) {
-  return target.parent_path() / fmt::format(".commtest-{}.tmp", getpid());
-}
-
-Descriptor create(const fs::path& path) {
-  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-}
-
-// Nobody may read the new file who could not read the old one.
-bool take_permissions(const fs::path& old_file, int new_file) {
-  struct stat old{};
-  if (stat(old_file.c_str(), &old) != 0) return true;
-  const bool same_group =
-      fchown(new_file, old.st_uid, old.st_gid) == 0 || fchown(new_file, -1, old.st_gid) == 0;
-  // Some file systems refuse to set a mode, and give every file the same.
-  return fchmod(new_file, old.st_mode & (same_group ? 0777 : 0707)) == 0 || errno == EPERM ||
-         errno == ENOTSUP;
-}
-
-}  // namespace
 
 std::string read_file(const std::string& path, std::string_view what, std::size_t max_bytes) {
   const auto refusal = [&](std::string_view cause) {
@@ -90,31 +61,23 @@ void check_writable(const std::string& path) {
   if (fs::is_directory(path, absent) || path.ends_with('/')) throw refusal(EISDIR);
   if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw refusal(errno);
   if (is_stream(path)) return;
-  const fs::path draft = draft_beside(resolved(path));
-  if (!create(draft)) throw refusal(errno);
-  unlink(draft.c_str());
+  try {
+    const DraftFile never_committed(path, "");
+  } catch (const std::system_error& error) {
+    throw refusal(error.code().value());
+  }
 }
 
 void write_file(const std::string& path, std::string_view text) {
-  const auto failure = [&](int cause) {
-    return std::system_error(cause, std::generic_category(), "cannot write " + path);
-  };
-  if (is_stream(path)) {
-    std::fflush(stdout);
-    const bool standard = path == "-" || path == "/dev/stdout";
-    const Descriptor stream(standard ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY));
-    if (!stream || !write_all(stream.get(), text)) throw failure(errno);
+  if (!is_stream(path)) {
+    DraftFile(path, text).commit();
     return;
   }
-  const fs::path target = resolved(path);
-  const fs::path draft = draft_beside(target);
-  const Descriptor file = create(draft);
-  if (!file || !take_permissions(target, file.get()) || !write_all(file.get(), text) ||
-      rename(draft.c_str(), target.c_str()) != 0) {
-    const int cause = errno;
-    unlink(draft.c_str());
-    throw failure(cause);
-  }
+  std::fflush(stdout);
+  const bool standard = path == "-" || path == "/dev/stdout";
+  const Descriptor stream(standard ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY));
+  if (!stream || !write_all(stream.get(), text))
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path);
 }
 
 std::string file_in_memory(const std::string& name, std::string_view text, Inherit inherit) {

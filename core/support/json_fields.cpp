@@ -44,6 +44,7 @@ std::vector<JsonFields> JsonFields::objects(const char* key) {
   }
   const Json& array = field(key);
   if (!array.is_array()) throw error(key, "expected an array, found " + excerpt(array));
+  entries.reserve(array.size());
   for (const Json& entry : array) {
     entries.emplace_back(entry, source_, fmt::format("{}/{}/{}", pointer_, key, entries.size()));
   }

@@ -72,7 +72,8 @@ class Site:
 
     def finish(self, process):
         result = self.commtest.load(self.commtest.wait(process), self.cluster.folder / "accept")
-        result.bad_hosts = (self.cluster.folder / "bad-hosts").read_text().split()
+        listed = self.cluster.folder / "bad-hosts"
+        result.bad_hosts = listed.read_text().split() if listed.exists() else None
         return result
 
     def accept(self, *args, **how):

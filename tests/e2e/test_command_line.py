@@ -135,26 +135,3 @@ def test_launcher_words_reach_no_shell(commtest, tmp_path):
     )
     assert result.code == 1
     assert not (tmp_path / "oops").exists()
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ["-n", 2, "--mpi", "absent"],
-        ["-n", 2, "--ranktable", "absent.json"],
-        ["accept", "--policy", "absent.json"],
-        ["compare", "absent.json", "empty"],
-        ["trend", "empty"],
-        ["report", "absent.json"],
-        ["ranktable", "check", "absent.json"],
-    ],
-)
-def test_a_run_that_ends_early_leaves_no_earlier_report_in_place(commtest, tmp_path, arguments):
-    (tmp_path / "empty").mkdir()
-    for name in ("report-0.json", "report-0.xml"):
-        (tmp_path / name).write_text("yesterday")
-        (tmp_path / name).chmod(0o600)
-    result = commtest.run(*arguments)
-    assert (result.code, result.report["verdict"]) == (2, "fail")
-    assert result.findings("ended-early") and result.junit.xpath("//failure")
-    assert (tmp_path / "report-0.json").stat().st_mode & 0o777 == 0o600

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "core/accept/bad_hosts.hpp"
 #include "core/accept/schedule.hpp"
 #include "core/accept/summary.hpp"
 #include "core/report/json.hpp"
@@ -165,7 +166,7 @@ TEST(Survey, FindsTenSlowHostsAmongTenThousandInFortyRounds) {
   }
   const report::Report report = simulation.run();
   EXPECT_EQ(complaints(report), expected);
-  EXPECT_EQ(render_bad_hosts(report), bad_hosts);
+  EXPECT_EQ(render_bad_hosts(report, ""), bad_hosts);
   EXPECT_LE(simulation.link_rounds.size(), 40U);
   EXPECT_EQ(report.cases.size(), 10000U);
   EXPECT_EQ(std::ranges::count(report.cases, report::Status::fail, &report::CaseResult::status),
@@ -182,7 +183,7 @@ TEST(Conclusion, AbridgesAFloodOfBadLinks) {
   const auto report = simulation.run();
   EXPECT_EQ(std::ranges::count(report.findings, "unreachable-link", &report::Finding::kind), 101);
   EXPECT_TRUE(report.findings[100].message.starts_with("156 more"));
-  EXPECT_EQ(render_bad_hosts(report), "");
+  EXPECT_EQ(render_bad_hosts(report, ""), "");
 }
 
 TEST(Conclusion, HeatMapShowsEachLinkAgainstItsTier) {

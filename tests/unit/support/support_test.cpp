@@ -77,7 +77,7 @@ TEST(JsonFile, TakesAByteOrderMarkAndComments) {
 TEST(JsonFile, NamesThePlaceOfAnError) {
   EXPECT_NE(refusal([] { parse_json("{\n\"a\": 1,\n}", "f"); }).find("line 3"), std::string::npos);
   EXPECT_EQ(refusal([] { parse_json(std::string(100000, '['), "f"); }),
-            "f: nested deeper than 64 levels");
+            "f: it is nested deeper than 64 levels");
 }
 
 TEST(JsonFields, NamesThePointerAndSuggestsAKey) {
