@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["COMMTEST_BUILD"])
 BINARY = BUILD / "bin" / "commtest"
 SHARED = ROOT.parent / "shared"
+JUNIT_SCHEMA = SHARED / "schemas" / "junit-10.xsd"
 
 
 @functools.cache
@@ -58,10 +59,10 @@ def validate(document, schema):
 
 
 def read_junit(path):
+    """Validates the file too, if the schema is there. test_reports.py says so when it is not."""
     tree = etree.parse(path)
-    schema = SHARED / "schemas" / "junit-10.xsd"
-    if schema.exists():
-        etree.XMLSchema(etree.parse(schema)).assertValid(tree)
+    if JUNIT_SCHEMA.exists():
+        etree.XMLSchema(etree.parse(JUNIT_SCHEMA)).assertValid(tree)
     return tree
 
 

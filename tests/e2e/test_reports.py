@@ -6,9 +6,9 @@ import shutil
 import subprocess
 
 import pytest
-from lxml import html
+from lxml import etree, html
 
-from support import ROOT, validate
+from support import JUNIT_SCHEMA, ROOT, read_junit, validate
 
 FIXTURES = ROOT / "tests/fixtures/v1"
 REPORTS = sorted(FIXTURES.glob("report-*.json"))
@@ -30,6 +30,17 @@ def test_a_stored_report_opens_whole(commtest, path):
     result = render(commtest, before)
     assert result.report == before
     assert result.code == {"pass": 0, "fail": 1, "inconclusive": 3}[before["verdict"]]
+
+
+@pytest.mark.skipif(
+    not JUNIT_SCHEMA.exists(), reason=f"no test validates JUnit files: {JUNIT_SCHEMA} is absent"
+)
+def test_junit_files_are_held_to_the_schema(commtest, tmp_path):
+    junit = render(commtest, stored("tests")).junit
+    etree.SubElement(junit.getroot(), "stranger")
+    junit.write(tmp_path / "invalid.xml")
+    with pytest.raises(etree.DocumentInvalid, match="stranger"):
+        read_junit(tmp_path / "invalid.xml")
 
 
 @pytest.mark.parametrize(("verdict", "code"), [("fail", 1), ("inconclusive", 3)])
