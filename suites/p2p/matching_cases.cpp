@@ -11,17 +11,17 @@
 namespace commtest::suites::p2p {
 namespace {
 
-struct Letter {
+struct Envelope {
   int tag;
   int count = kEager;
 };
-using Letters = std::vector<Letter>;
+using Envelopes = std::vector<Envelope>;
 
 // Sends that are under way. Their data has their place in the list as its serial.
 class Outbox {
  public:
-  Outbox(Context& t, MPI_Comm comm, int peer, const Letters& letters) : t_(t) {
-    for (const auto [tag, count] : letters) {
+  Outbox(Context& t, MPI_Comm comm, int peer, const Envelopes& envelopes) : t_(t) {
+    for (const auto [tag, count] : envelopes) {
       const auto serial = static_cast<int>(messages_.size());
       int* const data = messages_.emplace_back(count, serial).data();
       MPI_Request* const request = &requests_.emplace_back(MPI_REQUEST_NULL);
@@ -40,13 +40,13 @@ class Outbox {
   std::vector<MPI_Request> requests_;
 };
 
-// The receiver's part runs when all the letters have arrived.
-void with_waiting(Context& t, const Letters& letters,
+// The receiver's part runs when all the envelopes have arrived.
+void with_waiting(Context& t, const Envelopes& envelopes,
                   const std::function<void(const Pair&)>& receive) {
   constexpr int kLastTag = 999;
   in_pairs(t, [&](const Pair& pair) {
     if (pair.sends) {
-      Outbox outbox(t, pair.comm, pair.peer, letters);
+      Outbox outbox(t, pair.comm, pair.peer, envelopes);
       PMPI_Send(nullptr, 0, MPI_INT, pair.peer, kLastTag, pair.comm);
       return outbox.wait();
     }
@@ -64,25 +64,25 @@ bool receive(Context& t, Ints& message, int source, int tag, MPI_Comm comm, MPI_
              : CHECK_MPI(t, MPI_Recv(data, count, MPI_INT, source, tag, comm, &status));
 }
 
-void expect_next(Context& t, const Pair& pair, int source, int tag, const Letters& letters,
+void expect_next(Context& t, const Pair& pair, int source, int tag, const Envelopes& envelopes,
                  int serial) {
-  const auto scope = t.scope(fmt::format("message {} of {}", serial, letters.size()));
-  Ints message(std::ranges::max(letters, {}, &Letter::count).count);
+  const auto scope = t.scope(fmt::format("message {} of {}", serial, envelopes.size()));
+  Ints message(std::ranges::max(envelopes, {}, &Envelope::count).count);
   MPI_Status status = spoilt_status();
   if (!receive(t, message, source, tag, pair.comm, status)) return;
-  message.expect(t, "MPI_Recv", serial, letters[serial].count);
-  expect_status(t, "MPI_Recv", status, pair.peer, letters[serial].tag, letters[serial].count);
+  message.expect(t, "MPI_Recv", serial, envelopes[serial].count);
+  expect_status(t, "MPI_Recv", status, pair.peer, envelopes[serial].tag, envelopes[serial].count);
 }
 
 void waiting_messages_keep_order(Context& t) {
-  const Letters same = {{5, kRendezvous}, {5, 1}, {5, 0}, {5, kRendezvous}, {5, 2000}, {5, 2}};
-  const Letters mixed = {{9, kRendezvous}, {3, 1}, {7}, {0, kRendezvous}, {3, 2}, {1}};
+  const Envelopes same = {{5, kRendezvous}, {5, 1}, {5, 0}, {5, kRendezvous}, {5, 2000}, {5, 2}};
+  const Envelopes mixed = {{9, kRendezvous}, {3, 1}, {7}, {0, kRendezvous}, {3, 2}, {1}};
   for (const bool any_source : {false, true}) {
-    for (const Letters* letters : {&same, &mixed}) {
-      with_waiting(t, *letters, [&](const Pair& pair) {
-        for (int i = 0; i < std::ssize(*letters); ++i)
+    for (const Envelopes* envelopes : {&same, &mixed}) {
+      with_waiting(t, *envelopes, [&](const Pair& pair) {
+        for (int i = 0; i < std::ssize(*envelopes); ++i)
           expect_next(t, pair, any_source ? MPI_ANY_SOURCE : pair.peer,
-                      letters == &same ? 5 : MPI_ANY_TAG, *letters, i);
+                      envelopes == &same ? 5 : MPI_ANY_TAG, *envelopes, i);
       });
     }
   }
@@ -93,12 +93,13 @@ void tags_select(Context& t) {
   int is_set = 0;
   SETUP_MPI(t, MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &upper_bound, &is_set));
   const int highest = is_set != 0 ? *upper_bound : 32767;
-  const Letters letters = {{0},           {256, kRendezvous},    {highest}, {highest & 0xfffe}, {0},
-                           {highest / 2}, {highest, kRendezvous}};
-  with_waiting(t, letters, [&](const Pair& pair) {
+  const Envelopes envelopes = {
+      {0},           {256, kRendezvous},    {highest}, {highest & 0xfffe}, {0},
+      {highest / 2}, {highest, kRendezvous}};
+  with_waiting(t, envelopes, [&](const Pair& pair) {
     for (const int i : {5, 3, 2, 6, 1, 0, 4})
       expect_next(t, pair, i % 2 == 0 ? pair.peer : kit::any_source_or(t, pair.peer),
-                  letters[i].tag, letters, i);
+                  envelopes[i].tag, envelopes, i);
   });
 }
 
@@ -108,7 +109,7 @@ void posted_receives_keep_order(Context& t) {
     in_pairs(t, [&](const Pair& pair) {
       if (pair.sends) {
         pair.await();
-        return Outbox(t, pair.comm, pair.peer, Letters(kPosted, {4, count})).wait();
+        return Outbox(t, pair.comm, pair.peer, Envelopes(kPosted, {4, count})).wait();
       }
       std::vector<Ints> messages(kPosted, Ints(count));
       std::array<MPI_Request, kPosted> requests{};
@@ -130,11 +131,11 @@ void posted_receives_keep_order(Context& t) {
 void many_messages(Context& t) {
   const int total =
       t.settings().thorough ? 70000 : 1100;  // the former outruns 16-bit sequence numbers
-  Letters letters;
-  for (int i = 0; i < total; ++i) letters.push_back({i % 7, 1});
+  Envelopes envelopes;
+  for (int i = 0; i < total; ++i) envelopes.push_back({i % 7, 1});
   in_pairs(t, [&](const Pair& pair) {
     if (pair.sends) {
-      Outbox outbox(t, pair.comm, pair.peer, letters);
+      Outbox outbox(t, pair.comm, pair.peer, envelopes);
       pair.signal();
       return outbox.wait();
     }
@@ -145,7 +146,7 @@ void many_messages(Context& t) {
       int first = -1;
       MPI_Status status;
       CHECK_MPI(t, MPI_Recv(&first, 1, MPI_INT, pair.peer, MPI_ANY_TAG, pair.comm, &status));
-      t.check(first == *Ints(1, i).data() && status.MPI_TAG == letters[i].tag, "MPI_Recv",
+      t.check(first == *Ints(1, i).data() && status.MPI_TAG == envelopes[i].tag, "MPI_Recv",
               {ProblemKind::wrong_order, "takes many waiting messages out of order"});
     }
     pair.await();
@@ -156,22 +157,22 @@ void from_every_source(Context& t) {
   const mpi::Comm comm = mpi::split(t, MPI_COMM_WORLD, t.rank() / 16, -t.rank());
   const int rank = mpi::rank_in(comm);
   const int size = mpi::size_of(comm);
-  const Letters letters = {{rank + 1, kEager + rank}, {rank, 2000 + rank}, {100, rank}};
-  Outbox outbox(t, comm, size - 1, letters);
+  const Envelopes envelopes = {{rank + 1, kEager + rank}, {rank, 2000 + rank}, {100, rank}};
+  Outbox outbox(t, comm, size - 1, envelopes);
   std::vector<int> heard(size);
-  for (int i = 0; rank == size - 1 && i < size * std::ssize(letters); ++i) {
+  for (int i = 0; rank == size - 1 && i < size * std::ssize(envelopes); ++i) {
     Ints message(2000 + size);
     MPI_Status status = spoilt_status();
-    // The first letters are picked by their source, from the last rank down.
+    // The first envelopes are picked by their source, from the last rank down.
     const int wanted = i < size ? size - 1 - i : MPI_ANY_SOURCE;
     receive(t, message, wanted, MPI_ANY_TAG, comm, status);
     const int source = i < size ? wanted : status.MPI_SOURCE;
-    if (!t.check(source >= 0 && source < size && heard[source] < std::ssize(letters), "MPI_Recv",
+    if (!t.check(source >= 0 && source < size && heard[source] < std::ssize(envelopes), "MPI_Recv",
                  {ProblemKind::wrong_value, "names a source that has no message left"})) {
       continue;
     }
     const int serial = heard[source]++;
-    const int count = letters[serial].count - rank + source;
+    const int count = envelopes[serial].count - rank + source;
     message.expect(t, "MPI_Recv", serial, count);
     expect_status(t, "MPI_Recv", status, source, serial == 2 ? 100 : source + 1 - serial, count);
   }
@@ -191,9 +192,9 @@ void expect_no_message(Context& t, MPI_Comm comm, int source, int tag, const cha
 }
 
 void probes_only_look(Context& t) {
-  const Letters letters = {{8, 5}, {2, kRendezvous}, {8, 0}, {2, 7}};
+  const Envelopes envelopes = {{8, 5}, {2, kRendezvous}, {8, 0}, {2, 7}};
   const mpi::Comm other = mpi::duplicate(t, MPI_COMM_WORLD);
-  with_waiting(t, letters, [&](const Pair& pair) {
+  with_waiting(t, envelopes, [&](const Pair& pair) {
     expect_no_message(t, pair.comm, pair.peer, 3, "with another tag");
     expect_no_message(t, pair.comm, t.rank(), MPI_ANY_TAG, "from another source");
     expect_no_message(t, other, MPI_ANY_SOURCE, MPI_ANY_TAG, "on another communicator");
@@ -202,24 +203,24 @@ void probes_only_look(Context& t) {
       for (const int source : {pair.peer, MPI_ANY_SOURCE}) {
         MPI_Status status = spoilt_status();
         CHECK_MPI(t, MPI_Probe(source, tag, pair.comm, &status));
-        expect_status(t, "MPI_Probe", status, pair.peer, letters[serial].tag,
-                      letters[serial].count);
+        expect_status(t, "MPI_Probe", status, pair.peer, envelopes[serial].tag,
+                      envelopes[serial].count);
         status = spoilt_status();
         for (int is_there = 0;
              is_there == 0 && CHECK_MPI(t, MPI_Iprobe(source, tag, pair.comm, &is_there, &status));)
           continue;
-        expect_status(t, "MPI_Iprobe", status, pair.peer, letters[serial].tag,
-                      letters[serial].count);
+        expect_status(t, "MPI_Iprobe", status, pair.peer, envelopes[serial].tag,
+                      envelopes[serial].count);
       }
-      expect_next(t, pair, pair.peer, letters[serial].tag, letters, serial);
+      expect_next(t, pair, pair.peer, envelopes[serial].tag, envelopes, serial);
     }
     expect_no_message(t, pair.comm, MPI_ANY_SOURCE, MPI_ANY_TAG, "that was received");
   });
 }
 
 void matched_probes_take(Context& t) {
-  const Letters letters = {{1, 5}, {1, kRendezvous}, {1, 0}, {1, 7}, {1, 9}};
-  with_waiting(t, letters, [&](const Pair& pair) {
+  const Envelopes envelopes = {{1, 5}, {1, kRendezvous}, {1, 0}, {1, 7}, {1, 9}};
+  with_waiting(t, envelopes, [&](const Pair& pair) {
     std::array<MPI_Message, 4> messages{};
     for (int i = 0; i < std::ssize(messages); ++i) {
       MPI_Status status = spoilt_status();
@@ -230,9 +231,9 @@ void matched_probes_take(Context& t) {
              CHECK_MPI(t, MPI_Improbe(pair.peer, 1, pair.comm, &is_there, &messages[i], &status)))
         continue;
       expect_status(t, i % 2 != 0 ? "MPI_Mprobe" : "MPI_Improbe", status, pair.peer, 1,
-                    letters[i].count);
+                    envelopes[i].count);
     }
-    expect_next(t, pair, pair.peer, 1, letters, 4);
+    expect_next(t, pair, pair.peer, 1, envelopes, 4);
     expect_no_message(t, pair.comm, pair.peer, 1, "that a matched probe has taken");
     for (const int i : {3, 1, 0, 2}) {
       const char* const call = i < 2 ? "MPI_Imrecv" : "MPI_Mrecv";
@@ -245,8 +246,8 @@ void matched_probes_take(Context& t) {
       t.check(messages[i] == MPI_MESSAGE_NULL, call,
               {ProblemKind::wrong_handle, "does not set the message to MPI_MESSAGE_NULL"});
       if (i < 2) CHECK_SYNC_MPI(t, MPI_Wait(&request, &status));
-      data.expect(t, call, i, letters[i].count);
-      expect_status(t, call, status, pair.peer, 1, letters[i].count);
+      data.expect(t, call, i, envelopes[i].count);
+      expect_status(t, call, status, pair.peer, 1, envelopes[i].count);
     }
   });
 }
