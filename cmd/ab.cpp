@@ -4,11 +4,13 @@
 #include <memory>
 #include <random>
 
-#include "cmd/ab_findings.hpp"
 #include "cmd/command.hpp"
+#include "cmd/in_turns.hpp"
 #include "cmd/modules.hpp"
 #include "cmd/number_options.hpp"
+#include "cmd/recorder.hpp"
 #include "cmd/selection.hpp"
+#include "core/ab/findings.hpp"
 #include "core/harness/suite_options.hpp"
 #include "core/launch/driver.hpp"
 #include "core/support/errors.hpp"
@@ -16,6 +18,11 @@
 
 namespace commtest::cmd {
 namespace {
+
+using ab::Both;
+using ab::kBase;
+using ab::kNew;
+using ab::Side;
 
 struct SideOptions {
   std::string mpi;
@@ -35,7 +42,7 @@ struct AbOptions {
 SessionOptions options_of_side(const AbOptions& options, Side side, std::uint64_t seed) {
   SessionOptions own = options.session;
   own.seed = seed;
-  own.launch.label = kSideNames[side];
+  own.launch.label = ab::kSideNames[side];
   if (!options.sides[side].mpi.empty()) own.launch.mpi = options.sides[side].mpi;
   const std::vector<std::string>& assignments = options.sides[side].assignments;
   own.launch.environment = harness::parse_environment({assignments.rbegin(), assignments.rend()});
@@ -56,13 +63,14 @@ std::unique_ptr<Session> open_side(const SessionOptions& options, launch::InPlac
   return session;
 }
 
-void run_suites(Session& base, Session& latest, const Selection& selection, const harness::Cases& cases, const CLI::App* root) {
+void run_suites(Session& base, Session& latest, const Selection& selection,
+                const harness::Cases& cases, const CLI::App* root) {
   const CommandFor command_for = [root](const harness::Case&) { return root; };
   base.run(cases, command_for);
   latest.hold_against(base.report());
   latest.run(cases, command_for);
   selection.flag_unproven(latest.report(), {});
-  compare_problems(base.report(), base.work(cases).issues, latest.report());
+  ab::compare_problems(base.report(), base.work(cases).issues, latest.report());
 }
 
 BenchChoice choose(const AbOptions& options, const harness::Settings& settings) {
@@ -90,25 +98,28 @@ int run_ab(const AbOptions& options, launch::InPlace& in_place) {
     run_suites(*base, *latest, selection, cases, options.session.command->get_parent());
 
   const Both<harness::Variant> sides = {base->driver().variant(), latest->driver().variant()};
-  const Duel duel =
-      options.pairs ? run_duel(*latest, sides, choice, *options.pairs)
-                    : run_duel(*latest, sides, choice, tracking::kUsualPairs, options.threshold);
+  const ab::PairedResult paired =
+      options.pairs
+          ? time_in_turns(*latest, sides, choice, *options.pairs)
+          : time_in_turns(*latest, sides, choice, tracking::kUsualPairs, options.threshold);
   report::Report& result = latest->report();
   const CLI::App* const bench = options.session.command->get_parent()->get_subcommand("bench");
-  add_timed_cases(duel, choice.cases, result, [&](const harness::Case& test) {
-    return latest->rerun(test, [bench](const harness::Case&) { return bench; });
-  });
-  result.extra["ab"] = {{"base", describe_side(sides[kBase])},
-                        {"new", describe_side(sides[kNew])},
+  const CommandFor command_for = [bench](const harness::Case&) { return bench; };
+  const auto rerun_on_new_side = [&](const harness::Case& test, report::CaseResult& failed) {
+    add_rerun(failed, [&] { return latest->rerun(test, command_for); });
+  };
+  ab::add_timed_cases(paired, choice.cases, result, rerun_on_new_side);
+  result.extra["ab"] = {{"base", ab::describe_side(sides[kBase])},
+                        {"new", ab::describe_side(sides[kNew])},
                         {"threshold", options.threshold},
                         {"confidence", 1 - tracking::kComparisonAlpha},
-                        {"benchmarks", judge_pairs(duel.benchmarks, options.threshold, result)}};
+                        {"benchmarks", judge_pairs(paired.benchmarks, options.threshold, result)}};
   add_timing_caveats(result);
   return latest->finish();
 }
 
 void add_side_options(CLI::App& app, Side side, SideOptions& options) {
-  const char* const name = kSideNames[side];
+  const char* const name = ab::kSideNames[side];
   app.add_option(fmt::format("--{}-mpi", name), options.mpi,
                  fmt::format("The library of the {} side (default: as --mpi)", name))
       ->type_name("PREFIX")

@@ -1,21 +1,17 @@
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <memory>
+#include <set>
 
+#include "cmd/accept_runner.hpp"
 #include "cmd/bench_choice.hpp"
-#include "cmd/campaign.hpp"
 #include "cmd/command.hpp"
 #include "cmd/engine_options.hpp"
 #include "cmd/modules.hpp"
 #include "cmd/number_options.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
+#include "core/accept/acceptance.hpp"
 #include "core/accept/bad_hosts.hpp"
-#include "core/accept/conclusion.hpp"
-#include "core/accept/library_verdict.hpp"
 #include "core/accept/summary.hpp"
-#include "core/accept/tickets.hpp"
 #include "core/harness/suite_options.hpp"
 #include "core/launch/driver.hpp"
 #include "core/ranktable/load.hpp"
@@ -76,56 +72,26 @@ void reject_refused_table(report::Report& report) {
   }
 }
 
-// Returns what the benchmarks published.
-std::vector<Published> run_cases(Session& session, Campaign& campaign, const harness::Cases& own,
-                                 const harness::Cases& benchmarks,
-                                 const harness::Cases& conformance, bool library_must_pass) {
-  harness::Cases all = own;
-  append(all, benchmarks);
-  append(all, conformance);
-  if (session.driver().has_home_job()) return campaign.run_in_one_go(all);
-  session.announce(all);
-  campaign.survey();
-  std::vector<Published> timings = campaign.run(benchmarks);
-  accept::Findings& findings = session.report().findings;
-  const std::size_t before = findings.size();
-  campaign.run(conformance);
-  if (!library_must_pass) accept::excuse_job_failures(std::span(findings).subspan(before));
-  if (own.back().id == suites::accept::kBurnInCase) campaign.burn_in();
-  return timings;
+// Without those that judge something else: the rank table, or a vendor's library.
+std::set<std::string> library_suites(const EngineOptions& engine) {
+  std::set<std::string> names(suites::conformance_names().begin(),
+                              suites::conformance_names().end());
+  names.erase("topology");
+  for (const std::string& suite : engine.suites_named()) names.erase(suite);
+  return names;
 }
 
-void judge_library(const AcceptOptions& options, const accept::Policy& policy,
-                   report::Report& report) {
-  std::set<std::string> excused(suites::conformance_names().begin(),
-                                suites::conformance_names().end());
-  excused.erase("topology");  // it judges the rank table
-  for (const std::string& suite : options.engine.suites_named()) excused.erase(suite);
-  for (const std::string& suite : policy.required_suites.value_or(Names())) {
-    excused.erase(suite);
-    if (std::ranges::count(report.cases, suite, &report::CaseResult::suite) > 0) continue;
-    report.findings.push_back(report::inconclusive(
-        {}, fmt::format("the policy requires the suite {}, which --suite leaves out", suite)));
-  }
-  if (!options.session.strict) accept::excuse_library(excused, report);
-}
-
-void add_tickets(Session& session, const Campaign& campaign) {
-  const accept::Roster& roster = campaign.roster();
-  const auto& evidence = campaign.log().evidence();
-  std::vector<accept::HostProfile> hosts = roster.profiles();
-  if (hosts.empty() && evidence) hosts = evidence->hosts();
-  const auto command_on = [&](const Names& names, const Names& flags) {
-    accept::Slots slots;
-    for (const std::string& name : names) {
-      const auto listed = roster.find(name);
-      const auto host = std::ranges::find(hosts, name, &accept::HostProfile::name);
-      slots.push_back(listed ? roster.slots_of({*listed}).front()
-                             : harness::HostSlots{name, host == hosts.end() ? 0 : host->ranks});
+void add_measurements(const harness::Settings& settings, double duration, accept::Plan& plan) {
+  for (harness::Case& test : suite_cases(suites::accept::Options::kSuite, settings)) {
+    if (test.id != suites::accept::kBurnInCase) {
+      plan.measurements.push_back(std::move(test));
+    } else if (duration > 0) {
+      plan.burn_in = std::move(test);
     }
-    return session.command_on(slots, flags);
-  };
-  accept::add_tickets(hosts, command_on, session.report());
+  }
+  plan.roll_call = suites::accept::kRollCall;
+  plan.traffic = suites::accept::kTrafficCase;
+  plan.burn_in_seconds = duration;
 }
 
 int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
@@ -133,41 +99,37 @@ int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
   Session session(options.session, in_place);
   options.earlier_bad_hosts = session.outputs().present_text(kBadHostsFlag);
   report::Report& report = session.report();
-  const accept::Policy policy = load_policy(options);
+  harness::Settings& settings = session.settings();
+  accept::Plan plan{.policy = load_policy(options),
+                    .library_suites = library_suites(options.engine),
+                    .table = settings.table,
+                    .table_suites = {"topology", "engine-ctx"},
+                    .left_out = session.driver().left_out()};
   options.engine.apply(session);
   reject_refused_table(report);
-  harness::Settings& settings = session.settings();
-  const suites::accept::Options probes{policy.criteria, options.session.launch.timeout_seconds,
+  const suites::accept::Options probes{plan.policy.criteria, options.session.launch.timeout_seconds,
                                        options.duration};
   set_options(settings, probes);
 
-  const std::optional<Selection> selection = choose_suites(options.suites, policy);
-  const harness::Cases conformance =
-      selection ? selection->cases_to_run(settings) : harness::Cases();
+  const std::optional<Selection> selection = choose_suites(options.suites, plan.policy);
+  if (selection) plan.conformance = selection->cases_to_run(settings);
   const BenchChoice whole_job = whole_job_benchmarks(settings);
-  harness::Cases own = suite_cases(suites::accept::Options::kSuite, settings);
-  if (options.duration == 0) own.pop_back();
+  plan.benchmarks = whole_job.cases;
+  add_measurements(settings, options.duration, plan);
   // The root command runs a conformance case alone. A measurement means nothing without the others.
   const auto command_for = [&](const harness::Case& test) {
     return suites::is_conformance_suite(test.suite()) ? options.session.command->get_parent()
                                                       : nullptr;
   };
-  Campaign campaign(session, command_for, probes, own);
-  const bool library_must_pass =
-      options.session.strict || !policy.required_suites.value_or(Names()).empty();
-  add_benchmarks(whole_job.benchmarks,
-                 run_cases(session, campaign, own, whole_job.cases, conformance, library_must_pass),
-                 report);
-  campaign.follow_failures(conformance);
-  judge_library(options, policy, report);
-  selection.value_or(Selection()).flag_unproven(report, options.engine.suites_named());
-  campaign.close();
+  AcceptRunner runner(session, command_for, probes);
+  const accept::Acceptance acceptance = accept::run_acceptance(plan, runner, report);
 
-  std::vector<accept::HostProfile> listed = campaign.roster().profiles();
-  for (const std::string& name : session.driver().left_out())
-    listed.push_back({.name = name, .ranks = 0});
-  accept::conclude(campaign.log(), policy, report, listed);
-  add_tickets(session, campaign);
+  add_benchmarks(whole_job.benchmarks, acceptance.published, report);
+  selection.value_or(Selection()).flag_unproven(report, options.engine.suites_named());
+  const auto command_on = [&](const accept::Slots& hosts, const Names& flags) {
+    return session.command_on(hosts, flags);
+  };
+  accept::add_tickets(acceptance, command_on, report);
   return session.finish();
 }
 
@@ -197,7 +159,9 @@ void add_accept(CLI::App& root, Commands& commands) {
   session.add_options(app);
   options->engine.add_options(app);
   session.outputs.add_option(app, kBadHostsFlag, "Write the bad hosts, one name a line",
-  [&earlier = options->earlier_bad_hosts](const report::Report& report) { return accept::render_bad_hosts(report, earlier); });
+                             [&earlier = options->earlier_bad_hosts](const report::Report& report) {
+                               return accept::render_bad_hosts(report, earlier);
+                             });
   session.outputs.keep_progress_apart();
   commands.push_back(
       {.app = &app,

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "cmd/algorithms.hpp"
-#include "cmd/duel.hpp"
+#include "cmd/in_turns.hpp"
 #include "core/launch/driver.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/report/causes.hpp"
@@ -44,34 +44,35 @@ BenchChoice benchmarks_of(const Algorithm& algorithm, const BenchChoice& chosen)
 }
 
 // How the side failed, by what.
-std::map<std::string, std::string> failures_on(const Duel& duel, Side side) {
+std::map<std::string, std::string> failures_on(const ab::PairedResult& paired, ab::Side side) {
   std::map<std::string, std::string> failures;
-  for (const auto& [id, result] : duel.cases[side]) {
+  for (const auto& [id, result] : paired.cases[side]) {
     if (std::ranges::any_of(result.problems, report::is_new)) failures[id] = result.message;
   }
-  if (!duel.late_failure[side].empty()) failures[kEndOfJob] = duel.late_failure[side];
+  if (!paired.late_failure[side].empty()) failures[kEndOfJob] = paired.late_failure[side];
   return failures;
 }
 
 // What the library's own choice has failed is said once, and blames no algorithm.
-void add_failures(const Algorithm& algorithm, const Duel& duel,
+void add_failures(const Algorithm& algorithm, const ab::PairedResult& paired,
                   std::set<std::string>& failing_unforced, report::Report& report) {
   const auto add = [&](const std::string& message) {
     report.findings.push_back({report::Severity::error, "algorithm-failure", {}, message});
   };
-  for (const auto& [what, how] : failures_on(duel, kBase)) {
+  for (const auto& [what, how] : failures_on(paired, ab::kBase)) {
     if (failing_unforced.insert(what).second)
       add(fmt::format("{} fails under the library's own choice: {}", what, how));
   }
-  for (const auto& [what, how] : failures_on(duel, kNew)) {
+  for (const auto& [what, how] : failures_on(paired, ab::kNew)) {
     if (!failing_unforced.contains(what))
       add(fmt::format("{} fails under {}, forced by {}: {}", what, algorithm.name(),
                       algorithm.settings(), how));
   }
 }
 
-void add_timings(const Algorithm& algorithm, const Duel& duel, report::Report& report) {
-  for (const tracking::Pairs& pairs : duel.benchmarks) {
+void add_timings(const Algorithm& algorithm, const ab::PairedResult& paired,
+                 report::Report& report) {
+  for (const tracking::Pairs& pairs : paired.benchmarks) {
     report::Benchmark& forced =
         report.benchmarks.emplace_back(tracking::merge_launches(pairs.latest));
     forced.extra["algorithm"] = {
@@ -102,10 +103,10 @@ void time_algorithms(Session& session, const BenchChoice& chosen, int pairs) {
       unsuited[why].push_back(algorithm.name());
       continue;
     }
-    const Duel duel =
-        run_duel(session, {ordinary, algorithms::forcing({&algorithm}, ordinary)}, own, pairs);
-    add_failures(algorithm, duel, failing_unforced, report);
-    if (duel.late_failure[kNew].empty()) add_timings(algorithm, duel, report);
+    const ab::PairedResult paired =
+        time_in_turns(session, {ordinary, algorithms::forcing({&algorithm}, ordinary)}, own, pairs);
+    add_failures(algorithm, paired, failing_unforced, report);
+    if (paired.late_failure[ab::kNew].empty()) add_timings(algorithm, paired, report);
   }
   for (const auto& [why, names] : unsuited) {
     report.findings.push_back({report::Severity::info,

@@ -77,6 +77,13 @@ BenchChoice choose_benchmarks(const suites::bench::Entries& entries,
       *unused.begin(), entries.front().benchmarks.front()));
 }
 
+BenchChoice those_that_take_turns(suites::bench::Entries entries,
+                                  const std::vector<std::string>& globs) {
+  std::erase_if(entries,
+                [](const auto& entry) { return entry.test.effect == harness::Effect::kills; });
+  return choose_benchmarks(entries, globs);
+}
+
 void add_benchmarks(const std::vector<std::string>& names, const std::vector<Published>& published,
                     report::Report& result) {
   std::set<std::string> passed;

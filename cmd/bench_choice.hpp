@@ -27,6 +27,10 @@ struct BenchChoice {
 BenchChoice choose_benchmarks(const suites::bench::Entries& entries,
                               std::vector<std::string> globs);
 
+// Likewise, but without what cannot take turns: a case that kills a rank.
+BenchChoice those_that_take_turns(suites::bench::Entries entries,
+                                  const std::vector<std::string>& globs);
+
 // A case that went wrong in any launch gives no timing.
 void add_benchmarks(const std::vector<std::string>& names, const std::vector<Published>& published,
                     report::Report& result);

@@ -27,7 +27,7 @@ void add_rerun(report::CaseResult& result, const std::function<std::string()>& c
 }
 
 Recorder::Recorder(const launch::Work& work, report::Report& report, const Outputs& outputs,
-                   Rerun rerun, AfterMishap after_mishap)
+                   Rerun rerun, AfterUnfinished after_unfinished)
     : work_(work),
       report_(report),
       outputs_(outputs),
@@ -35,7 +35,7 @@ Recorder::Recorder(const launch::Work& work, report::Report& report, const Outpu
       progress_(outputs.progress_fd(), outputs.detail(),
                 static_cast<int>(work.cases.size()) * work.rounds),
       rows_(list(work.cases, report)),
-      after_mishap_(after_mishap),
+      after_unfinished_(after_unfinished),
       whole_(std::exchange(report.run.complete, false)),
       runs_(work.cases.size()) {
   checkpoint();
@@ -82,7 +82,7 @@ void Recorder::published(launch::Slot slot, const std::string& json) {
   try {
     Json data = parse_json(json, "the data of " + id);
     if (data.contains("activity")) progress_.tell(data["activity"], data["milestone"]);
-    harvest_.published.push_back({id, slot.round, std::move(data), std::time(nullptr)});
+    stage_.published.push_back({id, slot.round, std::move(data), std::time(nullptr)});
   } catch (const UsageError& damage) {
     job_failed(damage.what());
   }
@@ -92,7 +92,7 @@ void Recorder::finished(launch::Slot slot, const launch::CaseRun& run,
                         const std::vector<harness::Host>& hosts) {
   report::CaseResult result = launch::judge(work_.cases[slot.index].id, run, hosts, work_.issues);
   if (run.trouble && report::is_new(result.problems.front()))
-    harvest_.mishaps.push_back({result.id, *run.trouble, run.suspects});
+    stage_.unfinished.push_back({result.id, *run.trouble, run.suspects});
   add_run(slot, std::move(result));
 }
 
@@ -116,9 +116,9 @@ void Recorder::job_failed(const std::string& message) {
   report_.findings.push_back({report::Severity::error, report::kJobFailure, {}, message});
 }
 
-Harvest Recorder::close() {
+StageResult Recorder::close() {
   report_.run.complete = whole_;
-  return std::move(harvest_);
+  return std::move(stage_);
 }
 
 void Recorder::checkpoint() {

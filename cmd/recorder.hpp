@@ -24,7 +24,7 @@ class Recorder : public launch::Observer {
 
   // A case that the report lists already gets its result anew.
   Recorder(const launch::Work& work, report::Report& report, const Outputs& outputs, Rerun rerun,
-           AfterMishap after_mishap);
+           AfterUnfinished after_unfinished);
 
   // Lists those of the cases that the report lacks, and returns the place of each.
   static std::vector<std::size_t> list(const harness::Cases& cases, report::Report& report);
@@ -40,11 +40,11 @@ class Recorder : public launch::Observer {
   void job_failed(const std::string& message) override;
   void about_to_stop_processes() override { checkpoint(); }
   bool wants_pause() const override {
-    return after_mishap_ == AfterMishap::pause && !harvest_.mishaps.empty();
+    return after_unfinished_ == AfterUnfinished::pause && !stage_.unfinished.empty();
   }
 
   // Marks the report complete if it is, and gives up what the run has yielded.
-  Harvest close();
+  StageResult close();
 
  private:
   report::CaseResult& row(int index) { return report_.cases[rows_[index]]; }
@@ -57,10 +57,10 @@ class Recorder : public launch::Observer {
   Rerun rerun_;
   Progress progress_;
   std::vector<std::size_t> rows_;
-  AfterMishap after_mishap_;
+  AfterUnfinished after_unfinished_;
   bool whole_;
   std::vector<launch::Repeats> runs_;  // of each case
-  Harvest harvest_;
+  StageResult stage_;
   double last_checkpoint_ = 0;
 };
 

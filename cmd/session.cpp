@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <random>
 
+#include "cmd/group_recorder.hpp"
 #include "cmd/modules.hpp"
 #include "cmd/recorder.hpp"
-#include "cmd/trial_recorder.hpp"
 #include "core/known/baseline.hpp"
 #include "core/known/known_issues.hpp"
 #include "core/launch/driver.hpp"
@@ -48,8 +48,8 @@ struct Session::State {
   void claim_outputs();
   void start_driver(launch::InPlace& in_place);
   std::string rerun(const harness::Case& test, const CLI::App* target, bool fresh_job) const;
-  Harvest run(const harness::Cases& cases, const CommandFor& command_for, int rounds,
-              AfterMishap after_mishap);
+  StageResult run(const harness::Cases& cases, const CommandFor& command_for, int rounds,
+                  AfterUnfinished after_unfinished);
 };
 
 void Session::State::load_inputs() {
@@ -115,15 +115,15 @@ std::string Session::State::rerun(const harness::Case& test, const CLI::App* tar
   return shell_line(words);
 }
 
-Harvest Session::State::run(const harness::Cases& cases, const CommandFor& command_for, int rounds,
-                            AfterMishap after_mishap) {
+StageResult Session::State::run(const harness::Cases& cases, const CommandFor& command_for,
+                                int rounds, AfterUnfinished after_unfinished) {
   launch::watch_signals();
   claim_outputs();
   const launch::Work work{cases, settings, issues, rounds};
   const auto rerun_of = [&](const harness::Case& test, bool fresh_job) {
     return rerun(test, command_for(test), fresh_job);
   };
-  Recorder recorder(work, report, options.outputs, rerun_of, after_mishap);
+  Recorder recorder(work, report, options.outputs, rerun_of, after_unfinished);
   driver->run(work, recorder);
   report.run.environment["launcher"] = driver->description().at("launcher");
   return recorder.close();
@@ -168,22 +168,22 @@ std::string Session::rerun(const harness::Case& test, const CommandFor& command_
 
 std::vector<Published> Session::run(const harness::Cases& cases, const CommandFor& command_for,
                                     int rounds) {
-  return state_->run(cases, command_for, rounds, AfterMishap::go_on).published;
+  return state_->run(cases, command_for, rounds, AfterUnfinished::go_on).published;
 }
 
 void Session::announce(const harness::Cases& cases) { Recorder::list(cases, report()); }
 
-Harvest Session::run_stage(const harness::Cases& cases, const CommandFor& command_for) {
-  return state_->run(cases, command_for, 1, AfterMishap::pause);
+StageResult Session::run_stage(const harness::Cases& cases, const CommandFor& command_for) {
+  return state_->run(cases, command_for, 1, AfterUnfinished::pause);
 }
 
-std::vector<Trial> Session::try_on(const std::vector<std::vector<harness::HostSlots>>& groups,
-                                   const harness::Cases& cases) {
+std::vector<GroupResult> Session::try_on(const std::vector<std::vector<harness::HostSlots>>& groups,
+                                         const harness::Cases& cases) {
   const launch::Work tried = work(cases);
-  std::vector<Trial> trials(groups.size());
-  TrialRecorder recorder(tried, trials);
+  std::vector<GroupResult> by_group(groups.size());
+  GroupRecorder recorder(tried, by_group);
   driver().try_on(groups, tried, recorder);
-  return trials;
+  return by_group;
 }
 
 std::string Session::command_on(const std::vector<harness::HostSlots>& hosts,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <ctime>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +8,7 @@
 
 #include "cmd/outputs.hpp"
 #include "cmd/rerun.hpp"
+#include "core/accept/runner.hpp"
 #include "core/harness/case.hpp"
 #include "core/launch/options.hpp"
 
@@ -42,34 +42,11 @@ struct SessionOptions {
   void add_options(CLI::App& app);
 };
 
-// What one case sent with Context::publish().
-struct Published {
-  std::string case_id;
-  int round = 0;
-  Json data;
-  std::time_t arrived = 0;
-};
+using accept::GroupResult;
+using accept::StageResult;
+using report::Published;
 
-// A case whose job ended early, in a way that no known issue describes.
-struct Mishap {
-  std::string case_id;
-  harness::Problem trouble;
-  std::vector<std::string> suspects;  // the hosts on which it began, if known
-};
-
-struct Harvest {
-  std::vector<Published> published;
-  std::vector<Mishap> mishaps;
-};
-
-enum class AfterMishap { go_on, pause };
-
-// What some cases gave on one group of hosts.
-struct Trial {
-  std::vector<report::CaseResult> results;
-  std::vector<Published> published;
-  std::string trouble;  // why the first that did not finish stopped; empty if all did
-};
+enum class AfterUnfinished { go_on, pause };
 
 // Runs cases and keeps the report of one command.
 class Session {
@@ -95,14 +72,14 @@ class Session {
                              int rounds = 1);
 
   // For a command that runs its cases in stages. announce() lists them all as `not-run`.
-  // run_stage() starts no job after a mishap; it may be called again, also for the same cases,
-  // unless the driver has a home job.
+  // run_stage() starts no job after an unfinished case; it may be called again, also for the same
+  // cases, unless the driver has a home job.
   void announce(const harness::Cases& cases);
-  Harvest run_stage(const harness::Cases& cases, const CommandFor& command_for);
+  StageResult run_stage(const harness::Cases& cases, const CommandFor& command_for);
 
   // Runs the cases on each group of hosts at once, and leaves the report as it is.
-  std::vector<Trial> try_on(const std::vector<std::vector<harness::HostSlots>>& groups,
-                            const harness::Cases& cases);
+  std::vector<GroupResult> try_on(const std::vector<std::vector<harness::HostSlots>>& groups,
+                                  const harness::Cases& cases);
 
   // The line that runs this command anew on these hosts, with these flags in place of its own.
   std::string command_on(const std::vector<harness::HostSlots>& hosts,

@@ -127,35 +127,24 @@ std::vector<report::Finding> follow_failures(const Results& failed, const Roster
   return findings;
 }
 
-void excuse_job_failures(std::span<report::Finding> findings) {
-  for (report::Finding& finding : findings) {
-    if (finding.kind != report::kJobFailure) continue;
-    finding = {report::Severity::warning,
-               "library-defect",
-               {},
-               "a job of conformance cases did not end well: " + finding.message};
-  }
-}
-
-void excuse_library(const std::set<std::string>& suites, report::Report& report) {
+void blame_library(const std::set<std::string>& suites, report::Report& report) {
   std::set<std::string> of_hosts;
   for (const report::Finding& finding : report.findings)
     of_hosts.merge(finding.extra.value(kCasesKey, std::set<std::string>()));
   std::vector<std::string> ids;
   std::set<std::string> named;
   std::string example;
-  for (CaseResult& result : report.cases) {
+  for (const CaseResult& result : report.cases) {
     if (result.status <= Status::not_run || !suites.contains(result.suite) ||
         of_hosts.contains(result.id))
       continue;
-    result.raw_status = std::exchange(result.status, Status::warn);
     if (ids.empty()) example = result.message;
     ids.push_back(result.id);
     named.insert(result.suite);
   }
   if (ids.empty()) return;
   report.findings.push_back(
-      {report::Severity::warning,
+      {report::Severity::error,
        "library-defect",
        {},
        fmt::format(

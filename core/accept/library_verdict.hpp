@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <set>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -26,11 +25,7 @@ constexpr const char* kCasesKey = "cases";
 std::vector<report::Finding> follow_failures(const Results& failed, const Roster& roster,
                                              const TryCases& try_cases);
 
-// Turns the failures of these suites that no finding has put down to a host into warnings, and adds
-// one finding for them all.
-void excuse_library(const std::set<std::string>& suites, report::Report& report);
-
-// Likewise for the findings of conformance jobs that broke after their last case, in MPI_Finalize.
-void excuse_job_failures(std::span<report::Finding> findings);
+// Adds one finding for all the failures of these suites that no finding has put down to a host.
+void blame_library(const std::set<std::string>& suites, report::Report& report);
 
 }  // namespace commtest::accept

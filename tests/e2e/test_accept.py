@@ -7,7 +7,7 @@ import pytest
 
 import network
 from acceptance import SLOW_MBIT, UNTIMED, complaints, first_line, placement, policy
-from support import ROOT, validate
+from support import ROOT, fault, validate
 
 
 @pytest.mark.any_mpi
@@ -190,25 +190,36 @@ def test_a_conformance_failure_that_follows_a_host_names_it(site, tmp_path):
 
 
 @pytest.mark.parametrize("site", [(3, 1)], indirect=True)
-@pytest.mark.parametrize(
-    ("flags", "required", "code"), [([], None, 0), (["--strict"], None, 1), ([], ["win-info"], 1)]
-)
-def test_a_library_defect_fails_only_when_asked_to(site, tmp_path, flags, required, code):
-    flags = [*flags, *policy(tmp_path, tolerances=UNTIMED, required_suites=required)]
-    result = site.accept(*flags, "--suite", "win-info", planted=("miscounts-info-keys", None))
-    assert result.code == code, result.output
+def test_a_library_defect_fails_the_run_and_names_no_host(site, tmp_path):
+    flags = [*policy(tmp_path, tolerances=UNTIMED), "--suite", "win-info"]
+    result = site.accept(*flags, planted=("miscounts-info-keys", None))
+    assert result.code == 1, result.output
     assert result.bad_hosts == []
-    assert bool(result.with_status("fail")) == (code == 1)
-    assert complaints(result) == ([] if code else [["library-defect"]])
+    assert complaints(result) == [["library-defect"]]
+
+
+@pytest.mark.parametrize(
+    "flags", [["--suite", "op"], pytest.param([], marks=pytest.mark.slow)], ids=["named", "default"]
+)
+def test_a_minloc_that_computes_the_maximum_is_not_accepted(commtest, tmp_path, flags):
+    flags = [*flags, *policy(tmp_path, tolerances=UNTIMED, required_suites=None)]
+    wrong = fault("op", "minloc-computes-maximum")
+    result = commtest.run("accept", "-n", 2, *flags, "--bad-hosts", "bad.txt", env=wrong)
+    assert result.code == 1, result.output
+    assert first_line(result) == "Not accepted, though no host is to blame"
+    assert result.cases["op.minloc.pairs"]["status"] == "fail"
+    assert "op.minloc.pairs" in result.findings("library-defect")[0]["cases"]
+    assert (tmp_path / "bad.txt").read_text() == ""
 
 
 @pytest.mark.parametrize("site", [(3, 1)], indirect=True)
-def test_a_conformance_job_that_crashes_in_finalize_is_a_library_defect(site, tmp_path):
+def test_a_conformance_job_that_crashes_in_finalize_fails_the_run(site, tmp_path):
     flags = [*policy(tmp_path, tolerances=UNTIMED), "--suite", "win-info"]
     result = site.accept(*flags, planted=("info-breaks-finalize", None))
-    assert result.code == 0, result.output
-    assert {kind for kind, *_ in complaints(result)} == {"library-defect"}
-    assert "MPI_Finalize" in result.findings("library-defect")[0]["message"]
+    assert result.code == 1, result.output
+    assert result.bad_hosts == []
+    assert {kind for kind, *_ in complaints(result)} == {"job-failure"}
+    assert "MPI_Finalize" in result.findings("job-failure")[0]["message"]
 
 
 @pytest.mark.slow

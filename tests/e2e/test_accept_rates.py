@@ -12,13 +12,13 @@ ONE_AND_TWO_SLOTS = [(4, 1), (4, 2)]
 
 
 def of_hosts(result):
-    """A race in the library is a warning in some runs, and says nothing about the hosts."""
+    """A race in the library fails some runs, and says nothing about the hosts."""
     return [found for found in complaints(result) if found != ["library-defect"]]
 
 
 def require(needed, site, expected, *flags):
     results = [site.accept(*flags) for _ in range(RUNS)]
-    right = [r for r in results if of_hosts(r) == expected and r.code == bool(expected)]
+    right = [r for r in results if of_hosts(r) == expected and r.code == bool(complaints(r))]
     lines = max(result.output.count("\n") for result in results)
     seconds = max(result.report["run"]["seconds"] for result in results)
     print(f"right in {len(right)} of {RUNS} runs, in at most {lines} lines and {seconds:.0f} s")

@@ -148,6 +148,9 @@ const Misbehaviour kDefects[] = {
            return r.is("MPI_Allreduce", MPI_SUM, MPI_INT) && r.is_inter() && size_of(r.comm) == 1;
          },
      .after = [](Call r) { std::memcpy(r.recvbuf, r.sendbuf, r.bytes()); }},
+    {.name = "minloc-computes-maximum",
+     .applies = [](Call r) { return r.op == MPI_MINLOC; },
+     .before = [](Reduction& r) { r.op = MPI_MAXLOC; }},
     {.name = "minloc-tie-to-lowest-rank",
      .applies = [](Call r) { return r.is("MPI_Allreduce", MPI_MINLOC, MPI_2INT) && !r.is_inter(); },
      .instead = tie_to_lowest_rank},

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "cmd/duel.hpp"
+#include <functional>
+
+#include "core/ab/paired_run.hpp"
 #include "core/known/issue.hpp"
 
 // What `ab` says of the two sides, besides their speed. The report is that of the new side.
-namespace commtest::cmd {
+namespace commtest::ab {
 
 constexpr Both<const char*> kSideNames = {"base", "new"};
 
@@ -14,8 +16,11 @@ Json describe_side(const harness::Variant& variant);
 void compare_problems(const report::Report& base, const known::Issues& issues_of_base,
                       report::Report& latest);
 
-// A result for each case, and the new side's timings.
-void add_timed_cases(const Duel& duel, const harness::Cases& cases, report::Report& report,
-                     const std::function<std::string(const harness::Case&)>& rerun_on_new_side);
+// Gives a result the command that runs its case on the new side.
+using AddRerun = std::function<void(const harness::Case& test, report::CaseResult& result)>;
 
-}  // namespace commtest::cmd
+// A result for each case, and the new side's timings.
+void add_timed_cases(const PairedResult& paired, const harness::Cases& cases,
+                     report::Report& report, const AddRerun& add_rerun);
+
+}  // namespace commtest::ab

@@ -1,4 +1,4 @@
-#include "cmd/duel.hpp"
+#include "core/ab/paired_run.hpp"
 
 #include <fmt/format.h>
 
@@ -6,24 +6,20 @@
 #include <random>
 #include <set>
 
-#include "cmd/progress.hpp"
-#include "core/harness/suite_options.hpp"
-#include "core/launch/driver.hpp"
 #include "core/launch/proof.hpp"
-#include "core/launch/signal_watch.hpp"
 #include "core/launch/verdict.hpp"
 #include "core/support/json_fields.hpp"
 
-namespace commtest::cmd {
+namespace commtest::ab {
 namespace {
 
 using report::Status;
 
 // Runs the pairs of jobs. A slot's round is its side.
-class Referee : public launch::ResultObserver {
+class PairedRun : public launch::ResultObserver {
  public:
-  Referee(Session& session, const Both<harness::Variant>& sides)
-      : session_(session), sides_(sides) {}
+  PairedRun(const PairedPlan& plan, Runner& runner, report::Report& report)
+      : plan_(plan), runner_(runner), report_(report) {}
 
   // After trouble in one case, a new pair of jobs takes the rest.
   void run_pair(harness::Cases cases, Side first) {
@@ -38,13 +34,12 @@ class Referee : public launch::ResultObserver {
   }
 
   // Those from `first` to before `end`.
-  void run_pairs(const harness::Cases& cases, int first, int end) {
-    Progress progress(session_.outputs().progress_fd(), session_.outputs().detail(), end - first);
+  void run_stage(const harness::Cases& cases, int first, int end) {
+    runner_.stage_starting(end - first);
     for (int pair = first; pair < end && !is_over(); ++pair) {
       run_pair(cases, pair % 2 == 0 ? kBase : kNew);
-      progress.finished({.id = fmt::format("pair {} of {} and {}", pair + 1, sides_[kBase].label,
-                                           sides_[kNew].label),
-                         .status = Status::pass});
+      runner_.pair_finished(fmt::format("pair {} of {} and {}", pair + 1, plan_.sides[kBase].label,
+                                        plan_.sides[kNew].label));
     }
   }
 
@@ -57,27 +52,25 @@ class Referee : public launch::ResultObserver {
     return cases;
   }
 
-  bool is_over() const { return cannot_launch_ || launch::stop_signal() != 0; }
+  bool is_over() const { return cannot_launch_ || runner_.is_interrupted(); }
 
-  Duel result(const BenchChoice& choice) const {
-    Duel duel{.late_failure = late_failure_};
+  PairedResult result() const {
+    PairedResult paired{.late_failure = late_failure_};
     for (const Side side : {kBase, kNew}) {
-      for (const auto& [id, runs] : runs_[side]) duel.cases[side][id] = runs.combined({});
+      for (const auto& [id, runs] : runs_[side]) paired.cases[side][id] = runs.combined({});
     }
-    for (const std::string& name : choice.benchmarks) {
+    for (const std::string& name : plan_.benchmarks) {
       const auto timed = timed_.find(name);
       if (timed != timed_.end() && !is_out(timed->second.case_id))
-        duel.benchmarks.push_back(timed->second.pairs);
+        paired.benchmarks.push_back(timed->second.pairs);
     }
-    return duel;
+    return paired;
   }
 
   void job_starting(const harness::Variant& variant) override {
-    report::list_variant(variant, session_.report().run);
+    report::list_variant(variant, report_.run);
   }
-  void job_started(const harness::Record& hello) override {
-    launch::describe_run(hello, session_.report());
-  }
+  void job_started(const harness::Record& hello) override { launch::describe_run(hello, report_); }
   void case_started(launch::Slot slot) override { came_up_[slot.round] = true; }
 
   void published(launch::Slot slot, const std::string& json) override {
@@ -91,7 +84,7 @@ class Referee : public launch::ResultObserver {
     // A benchmark gives up only if the twins cannot take turns, which is neither library's fault.
     if (run.trouble && run.trouble->kind == name(harness::ProblemKind::missing)) {
       if (!std::exchange(cannot_launch_, true)) {
-        session_.report().findings.push_back(
+        report_.findings.push_back(
             report::inconclusive({}, "The two jobs cannot take turns: " + run.trouble->symptom));
       }
       return;
@@ -121,9 +114,9 @@ class Referee : public launch::ResultObserver {
   // Returns the ids of the cases that both sides finished.
   std::set<std::string> launch_once(Side first) {
     const known::Issues none;
-    const launch::Work work{cases_, session_.settings(), none};
-    const Both<launch::Plan> plans = {make_plan(work, {sides_[kBase]}),
-                                      make_plan(work, {sides_[kNew]})};
+    const launch::Work work{cases_, plan_.settings, none};
+    const Both<launch::Plan> plans = {make_plan(work, {plan_.sides[kBase]}),
+                                      make_plan(work, {plan_.sides[kNew]})};
     for (const Side side : {kBase, kNew}) {
       for (const launch::Unrunnable& entry : plans[side].unrunnable) {
         const harness::Case& test = cases_[entry.index];
@@ -136,15 +129,14 @@ class Referee : public launch::ResultObserver {
     if (!plans[kBase].unrunnable.empty() || !plans[kNew].unrunnable.empty()) return {};
     for (std::size_t job = 0; job < plans[kBase].fresh.size() && !is_over(); ++job) {
       came_up_ = {};
-      session_.driver().run(pair_up(plans, job, first), work, *this);
+      runner_.run(pair_up(plans, job, first), work, *this);
     }
     return collect(first);
   }
 
   launch::Plan pair_up(const Both<launch::Plan>& plans, std::size_t job, Side first) const {
     std::random_device random;
-    auto options = harness::options_of<suites::bench::Options>(session_.settings());
-    options.sampling.pairing.name = fmt::format("commtest-{:08x}{:08x}", random(), random());
+    const std::string pair_name = fmt::format("commtest-{:08x}{:08x}", random(), random());
     launch::Plan pair;
     for (const Side side : {first, first == kBase ? kNew : kBase}) {
       launch::Batch& batch = pair.fresh.emplace_back(plans[side].fresh[job]);
@@ -153,8 +145,7 @@ class Referee : public launch::ResultObserver {
       batch.paired = true;
       batch.describes_run = side == kNew && runs_[kNew].empty();
       for (launch::Slot& slot : batch.slots) slot.round = side;
-      options.sampling.pairing.goes_first = side == first;
-      batch.suite_options[suites::bench::Options::kSuite] = dump_json(options);
+      batch.suite_options = runner_.options_for_turns(pair_name, side == first);
     }
     return pair;
   }
@@ -173,8 +164,9 @@ class Referee : public launch::ResultObserver {
     return finished;
   }
 
-  Session& session_;
-  const Both<harness::Variant>& sides_;
+  const PairedPlan& plan_;
+  Runner& runner_;
+  report::Report& report_;
   Both<std::map<std::string, launch::Repeats>> runs_;
   std::set<std::string> out_;  // the cases that a side has not passed
   std::map<std::string, Timed> timed_;
@@ -190,26 +182,17 @@ class Referee : public launch::ResultObserver {
 
 }  // namespace
 
-BenchChoice those_that_take_turns(suites::bench::Entries entries,
-                                  const std::vector<std::string>& globs) {
-  std::erase_if(entries,
-                [](const auto& entry) { return entry.test.effect == harness::Effect::kills; });
-  return choose_benchmarks(entries, globs);
-}
-
-Duel run_duel(Session& session, const Both<harness::Variant>& sides, const BenchChoice& choice,
-              int pairs, std::optional<double> threshold) {
-  launch::watch_signals();
-  Referee referee(session, sides);
-  referee.run_pairs(choice.cases, 0, pairs);
-  if (threshold) {
+PairedResult run_pairs(const PairedPlan& plan, Runner& runner, report::Report& report) {
+  PairedRun run(plan, runner, report);
+  run.run_stage(plan.cases, 0, plan.pairs);
+  if (plan.threshold) {
     const tracking::SecondStage stage =
-        tracking::plan_second_stage(referee.result(choice).benchmarks, *threshold);
+        tracking::plan_second_stage(run.result().benchmarks, *plan.threshold);
     if (!stage.benchmarks.empty())
-      referee.run_pairs(referee.those_that_time(stage.benchmarks, choice.cases), pairs,
-                        stage.pairs_in_all);
+      run.run_stage(run.those_that_time(stage.benchmarks, plan.cases), plan.pairs,
+                    stage.pairs_in_all);
   }
-  return referee.result(choice);
+  return run.result();
 }
 
-}  // namespace commtest::cmd
+}  // namespace commtest::ab

@@ -1,4 +1,4 @@
-#include "cmd/ab_findings.hpp"
+#include "core/ab/findings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <set>
 
-#include "cmd/recorder.hpp"
 #include "core/harness/environment.hpp"
 #include "core/harness/record.hpp"
 #include "core/report/causes.hpp"
@@ -14,7 +13,7 @@
 #include "core/support/text.hpp"
 #include "core/tracking/launches.hpp"
 
-namespace commtest::cmd {
+namespace commtest::ab {
 namespace {
 
 using report::CaseResult;
@@ -142,8 +141,8 @@ void compare_problems(const report::Report& base, const known::Issues& issues_of
     report::list_variant(variant, latest.run);
 }
 
-void add_timed_cases(const Duel& duel, const harness::Cases& cases, report::Report& report,
-                     const std::function<std::string(const harness::Case&)>& rerun_on_new_side) {
+void add_timed_cases(const PairedResult& paired, const harness::Cases& cases,
+                     report::Report& report, const AddRerun& add_rerun) {
   Ids untimed;
   for (const harness::Case& test : cases) {
     const CaseResult absent{.id = test.id,
@@ -151,7 +150,7 @@ void add_timed_cases(const Duel& duel, const harness::Cases& cases, report::Repo
                             .status = Status::skip,
                             .message = "the other side ended first"};
     const auto on = [&](Side side) {
-      return duel.cases[side].contains(test.id) ? duel.cases[side].at(test.id) : absent;
+      return paired.cases[side].contains(test.id) ? paired.cases[side].at(test.id) : absent;
     };
     const CaseResult before = on(kBase);
     CaseResult& after = report.cases.emplace_back(on(kNew));
@@ -167,26 +166,27 @@ void add_timed_cases(const Duel& duel, const harness::Cases& cases, report::Repo
                                  fmt::format("The new side fails {}: {}", test.id,
                                              first_line_of(after.problems.front().text()))});
       after.message = "on the new side: " + after.message;
-      add_rerun(after, [&] { return rerun_on_new_side(test); });
+      add_rerun(test, after);
     } else if (before.status < Status::pass || after.status < Status::pass) {
-      if (duel.cases[kBase].contains(test.id) && before.status < Status::pass) after = before;
+      if (paired.cases[kBase].contains(test.id) && before.status < Status::pass) after = before;
       untimed.push_back(test.id);
     }
   }
   if (!untimed.empty())
     report.findings.push_back(
         report::inconclusive({}, "Not timed on both sides: " + some_names(untimed)));
-  if (!duel.late_failure[kBase].empty()) {
+  if (!paired.late_failure[kBase].empty()) {
     report.findings.push_back(report::inconclusive(
-        {}, "The base side fails after its timings: " + duel.late_failure[kBase]));
-  } else if (!duel.late_failure[kNew].empty()) {
-    report.findings.push_back({Severity::error,
-                               "new-problem",
-                               {},
-                               "The new side fails after its timings: " + duel.late_failure[kNew]});
+        {}, "The base side fails after its timings: " + paired.late_failure[kBase]));
+  } else if (!paired.late_failure[kNew].empty()) {
+    report.findings.push_back(
+        {Severity::error,
+         "new-problem",
+         {},
+         "The new side fails after its timings: " + paired.late_failure[kNew]});
   }
-  for (const tracking::Pairs& pairs : duel.benchmarks)
+  for (const tracking::Pairs& pairs : paired.benchmarks)
     report.benchmarks.push_back(tracking::merge_launches(pairs.latest));
 }
 
-}  // namespace commtest::cmd
+}  // namespace commtest::ab

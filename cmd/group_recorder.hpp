@@ -11,29 +11,29 @@
 namespace commtest::cmd {
 
 // Keeps what Driver::try_on() learns, by group of hosts. None of it goes into the report.
-class TrialRecorder : public launch::ResultObserver {
+class GroupRecorder : public launch::ResultObserver {
  public:
-  TrialRecorder(const launch::Work& work, std::vector<Trial>& trials)
-      : work_(work), trials_(trials) {}
+  GroupRecorder(const launch::Work& work, std::vector<GroupResult>& by_group)
+      : work_(work), by_group_(by_group) {}
 
   void published(launch::Slot slot, const std::string& json) override {
     Json data = Json::parse(json, nullptr, false);
     if (!data.is_discarded())
-      trials_[slot.round].published.push_back({id_of(slot), 0, std::move(data)});
+      by_group_[slot.round].published.push_back({id_of(slot), 0, std::move(data)});
   }
 
   void finished(launch::Slot slot, const launch::CaseRun& run,
                 const std::vector<harness::Host>& hosts) override {
-    Trial& trial = trials_[slot.round];
-    trial.results.push_back(launch::judge(id_of(slot), run, hosts, work_.issues));
-    if (run.trouble && trial.trouble.empty()) trial.trouble = run.trouble->text();
+    GroupResult& result = by_group_[slot.round];
+    result.results.push_back(launch::judge(id_of(slot), run, hosts, work_.issues));
+    if (run.trouble && result.trouble.empty()) result.trouble = run.trouble->text();
   }
 
  private:
   const std::string& id_of(launch::Slot slot) const { return work_.cases[slot.index].id; }
 
   const launch::Work& work_;
-  std::vector<Trial>& trials_;
+  std::vector<GroupResult>& by_group_;
 };
 
 }  // namespace commtest::cmd

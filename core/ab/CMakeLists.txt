@@ -1,0 +1,1 @@
+commtest_library(core_ab core_launch core_tracking)
