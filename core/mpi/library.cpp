@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/mpi/optional.hpp"
 #include "core/mpi/ulfm.hpp"
 
 namespace commtest::mpi {
@@ -75,7 +76,7 @@ harness::Library identify_library() {
   return library;
 }
 
-bool has_symbol(const std::string& name) { return dlsym(RTLD_DEFAULT, name.c_str()) != nullptr; }
+bool has_symbol(const std::string& name) { return optional_function<void()>(name) != nullptr; }
 
 bool claims_standard(int major, int minor) { return standard() >= std::pair(major, minor); }
 

@@ -6,21 +6,7 @@
 #include <mpi-ext.h>
 #endif
 
-// The fault-tolerance calls, declared here so that commtest builds against any MPI. A case may call
-// those of kUlfmCalls if it needs FaultTolerance::on, and others if it lists them in
-// Needs::symbols.
-extern "C" {
-[[gnu::weak]] int MPIX_Comm_revoke(MPI_Comm comm);
-[[gnu::weak]] int MPIX_Comm_is_revoked(MPI_Comm comm, int* flag);
-[[gnu::weak]] int MPIX_Comm_agree(MPI_Comm comm, int* flag);
-[[gnu::weak]] int MPIX_Comm_iagree(MPI_Comm comm, int* flag, MPI_Request* request);
-[[gnu::weak]] int MPIX_Comm_shrink(MPI_Comm comm, MPI_Comm* newcomm);
-[[gnu::weak]] int MPIX_Comm_ishrink(MPI_Comm comm, MPI_Comm* newcomm, MPI_Request* request);
-[[gnu::weak]] int MPIX_Comm_get_failed(MPI_Comm comm, MPI_Group* failed);
-[[gnu::weak]] int MPIX_Comm_ack_failed(MPI_Comm comm, int num_to_ack, int* num_acked);
-[[gnu::weak]] int MPIX_Comm_failure_ack(MPI_Comm comm);
-[[gnu::weak]] int MPIX_Comm_failure_get_acked(MPI_Comm comm, MPI_Group* failed);
-}
+#include "core/mpi/optional.hpp"
 
 // Headers of Open MPI 4 lack these, but a module built with them also serves Open MPI 5.
 #if defined(OPEN_MPI) && !defined(MPIX_ERR_PROC_FAILED)
@@ -39,7 +25,8 @@ extern "C" {
 
 namespace commtest::mpi {
 
-// A library claims ULFM by having all of these. MPICH has a few, as stubs that crash.
+// A library claims ULFM by having all of these. MPICH has a few, as stubs that crash. A case
+// that needs FaultTolerance::on may call them without listing them in Needs::symbols.
 inline constexpr const char* kUlfmCalls[] = {
     "MPIX_Comm_revoke", "MPIX_Comm_is_revoked", "MPIX_Comm_agree",     "MPIX_Comm_iagree",
     "MPIX_Comm_shrink", "MPIX_Comm_get_failed", "MPIX_Comm_ack_failed"};

@@ -3,8 +3,9 @@
 
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
-#include "suites/attr/rules.hpp"
+#include "suites/attr/probe.hpp"
 #include "suites/attr/shapes.hpp"
+#include "suites/attr/topics.hpp"
 
 namespace commtest::suites::attr {
 namespace {

@@ -1,7 +1,8 @@
 // What a duplicate inherits.
 #include "core/mpi/checks.hpp"
-#include "core/mpi/optional_calls.hpp"
-#include "suites/attr/rules.hpp"
+#include "core/mpi/optional.hpp"
+#include "suites/attr/each_shape.hpp"
+#include "suites/attr/topics.hpp"
 
 namespace commtest::suites::attr {
 namespace {
@@ -148,28 +149,52 @@ void idup_with_info_copies_as_of_the_call(Probe& p) {
 }  // namespace
 
 harness::Cases copying_cases() {
-  auto cases = copy_cases_for(
-      {&communicators(), &datatypes(), &mpi1_communicators()},
-      {{"copy", "Each copy callback runs once; its flag and value decide what the duplicate gets.",
-        callback_decides}});
-  append(cases,
-         copy_cases_for(
-             {&communicators(), &datatypes()},
-             {{"independent", "A duplicate gets the current values, and then goes its own way.",
-               duplicate_is_independent},
-              {"freed-keyval", "An attribute whose keyval was freed is still copied and deleted.",
-               freed_keyval_is_still_copied, Objects::freeable},
-              {"per-rank", "Ranks may hold different attributes and decide differently on copying.",
-               ranks_decide_alone},
-              {"many-keys", "Dozens of attributes are all copied, and deleted with the duplicate.",
-               many_are_copied}}));
-  append(cases, cases_for({&communicators()},
-                          {{"idup-snapshot", "MPI_Comm_idup copies the attributes as of the call.",
-                            idup_copies_as_of_the_call},
-                           {"idup-with-info-snapshot",
-                            "MPI_Comm_idup_with_info copies the attributes as of the call.",
-                            idup_with_info_copies_as_of_the_call}}));
-  cases.back().needs.symbols = {"MPI_Comm_idup_with_info"};
+  harness::Cases cases;
+  for (const Family* family : {&communicators(), &datatypes(), &mpi1_communicators()}) {
+    for (const Duplicator& way : family->duplicators) {
+      cases.push_back(
+          {.id = "attr." + way.topic + ".copy",
+           .claim =
+               "Each copy callback runs once; its flag and value decide what the duplicate gets.",
+           .source = family->source,
+           .needs = needs_of(*family, way),
+           .run = on_each_shape(*family, way, callback_decides)});
+    }
+  }
+  for (const Family* family : {&communicators(), &datatypes()}) {
+    for (const Duplicator& way : family->duplicators) {
+      append(cases,
+             {{.id = "attr." + way.topic + ".independent",
+               .claim = "A duplicate gets the current values, and then goes its own way.",
+               .source = family->source,
+               .needs = needs_of(*family, way),
+               .run = on_each_shape(*family, way, duplicate_is_independent)},
+              {.id = "attr." + way.topic + ".freed-keyval",
+               .claim = "An attribute whose keyval was freed is still copied and deleted.",
+               .source = family->source,
+               .needs = needs_of(*family, way),
+               .run = on_each_shape(*family, way, freed_keyval_is_still_copied, Objects::freeable)},
+              {.id = "attr." + way.topic + ".per-rank",
+               .claim = "Ranks may hold different attributes and decide differently on copying.",
+               .source = family->source,
+               .needs = needs_of(*family, way),
+               .run = on_each_shape(*family, way, ranks_decide_alone)},
+              {.id = "attr." + way.topic + ".many-keys",
+               .claim = "Dozens of attributes are all copied, and deleted with the duplicate.",
+               .source = family->source,
+               .needs = needs_of(*family, way),
+               .run = on_each_shape(*family, way, many_are_copied)}});
+    }
+  }
+  append(cases, {{.id = "attr.comm.idup-snapshot",
+                  .claim = "MPI_Comm_idup copies the attributes as of the call.",
+                  .source = communicators().source,
+                  .run = on_each_shape(communicators(), idup_copies_as_of_the_call)},
+                 {.id = "attr.comm.idup-with-info-snapshot",
+                  .claim = "MPI_Comm_idup_with_info copies the attributes as of the call.",
+                  .source = communicators().source,
+                  .needs = {.symbols = {"MPI_Comm_idup_with_info"}},
+                  .run = on_each_shape(communicators(), idup_with_info_copies_as_of_the_call)}});
   return cases;
 }
 

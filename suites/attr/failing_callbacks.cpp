@@ -2,7 +2,8 @@
 // afterwards are open, so neither is looked at.
 #include <algorithm>
 
-#include "suites/attr/rules.hpp"
+#include "suites/attr/each_shape.hpp"
+#include "suites/attr/topics.hpp"
 
 namespace commtest::suites::attr {
 namespace {
@@ -80,19 +81,35 @@ void failing_free(Probe& p) {
 }  // namespace
 
 harness::Cases failing_callback_cases() {
-  auto cases = cases_for(
-      {&communicators(), &datatypes(), &windows()},
-      {{"failing-delete", "A failing delete callback fails the call that deletes the attribute.",
-        failing_delete},
-       {"failing-overwrite", "A failing delete callback fails the call that sets a new value.",
-        failing_overwrite},
-       {"failing-free", "One failing delete callback among several fails the freeing call.",
-        failing_free, Objects::freeable}});
-  append(cases, copy_cases_for({&communicators(), &datatypes()},
-                               {{"failing-copy",
-                                 "One failing copy callback among several fails the duplication.",
-                                 failing_copy, Objects::not_intercommunicators}}));
-  for (harness::Case& test : cases) test.effect = harness::Effect::erroneous;
+  harness::Cases cases;
+  for (const Family* family : {&communicators(), &datatypes(), &windows()}) {
+    append(cases, {{.id = "attr." + family->topic + ".failing-delete",
+                    .claim = "A failing delete callback fails the call that deletes the attribute.",
+                    .source = family->source,
+                    .effect = harness::Effect::erroneous,
+                    .run = on_each_shape(*family, failing_delete)},
+                   {.id = "attr." + family->topic + ".failing-overwrite",
+                    .claim = "A failing delete callback fails the call that sets a new value.",
+                    .source = family->source,
+                    .effect = harness::Effect::erroneous,
+                    .run = on_each_shape(*family, failing_overwrite)},
+                   {.id = "attr." + family->topic + ".failing-free",
+                    .claim = "One failing delete callback among several fails the freeing call.",
+                    .source = family->source,
+                    .effect = harness::Effect::erroneous,
+                    .run = on_each_shape(*family, failing_free, Objects::freeable)}});
+  }
+  for (const Family* family : {&communicators(), &datatypes()}) {
+    for (const Duplicator& way : family->duplicators) {
+      cases.push_back(
+          {.id = "attr." + way.topic + ".failing-copy",
+           .claim = "One failing copy callback among several fails the duplication.",
+           .source = family->source,
+           .needs = needs_of(*family, way),
+           .effect = harness::Effect::erroneous,
+           .run = on_each_shape(*family, way, failing_copy, Objects::not_intercommunicators)});
+    }
+  }
   return cases;
 }
 

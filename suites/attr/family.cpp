@@ -1,6 +1,6 @@
 #include "suites/attr/family.hpp"
 
-#include "core/mpi/optional_calls.hpp"
+#include "core/mpi/optional.hpp"
 #include "core/mpi/owned.hpp"
 #include "suites/attr/probe.hpp"
 #include "suites/attr/shapes.hpp"
@@ -69,27 +69,21 @@ int free_handle(int (*function)(Native*), Handle* object) {
   return code;
 }
 
-// The five caching calls of a family. CALL turns the name of each into a function.
-#define CACHING_CALLS(CALL, builtins, create, free, set, get, remove_attr)                       \
-  .create_keyval = {#create,                                                                     \
-                    [](Callbacks wanted, int* keyval, void* state) {                             \
-                      return CALL(create, MPI_Comm_create_keyval)(                               \
-                          (builtins).copy(wanted), (builtins).remove(wanted), keyval, state);    \
-                    }},                                                                          \
-  .free_keyval = {#free, [](int* keyval) { return CALL(free, MPI_Comm_free_keyval)(keyval); }},  \
-  .set_attr = {#set,                                                                             \
-               [](Handle object, int keyval, void* value) {                                      \
-                 return with_handle(CALL(set, MPI_Comm_set_attr), object, keyval, value);        \
-               }},                                                                               \
-  .get_attr = {#get,                                                                             \
-               [](Handle object, int keyval, void* value, int* flag) {                           \
-                 return with_handle(CALL(get, MPI_Comm_get_attr), object, keyval, value, flag);  \
-               }},                                                                               \
-  .delete_attr = {#remove_attr, [](Handle object, int keyval) {                                  \
-                    return with_handle(CALL(remove_attr, MPI_Comm_delete_attr), object, keyval); \
+// The five caching calls of a family.
+#define CACHING_CALLS(builtins, create, free, set, get, remove_attr)                            \
+  .create_keyval = {#create,                                                                    \
+                    [](Callbacks wanted, int* keyval, void* state) {                            \
+                      return create((builtins).copy(wanted), (builtins).remove(wanted), keyval, \
+                                    state);                                                     \
+                    }},                                                                         \
+  .free_keyval = {#free, [](int* keyval) { return free(keyval); }},                             \
+  .set_attr = {#set, [](Handle object, int keyval,                                              \
+                        void* value) { return with_handle(set, object, keyval, value); }},      \
+  .get_attr = {#get, [](Handle object, int keyval, void* value,                                 \
+                        int* flag) { return with_handle(get, object, keyval, value, flag); }},  \
+  .delete_attr = {#remove_attr, [](Handle object, int keyval) {                                 \
+                    return with_handle(remove_attr, object, keyval);                            \
                   }}
-#define DECLARED(name, like) (name)
-#define DEPRECATED(name, like) mpi::deprecated_call<decltype(like)>(#name)
 
 int free_comm(Handle* comm) { return free_handle(MPI_Comm_free, comm); }
 
@@ -127,7 +121,7 @@ const Family& communicators() {
       .source = "MPI, Caching: Communicators",
       .null = erased(MPI_COMM_NULL),
       .callback_errors_are_defined = true,
-      CACHING_CALLS(DECLARED, comm_builtins(), MPI_Comm_create_keyval, MPI_Comm_free_keyval,
+      CACHING_CALLS(comm_builtins(), MPI_Comm_create_keyval, MPI_Comm_free_keyval,
                     MPI_Comm_set_attr, MPI_Comm_get_attr, MPI_Comm_delete_attr),
       .free = {"MPI_Comm_free", free_comm},
       .duplicators = {{"dup", {"MPI_Comm_dup", duplicate<MPI_Comm_dup>}},
@@ -147,7 +141,7 @@ const Family& datatypes() {
       .source = "MPI, Caching: Datatypes",
       .null = erased(MPI_DATATYPE_NULL),
       .callback_errors_are_defined = false,
-      CACHING_CALLS(DECLARED, type_builtins(), MPI_Type_create_keyval, MPI_Type_free_keyval,
+      CACHING_CALLS(type_builtins(), MPI_Type_create_keyval, MPI_Type_free_keyval,
                     MPI_Type_set_attr, MPI_Type_get_attr, MPI_Type_delete_attr),
       .free = {"MPI_Type_free", [](Handle* type) { return free_handle(MPI_Type_free, type); }},
       .duplicators = {{"type-dup", {"MPI_Type_dup", duplicate<MPI_Type_dup>}}},
@@ -162,8 +156,8 @@ const Family& windows() {
       .source = "MPI, Caching: Windows",
       .null = erased(MPI_WIN_NULL),
       .callback_errors_are_defined = false,
-      CACHING_CALLS(DECLARED, win_builtins(), MPI_Win_create_keyval, MPI_Win_free_keyval,
-                    MPI_Win_set_attr, MPI_Win_get_attr, MPI_Win_delete_attr),
+      CACHING_CALLS(win_builtins(), MPI_Win_create_keyval, MPI_Win_free_keyval, MPI_Win_set_attr,
+                    MPI_Win_get_attr, MPI_Win_delete_attr),
       .free = {"MPI_Win_free", [](Handle* win) { return free_handle(MPI_Win_free, win); }},
       .shapes = window_shapes};
   return family;
@@ -178,8 +172,8 @@ const Family& mpi1_communicators() {
                   "MPI_Attr_delete"},
       .null = erased(MPI_COMM_NULL),
       .callback_errors_are_defined = true,
-      CACHING_CALLS(DEPRECATED, comm_builtins(), MPI_Keyval_create, MPI_Keyval_free, MPI_Attr_put,
-                    MPI_Attr_get, MPI_Attr_delete),
+      CACHING_CALLS(comm_builtins(), MPI_Keyval_create, MPI_Keyval_free, MPI_Attr_put, MPI_Attr_get,
+                    MPI_Attr_delete),
       .free = {"MPI_Comm_free", free_comm},
       .duplicators = {{"mpi1-dup", {"MPI_Comm_dup", duplicate<MPI_Comm_dup>}}},
       .shapes = basic_communicator_shapes};

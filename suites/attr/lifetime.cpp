@@ -1,8 +1,9 @@
 // Objects that end otherwise than by a plain free: while still in use, by disconnecting, or with
 // MPI itself.
 #include "core/mpi/checks.hpp"
-#include "suites/attr/rules.hpp"
+#include "suites/attr/each_shape.hpp"
 #include "suites/attr/shapes.hpp"
+#include "suites/attr/topics.hpp"
 
 namespace commtest::suites::attr {
 namespace {
@@ -125,8 +126,10 @@ harness::Cases lifetime_cases() {
        .source = "MPI, Allowing User Functions at Process Termination",
        .effect = harness::Effect::finalizes,
        .run = finalize_deletes_in_reverse}};
-  append(cases, cases_for({&datatypes()}, {{"commit", "Committing a datatype keeps its attributes.",
-                                            commit_keeps_attributes, Objects::freeable}}));
+  cases.push_back({.id = "attr.type.commit",
+                   .claim = "Committing a datatype keeps its attributes.",
+                   .source = datatypes().source,
+                   .run = on_each_shape(datatypes(), commit_keeps_attributes, Objects::freeable)});
   return cases;
 }
 

@@ -1,7 +1,8 @@
 // Callbacks that call MPI, as those of libraries layered on it do.
 #include <utility>
 
-#include "suites/attr/rules.hpp"
+#include "suites/attr/each_shape.hpp"
+#include "suites/attr/topics.hpp"
 
 namespace commtest::suites::attr {
 namespace {
@@ -97,26 +98,42 @@ void copy_reads_the_original(Probe& p, const Duplicator& way) {
 }  // namespace
 
 harness::Cases nested_call_cases() {
-  auto cases = cases_for(
-      {&communicators(), &datatypes(), &windows()},
-      {{"callback-frees-object", "A delete callback may free another object and its keyval.",
-        delete_frees_another_object, Objects::freeable},
-       {"callback-frees-keyval", "A delete callback may free its own keyval.",
-        delete_frees_its_keyval, Objects::freeable}});
-  for (harness::Case& test : cases_for(
-           {&communicators(), &datatypes(), &windows()},
-           {{"callback-deletes-neighbours",
-             "It is a warning if a delete callback cannot delete its object's other attributes.",
-             delete_removes_a_neighbour}})) {
-    test.effect = harness::Effect::erroneous;
-    cases.push_back(std::move(test));
+  harness::Cases cases;
+  for (const Family* family : {&communicators(), &datatypes(), &windows()}) {
+    append(cases, {{.id = "attr." + family->topic + ".callback-frees-object",
+                    .claim = "A delete callback may free another object and its keyval.",
+                    .source = family->source,
+                    .run = on_each_shape(*family, delete_frees_another_object, Objects::freeable)},
+                   {.id = "attr." + family->topic + ".callback-frees-keyval",
+                    .claim = "A delete callback may free its own keyval.",
+                    .source = family->source,
+                    .run = on_each_shape(*family, delete_frees_its_keyval, Objects::freeable)}});
   }
-  append(cases, copy_cases_for({&communicators(), &datatypes()},
-                               {{"callback-duplicates",
-                                 "Callbacks may duplicate and free another object with attributes.",
-                                 copy_duplicates_another_object, Objects::freeable},
-                                {"callback-reads", "A copy callback may read the old attributes.",
-                                 copy_reads_the_original}}));
+  for (const Family* family : {&communicators(), &datatypes(), &windows()}) {
+    cases.push_back(
+        {.id = "attr." + family->topic + ".callback-deletes-neighbours",
+         .claim =
+             "It is a warning if a delete callback cannot delete its object's other attributes.",
+         .source = family->source,
+         .effect = harness::Effect::erroneous,
+         .run = on_each_shape(*family, delete_removes_a_neighbour)});
+  }
+  for (const Family* family : {&communicators(), &datatypes()}) {
+    for (const Duplicator& way : family->duplicators) {
+      append(
+          cases,
+          {{.id = "attr." + way.topic + ".callback-duplicates",
+            .claim = "Callbacks may duplicate and free another object with attributes.",
+            .source = family->source,
+            .needs = needs_of(*family, way),
+            .run = on_each_shape(*family, way, copy_duplicates_another_object, Objects::freeable)},
+           {.id = "attr." + way.topic + ".callback-reads",
+            .claim = "A copy callback may read the old attributes.",
+            .source = family->source,
+            .needs = needs_of(*family, way),
+            .run = on_each_shape(*family, way, copy_reads_the_original)}});
+    }
+  }
   return cases;
 }
 

@@ -2,7 +2,8 @@
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "core/mpi/library.hpp"
-#include "suites/attr/rules.hpp"
+#include "suites/attr/probe.hpp"
+#include "suites/attr/topics.hpp"
 #include "suites/kit/window_maker.hpp"
 
 namespace commtest::suites::attr {

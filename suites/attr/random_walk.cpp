@@ -3,7 +3,8 @@
 #include <map>
 #include <random>
 
-#include "suites/attr/rules.hpp"
+#include "suites/attr/each_shape.hpp"
+#include "suites/attr/topics.hpp"
 
 namespace commtest::suites::attr {
 namespace {
@@ -106,11 +107,16 @@ void random_walk(Probe& p) {
 }  // namespace
 
 harness::Cases random_walk_cases() {
-  return cases_for({&communicators(), &datatypes(), &windows()},
-                   {{"random-walk",
-                     "Any sequence of set, delete, duplicate and free gives the values and "
-                     "callbacks that the rules predict.",
-                     random_walk}});
+  harness::Cases cases;
+  for (const Family* family : {&communicators(), &datatypes(), &windows()}) {
+    cases.push_back({.id = "attr." + family->topic + ".random-walk",
+                     .claim =
+                         "Any sequence of set, delete, duplicate and free gives the values and "
+                         "callbacks that the rules predict.",
+                     .source = family->source,
+                     .run = on_each_shape(*family, random_walk)});
+  }
+  return cases;
 }
 
 }  // namespace commtest::suites::attr

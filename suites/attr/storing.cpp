@@ -6,7 +6,8 @@
 #include <memory>
 #include <utility>
 
-#include "suites/attr/rules.hpp"
+#include "suites/attr/each_shape.hpp"
+#include "suites/attr/topics.hpp"
 
 namespace commtest::suites::attr {
 namespace {
@@ -194,33 +195,59 @@ void shapes_are_independent(harness::Context& t, const Family& family) {
 }  // namespace
 
 harness::Cases storing_cases() {
-  auto cases = cases_for(
-      {&communicators(), &datatypes(), &windows(), &mpi1_communicators()},
-      {{"keyval", "A new keyval is valid and has no attribute; a freed one is MPI_KEYVAL_INVALID.",
-        keyval_life_cycle},
-       {"values", "Zero, integers and addresses come back unchanged until they are deleted.",
-        values_come_back},
-       {"overwrite", "Setting an attribute again runs the delete callback on the old value.",
-        overwriting_deletes},
-       {"free", "Freeing an object runs the delete callback of each of its attributes once.",
-        freeing_deletes, Objects::freeable}});
-  append(cases,
-         cases_for({&communicators(), &datatypes(), &windows()},
-                   {{"extra-state", "A callback gets its keyval's extra state, null included.",
-                     extra_state_is_passed},
-                    {"overwrite-among-others",
-                     "Overwriting finds the old value whatever the order of setting.",
-                     overwriting_among_others, Objects::freeable},
-                    {"many-keys", "Hundreds of attributes on one object keep apart.",
-                     keys_are_independent},
-                    {"two-objects", "Objects made alike keep their own values under one keyval.",
-                     objects_are_independent, Objects::freeable},
-                    {"freed-keyval",
-                     "An attribute outlives its freed keyval, and is deleted with its object.",
-                     freed_keyval_lives_until_free, Objects::freeable},
-                    {"freed-keyval-delete",
-                     "An attribute whose keyval was freed can be deleted, which runs its callback.",
-                     freed_keyval_lives_until_delete}}));
+  harness::Cases cases;
+  for (const Family* family : {&communicators(), &datatypes(), &windows(), &mpi1_communicators()}) {
+    append(
+        cases,
+        {{.id = "attr." + family->topic + ".keyval",
+          .claim = "A new keyval is valid and has no attribute; a freed one is MPI_KEYVAL_INVALID.",
+          .source = family->source,
+          .needs = {.symbols = family->symbols},
+          .run = on_each_shape(*family, keyval_life_cycle)},
+         {.id = "attr." + family->topic + ".values",
+          .claim = "Zero, integers and addresses come back unchanged until they are deleted.",
+          .source = family->source,
+          .needs = {.symbols = family->symbols},
+          .run = on_each_shape(*family, values_come_back)},
+         {.id = "attr." + family->topic + ".overwrite",
+          .claim = "Setting an attribute again runs the delete callback on the old value.",
+          .source = family->source,
+          .needs = {.symbols = family->symbols},
+          .run = on_each_shape(*family, overwriting_deletes)},
+         {.id = "attr." + family->topic + ".free",
+          .claim = "Freeing an object runs the delete callback of each of its attributes once.",
+          .source = family->source,
+          .needs = {.symbols = family->symbols},
+          .run = on_each_shape(*family, freeing_deletes, Objects::freeable)}});
+  }
+  for (const Family* family : {&communicators(), &datatypes(), &windows()}) {
+    append(
+        cases,
+        {{.id = "attr." + family->topic + ".extra-state",
+          .claim = "A callback gets its keyval's extra state, null included.",
+          .source = family->source,
+          .run = on_each_shape(*family, extra_state_is_passed)},
+         {.id = "attr." + family->topic + ".overwrite-among-others",
+          .claim = "Overwriting finds the old value whatever the order of setting.",
+          .source = family->source,
+          .run = on_each_shape(*family, overwriting_among_others, Objects::freeable)},
+         {.id = "attr." + family->topic + ".many-keys",
+          .claim = "Hundreds of attributes on one object keep apart.",
+          .source = family->source,
+          .run = on_each_shape(*family, keys_are_independent)},
+         {.id = "attr." + family->topic + ".two-objects",
+          .claim = "Objects made alike keep their own values under one keyval.",
+          .source = family->source,
+          .run = on_each_shape(*family, objects_are_independent, Objects::freeable)},
+         {.id = "attr." + family->topic + ".freed-keyval",
+          .claim = "An attribute outlives its freed keyval, and is deleted with its object.",
+          .source = family->source,
+          .run = on_each_shape(*family, freed_keyval_lives_until_free, Objects::freeable)},
+         {.id = "attr." + family->topic + ".freed-keyval-delete",
+          .claim = "An attribute whose keyval was freed can be deleted, which runs its callback.",
+          .source = family->source,
+          .run = on_each_shape(*family, freed_keyval_lives_until_delete)}});
+  }
   for (const Family* family : {&communicators(), &datatypes(), &windows()}) {
     cases.push_back({.id = "attr." + family->topic + ".all-shapes",
                      .claim = "Objects of different shapes keep their own values under one keyval.",

@@ -1,7 +1,7 @@
 #include "suites/attr/suite.hpp"
 
 #include "core/mpi/yielding.hpp"
-#include "suites/attr/rules.hpp"
+#include "suites/attr/topics.hpp"
 
 namespace commtest::suites::attr {
 

@@ -4,7 +4,7 @@
 
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
-#include "core/mpi/mpi4.hpp"
+#include "core/mpi/optional.hpp"
 #include "suites/coll/topics.hpp"
 #include "suites/kit/latecomer.hpp"
 
@@ -56,7 +56,7 @@ void nonblocking_barrier(Context& t) {
 void persistent_barrier(Context& t) {
   for_each_latecomer(t, [&](MPI_Comm comm, const Try& attempt) {
     MPI_Request request = MPI_REQUEST_NULL;
-    if (!CHECK_MPI(t, mpi::mpi4().MPI_Barrier_init(comm, MPI_INFO_NULL, &request))) return;
+    if (!CHECK_MPI(t, MPI_Barrier_init(comm, MPI_INFO_NULL, &request))) return;
     attempt("MPI_Barrier_init", [&] {
       CHECK_SYNC_MPI(t, MPI_Start(&request));
       CHECK_SYNC_MPI(t, MPI_Wait(&request, MPI_STATUS_IGNORE));

@@ -238,27 +238,43 @@ void balanced_dimensions(Context& t) {
 }  // namespace
 
 harness::Cases cartesian_cases() {
-  return rules_of(
-      "Cartesian Topologies", "comm.cart",
-      {
-          {"create", grids_and_copies,
+  const char* const source = "Cartesian Topologies";
+  return {
+      {.id = "comm.cart.create",
+       .claim =
            "A grid, and a copy of its copy, has its dimensions and periods; it may have none, or "
-           "fewer ranks than its parent."},
-          {"coordinates", ranks_and_coordinates,
+           "fewer ranks than its parent.",
+       .source = source,
+       .run = grids_and_copies},
+      {.id = "comm.cart.coordinates",
+       .claim =
            "Ranks and coordinates are in row-major order, and periodic ones wrap round any number "
-           "of times."},
-          {"shift", shifts,
+           "of times.",
+       .source = source,
+       .run = ranks_and_coordinates},
+      {.id = "comm.cart.shift",
+       .claim =
            "MPI_Cart_shift is right for any displacement, and gives MPI_PROC_NULL beyond an open "
-           "end."},
-          {"sub", subgrids,
+           "end.",
+       .source = source,
+       .run = shifts},
+      {.id = "comm.cart.sub",
+       .claim =
            "MPI_Cart_sub keeps the chosen dimensions and their periods, also of a subgrid, and "
-           "none if none is chosen."},
-          {"reorder", reordered,
-           "With reordering, and in MPI_Cart_map, each place of the grid goes to one rank."},
-          {"dims", balanced_dimensions,
+           "none if none is chosen.",
+       .source = source,
+       .run = subgrids},
+      {.id = "comm.cart.reorder",
+       .claim = "With reordering, and in MPI_Cart_map, each place of the grid goes to one rank.",
+       .source = source,
+       .run = reordered},
+      {.id = "comm.cart.dims",
+       .claim =
            "MPI_Dims_create keeps what was given, and fills the rest with balanced factors that do "
-           "not increase."},
-      });
+           "not increase.",
+       .source = source,
+       .run = balanced_dimensions},
+  };
 }
 
 }  // namespace commtest::suites::comm

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "core/mpi/mpi4.hpp"
+#include "core/mpi/optional.hpp"
 #include "core/support/machine.hpp"
 #include "suites/comm/constructors.hpp"
 #include "suites/comm/topics.hpp"
@@ -187,9 +187,8 @@ void from_groups(Context& t) {
     const bool is_in_order = members == everyone;
     const char* const tag = is_in_order ? "commtest.forwards" : "commtest.backwards";
     mpi::Comm made;
-    if (!CHECK_MPI(t,
-                   mpi::mpi4().MPI_Comm_create_from_group(group_of(t, members), tag, MPI_INFO_NULL,
-                                                          MPI_ERRORS_RETURN, made.address())))
+    if (!CHECK_MPI(t, MPI_Comm_create_from_group(group_of(t, members), tag, MPI_INFO_NULL,
+                                                 MPI_ERRORS_RETURN, made.address())))
       continue;
     expect_communicator(t, "MPI_Comm_create_from_group", {made, members});
     expect_comparison(t, made, MPI_COMM_WORLD, is_in_order ? "MPI_CONGRUENT" : "MPI_SIMILAR");
@@ -270,35 +269,56 @@ void contexts_return(Context& t) {
 }  // namespace
 
 harness::Cases constructor_cases() {
-  return rules_of(
-      "Communicator Management", "comm.intra",
-      {
-          {"copies", copies,
-           "Every constructor can give a congruent communicator, with a context of its own."},
-          {"generations", copies_of_copies,
-           "Every constructor works on the result of every other; only a duplicate keeps the "
-           "topology."},
-          {"split", splits,
-           "MPI_Comm_split orders by key and then by old rank, for any keys and colours, and "
-           "leaves out MPI_UNDEFINED."},
-          {"split_type", splits_by_type,
-           "MPI_Comm_split_type joins no ranks of different hosts, and orders by key."},
-          {"create", creations,
-           "MPI_Comm_create and MPI_Comm_create_group follow the group, which may be empty or "
-           "differ between ranks."},
-          {"from_group", from_groups,
+  const char* const source = "Communicator Management";
+  return {
+      {.id = "comm.intra.copies",
+       .claim = "Every constructor can give a congruent communicator, with a context of its own.",
+       .source = source,
+       .run = copies},
+      {.id = "comm.intra.generations",
+       .claim = "Every constructor works on the result of every other; only a duplicate keeps the "
+                "topology.",
+       .source = source,
+       .run = copies_of_copies},
+      {.id = "comm.intra.split",
+       .claim = "MPI_Comm_split orders by key and then by old rank, for any keys and colours, and "
+                "leaves out MPI_UNDEFINED.",
+       .source = source,
+       .run = splits},
+      {.id = "comm.intra.split_type",
+       .claim = "MPI_Comm_split_type joins no ranks of different hosts, and orders by key.",
+       .source = source,
+       .run = splits_by_type},
+      {.id = "comm.intra.create",
+       .claim = "MPI_Comm_create and MPI_Comm_create_group follow the group, which may be empty or "
+                "differ between ranks.",
+       .source = source,
+       .run = creations},
+      {.id = "comm.intra.from_group",
+       .claim =
            "MPI_Comm_create_from_group needs no parent, and its result compares and copies as any "
            "other.",
-           1, "MPI_Comm_create_from_group"},
-          {"idup", nonblocking_duplicates,
-           "Several MPI_Comm_idup calls can be pending while their parent is used."},
-          {"compare", compared,
-           "MPI_Comm_compare tells identical, congruent, similar and unequal communicators apart."},
-          {"freed", freed_while_pending,
-           "Messages complete although their communicator was freed."},
-          {"contexts", contexts_return,
-           "Thousands of communicators can be made and freed, one after the other."},
-      });
+       .source = source,
+       .needs = {.symbols = {"MPI_Comm_create_from_group"}},
+       .run = from_groups},
+      {.id = "comm.intra.idup",
+       .claim = "Several MPI_Comm_idup calls can be pending while their parent is used.",
+       .source = source,
+       .run = nonblocking_duplicates},
+      {.id = "comm.intra.compare",
+       .claim =
+           "MPI_Comm_compare tells identical, congruent, similar and unequal communicators apart.",
+       .source = source,
+       .run = compared},
+      {.id = "comm.intra.freed",
+       .claim = "Messages complete although their communicator was freed.",
+       .source = source,
+       .run = freed_while_pending},
+      {.id = "comm.intra.contexts",
+       .claim = "Thousands of communicators can be made and freed, one after the other.",
+       .source = source,
+       .run = contexts_return},
+  };
 }
 
 }  // namespace commtest::suites::comm

@@ -1,7 +1,7 @@
 #include "suites/comm/constructors.hpp"
 
 #include "core/mpi/library.hpp"
-#include "core/mpi/optional_calls.hpp"
+#include "core/mpi/optional.hpp"
 
 namespace commtest::suites::comm {
 namespace {

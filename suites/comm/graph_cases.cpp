@@ -226,18 +226,24 @@ void general_graphs(Context& t) {
 }  // namespace
 
 harness::Cases graph_cases() {
-  return rules_of("Graph Topologies", "comm.graph",
-                  {
-                      {"create", graphs,
-                       "A graph keeps its edges in their order, with loops, double edges and lone "
-                       "nodes; it may have fewer nodes than ranks, or none."},
-                      {"adjacent", adjacent_graphs,
-                       "MPI_Dist_graph_create_adjacent keeps each rank's neighbours and weights in "
-                       "their order, in copies too."},
-                      {"distributed", general_graphs,
-                       "MPI_Dist_graph_create gives each rank its edges and weights, whichever "
-                       "ranks named them."},
-                  });
+  const char* const source = "Graph Topologies";
+  return {
+      {.id = "comm.graph.create",
+       .claim = "A graph keeps its edges in their order, with loops, double edges and lone "
+                "nodes; it may have fewer nodes than ranks, or none.",
+       .source = source,
+       .run = graphs},
+      {.id = "comm.graph.adjacent",
+       .claim = "MPI_Dist_graph_create_adjacent keeps each rank's neighbours and weights in "
+                "their order, in copies too.",
+       .source = source,
+       .run = adjacent_graphs},
+      {.id = "comm.graph.distributed",
+       .claim = "MPI_Dist_graph_create gives each rank its edges and weights, whichever "
+                "ranks named them.",
+       .source = source,
+       .run = general_graphs},
+  };
 }
 
 }  // namespace commtest::suites::comm

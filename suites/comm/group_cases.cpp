@@ -194,23 +194,36 @@ void groups_of_groups(Context& t) {
 }  // namespace
 
 harness::Cases group_cases() {
-  return rules_of(
-      "Group Management", "comm.group",
-      {
-          {"sets", set_operations,
-           "Union, intersection and difference keep the order of the first group, and may be "
-           "empty."},
-          {"compare", comparisons,
-           "MPI_Group_compare tells the same order, another order and other members apart."},
-          {"translate", translations,
-           "MPI_Group_translate_ranks gives MPI_UNDEFINED for an outsider, and keeps "
-           "MPI_PROC_NULL."},
-          {"lists", by_lists,
-           "MPI_Group_incl takes ranks in the order given, and MPI_Group_excl keeps the group's."},
-          {"ranges", by_ranges, "Ranges may run backwards, hold one rank, or miss their last."},
-          {"generations", groups_of_groups,
-           "A group outlives the communicator or the group that it was made from."},
-      });
+  const char* const source = "Group Management";
+  return {
+      {.id = "comm.group.sets",
+       .claim = "Union, intersection and difference keep the order of the first group, and may be "
+                "empty.",
+       .source = source,
+       .run = set_operations},
+      {.id = "comm.group.compare",
+       .claim = "MPI_Group_compare tells the same order, another order and other members apart.",
+       .source = source,
+       .run = comparisons},
+      {.id = "comm.group.translate",
+       .claim = "MPI_Group_translate_ranks gives MPI_UNDEFINED for an outsider, and keeps "
+                "MPI_PROC_NULL.",
+       .source = source,
+       .run = translations},
+      {.id = "comm.group.lists",
+       .claim =
+           "MPI_Group_incl takes ranks in the order given, and MPI_Group_excl keeps the group's.",
+       .source = source,
+       .run = by_lists},
+      {.id = "comm.group.ranges",
+       .claim = "Ranges may run backwards, hold one rank, or miss their last.",
+       .source = source,
+       .run = by_ranges},
+      {.id = "comm.group.generations",
+       .claim = "A group outlives the communicator or the group that it was made from.",
+       .source = source,
+       .run = groups_of_groups},
+  };
 }
 
 }  // namespace commtest::suites::comm

@@ -142,23 +142,37 @@ void merged(Context& t) {
 }  // namespace
 
 harness::Cases inter_cases() {
-  return rules_of(
-      "Inter-Communication", "comm.inter",
-      {
-          {"create", created,
+  const char* const source = "Inter-Communication";
+  return {
+      {.id = "comm.inter.create",
+       .claim =
            "MPI_Intercomm_create joins two groups in their own orders, whichever ranks lead them.",
-           2},
-          {"dup", duplicated,
-           "A duplicate of an intercommunicator, and of that duplicate, has both its groups.", 2},
-          {"split", split_in_pairs,
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = created},
+      {.id = "comm.inter.dup",
+       .claim = "A duplicate of an intercommunicator, and of that duplicate, has both its groups.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = duplicated},
+      {.id = "comm.inter.split",
+       .claim =
            "MPI_Comm_split pairs equal colours, and gives MPI_COMM_NULL for one that a side lacks.",
-           2},
-          {"subgroups", created_from_groups,
-           "MPI_Comm_create joins a subgroup of each side, unless one is empty.", 2},
-          {"merge", merged,
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = split_in_pairs},
+      {.id = "comm.inter.subgroups",
+       .claim = "MPI_Comm_create joins a subgroup of each side, unless one is empty.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = created_from_groups},
+      {.id = "comm.inter.merge",
+       .claim =
            "MPI_Intercomm_merge puts the group that says high last, and keeps each group's order.",
-           2},
-      });
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = merged},
+  };
 }
 
 }  // namespace commtest::suites::comm

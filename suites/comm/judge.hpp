@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "core/harness/case.hpp"
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "suites/kit/comm_shapes.hpp"
-#include "suites/kit/rule.hpp"
 
 // Groups and communicators against lists of world ranks. `call` is the one that made the object.
 namespace commtest::suites::comm {

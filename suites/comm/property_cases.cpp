@@ -200,26 +200,30 @@ void error_codes(Context& t) {
 }  // namespace
 
 harness::Cases property_cases() {
-  harness::Cases cases = rules_of(
-      "Naming Objects", "comm.name",
-      {
-          {"given", given_names,
-           "A communicator has the name that this rank gave it, cut to MPI_MAX_OBJECT_NAME."},
-          {"not_inherited", names_stay_behind,
-           "A new communicator has no name, whatever its parent's."},
-      });
-  append(cases, rules_of("Error Handling", "comm.error",
-                         {
-                             {"handlers", handlers_are_called,
-                              "The handler that was set last gets the communicator and the code, "
-                              "also after its handle was freed."},
-                             {"inherited", handlers_are_inherited,
-                              "Every constructor passes on the error handler, to grandchildren "
-                              "too, and a child's change stays its own."},
-                             {"codes", error_codes,
-                              "Added error classes, codes and strings are distinct and read back."},
-                         }));
-  return cases;
+  return {
+      {.id = "comm.name.given",
+       .claim = "A communicator has the name that this rank gave it, cut to MPI_MAX_OBJECT_NAME.",
+       .source = "Naming Objects",
+       .run = given_names},
+      {.id = "comm.name.not_inherited",
+       .claim = "A new communicator has no name, whatever its parent's.",
+       .source = "Naming Objects",
+       .run = names_stay_behind},
+      {.id = "comm.error.handlers",
+       .claim = "The handler that was set last gets the communicator and the code, "
+                "also after its handle was freed.",
+       .source = "Error Handling",
+       .run = handlers_are_called},
+      {.id = "comm.error.inherited",
+       .claim = "Every constructor passes on the error handler, to grandchildren "
+                "too, and a child's change stays its own.",
+       .source = "Error Handling",
+       .run = handlers_are_inherited},
+      {.id = "comm.error.codes",
+       .claim = "Added error classes, codes and strings are distinct and read back.",
+       .source = "Error Handling",
+       .run = error_codes},
+  };
 }
 
 }  // namespace commtest::suites::comm

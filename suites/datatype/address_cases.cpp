@@ -6,7 +6,6 @@
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "suites/datatype/topics.hpp"
-#include "suites/kit/rule.hpp"
 
 namespace commtest::suites::datatype {
 namespace {
@@ -177,24 +176,26 @@ void packed_messages(Context& t) {
 }  // namespace
 
 harness::Cases address_cases() {
-  harness::Cases cases =
-      kit::rules_of("Address and Size Procedures", "datatype.address",
-                    {
-                        {"bottom", from_bottom,
-                         "A type of absolute addresses works from MPI_BOTTOM, in messages, a "
-                         "broadcast and packing."},
-                        {"arithmetic", address_arithmetic,
-                         "MPI_Aint_add and MPI_Aint_diff agree with MPI_Get_address."},
-                    });
-  append(cases, kit::rules_of("Use of General Datatypes in Communication", "datatype.message",
-                              {
-                                  {"overlapping", overlapping_sends,
-                                   "A send may name the same memory several times."},
-                                  {"packed", packed_messages,
-                                   "MPI_PACKED matches any datatype, and a packed buffer can be "
-                                   "made and read in pieces."},
-                              }));
-  return cases;
+  return {
+      {.id = "datatype.address.bottom",
+       .claim = "A type of absolute addresses works from MPI_BOTTOM, in messages, a "
+                "broadcast and packing.",
+       .source = "Address and Size Procedures",
+       .run = from_bottom},
+      {.id = "datatype.address.arithmetic",
+       .claim = "MPI_Aint_add and MPI_Aint_diff agree with MPI_Get_address.",
+       .source = "Address and Size Procedures",
+       .run = address_arithmetic},
+      {.id = "datatype.message.overlapping",
+       .claim = "A send may name the same memory several times.",
+       .source = "Use of General Datatypes in Communication",
+       .run = overlapping_sends},
+      {.id = "datatype.message.packed",
+       .claim = "MPI_PACKED matches any datatype, and a packed buffer can be "
+                "made and read in pieces.",
+       .source = "Use of General Datatypes in Communication",
+       .run = packed_messages},
+  };
 }
 
 }  // namespace commtest::suites::datatype

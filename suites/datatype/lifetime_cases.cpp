@@ -8,7 +8,6 @@
 #include "suites/datatype/trial.hpp"
 #include "suites/kit/datatypes.hpp"
 #include "suites/kit/performance.hpp"
-#include "suites/kit/rule.hpp"
 
 namespace commtest::suites::datatype {
 namespace {
@@ -191,25 +190,40 @@ void names(Context& t) {
 }  // namespace
 
 harness::Cases lifetime_cases() {
-  return rules_of(
-      "Commit and Free", "datatype.lifetime",
-      {
-          {"reused", reused,
-           "A type can be committed twice, built upon and freed, and no other type changes."},
-          {"copies", copies_of_copies,
-           "A copy of a copy of a committed type is committed, and outlives both."},
-          {"freed_while_pending", [](Context& t) { freed_while_pending(t, false); },
-           "A message completes although its datatypes were freed."},
-          {"freed_under_request", [](Context& t) { freed_while_pending(t, true); },
-           "A persistent request can be started although its datatype was freed."},
-          {"decoded", decoded_types_work,
-           "A type that decoding gave can be committed and used, after the decoded one is freed."},
-          {"spare_room", decoded_into_longer_arrays,
-           "A type can be decoded into arrays that are longer than it needs."},
-          {"names", names,
+  const char* const source = "Commit and Free";
+  return {
+      {.id = "datatype.lifetime.reused",
+       .claim = "A type can be committed twice, built upon and freed, and no other type changes.",
+       .source = source,
+       .run = reused},
+      {.id = "datatype.lifetime.copies",
+       .claim = "A copy of a copy of a committed type is committed, and outlives both.",
+       .source = source,
+       .run = copies_of_copies},
+      {.id = "datatype.lifetime.freed_while_pending",
+       .claim = "A message completes although its datatypes were freed.",
+       .source = source,
+       .run = [](Context& t) { freed_while_pending(t, false); }},
+      {.id = "datatype.lifetime.freed_under_request",
+       .claim = "A persistent request can be started although its datatype was freed.",
+       .source = source,
+       .run = [](Context& t) { freed_while_pending(t, true); }},
+      {.id = "datatype.lifetime.decoded",
+       .claim =
+           "A type that decoding gave can be committed and used, after the decoded one is freed.",
+       .source = source,
+       .run = decoded_types_work},
+      {.id = "datatype.lifetime.spare_room",
+       .claim = "A type can be decoded into arrays that are longer than it needs.",
+       .source = source,
+       .run = decoded_into_longer_arrays},
+      {.id = "datatype.lifetime.names",
+       .claim =
            "A datatype has the name that it was given; a predefined one its own, and a new one "
-           "none."},
-      });
+           "none.",
+       .source = source,
+       .run = names},
+  };
 }
 
 }  // namespace commtest::suites::datatype

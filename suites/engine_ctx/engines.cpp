@@ -74,12 +74,14 @@ harness::Cases engine_cases() {
       const auto claim =
           fmt::format("A {} context on engine {} {}.", on_host(engine) ? "host" : "device",
                       name(engine), stage.claim);
-      cases.push_back(
-          fixture_case(topic + "." + stage.name, claim, [engine, &stage](Fixture& fixture) {
-            if (!fixture.supports(engine))
-              fixture.t.unsupported("this HCCL refuses engine " + name(engine));
-            stage.check(fixture, engine);
-          }));
+      cases.push_back({.id = "engine-ctx." + topic + "." + stage.name,
+                       .claim = claim,
+                       .source = kHcclSource,
+                       .run = with_fixture([engine, &stage](Fixture& fixture) {
+                         if (!fixture.supports(engine))
+                           fixture.t.unsupported("this HCCL refuses engine " + name(engine));
+                         stage.check(fixture, engine);
+                       })});
     }
   }
   return cases;

@@ -161,15 +161,11 @@ void Fixture::expect_missing(const Key& key, const std::string& why) {
   }
 }
 
-harness::Case fixture_case(const std::string& name, std::string claim,
-                           std::function<void(Fixture&)> run) {
-  return {.id = "engine-ctx." + name,
-          .claim = std::move(claim),
-          .source = "HCCL, hccl_res.h: HcclEngineCtxCreate, Get, Copy and Destroy",
-          .run = [run = std::move(run)](harness::Context& t) {
-            Fixture fixture(t);
-            run(fixture);
-          }};
+std::function<void(harness::Context&)> with_fixture(std::function<void(Fixture&)> check) {
+  return [check = std::move(check)](harness::Context& t) {
+    Fixture fixture(t);
+    check(fixture);
+  };
 }
 
 }  // namespace commtest::suites::engine_ctx

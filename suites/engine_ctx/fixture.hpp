@@ -80,9 +80,11 @@ inline constexpr std::initializer_list<Result> kMissing = {Result::para, Result:
 // One engine of each kind of memory that every version has.
 inline constexpr std::array kBasicEngines = {Engine::cpu, Engine::aicpu};
 
-// The case engine-ctx.<name>.
-harness::Case fixture_case(const std::string& name, std::string claim,
-                           std::function<void(Fixture&)> run);
+inline constexpr const char* kHcclSource =
+    "HCCL, hccl_res.h: HcclEngineCtxCreate, Get, Copy and Destroy";
+
+// For Case::run: the check, with a new fixture.
+std::function<void(harness::Context&)> with_fixture(std::function<void(Fixture&)> check);
 
 // The topics of the suite, a file each.
 harness::Cases refusal_cases();

@@ -101,19 +101,34 @@ void null_tag(Fixture& fixture) {
 }  // namespace
 
 harness::Cases key_cases() {
-  return {
-      fixture_case("key.similar-tags", "Tags are compared byte for byte.", similar_tags),
-      fixture_case("key.longest-tags", "Tags of 255 characters work, and all 255 count.",
-                   longest_tags),
-      fixture_case("key.many-tags", "Hundreds of contexts keep apart.", many_tags),
-      fixture_case("key.engines", "One tag holds a separate context for each engine.",
-                   one_tag_on_all_engines),
-      fixture_case("key.communicators", "One tag holds a separate context on each communicator.",
-                   one_tag_on_two_communicators),
-      fixture_case("key.tag-copied", "A context keeps its tag when the caller's string changes.",
-                   tag_is_copied),
-      fixture_case("key.null-tag", "A null tag gives PTR, or is the same as the empty tag.",
-                   null_tag)};
+  return {{.id = "engine-ctx.key.similar-tags",
+           .claim = "Tags are compared byte for byte.",
+           .source = kHcclSource,
+           .run = with_fixture(similar_tags)},
+          {.id = "engine-ctx.key.longest-tags",
+           .claim = "Tags of 255 characters work, and all 255 count.",
+           .source = kHcclSource,
+           .run = with_fixture(longest_tags)},
+          {.id = "engine-ctx.key.many-tags",
+           .claim = "Hundreds of contexts keep apart.",
+           .source = kHcclSource,
+           .run = with_fixture(many_tags)},
+          {.id = "engine-ctx.key.engines",
+           .claim = "One tag holds a separate context for each engine.",
+           .source = kHcclSource,
+           .run = with_fixture(one_tag_on_all_engines)},
+          {.id = "engine-ctx.key.communicators",
+           .claim = "One tag holds a separate context on each communicator.",
+           .source = kHcclSource,
+           .run = with_fixture(one_tag_on_two_communicators)},
+          {.id = "engine-ctx.key.tag-copied",
+           .claim = "A context keeps its tag when the caller's string changes.",
+           .source = kHcclSource,
+           .run = with_fixture(tag_is_copied)},
+          {.id = "engine-ctx.key.null-tag",
+           .claim = "A null tag gives PTR, or is the same as the empty tag.",
+           .source = kHcclSource,
+           .run = with_fixture(null_tag)}};
 }
 
 }  // namespace commtest::suites::engine_ctx

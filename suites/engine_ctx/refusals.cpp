@@ -200,16 +200,21 @@ constexpr Refusal kRefusals[] = {
 }  // namespace
 
 harness::Cases refusal_cases() {
-  harness::Cases cases = {fixture_case("create.reserved-engine",
-                                       "Create on the reserved or an unknown engine gives PARA.",
-                                       create_bad_engine)};
+  harness::Cases cases = {{.id = "engine-ctx.create.reserved-engine",
+                           .claim = "Create on the reserved or an unknown engine gives PARA.",
+                           .source = kHcclSource,
+                           .run = with_fixture(create_bad_engine)}};
   for (const Refusal& refusal : kRefusals) {
-    cases.push_back(fixture_case(refusal.name, refusal.claim, [&refusal](Fixture& fixture) {
-      for (const Engine engine : kBasicEngines) {
-        const auto scope = fixture.t.scope("engine " + name(engine), {{"engine", name(engine)}});
-        refusal.check(fixture, engine);
-      }
-    }));
+    cases.push_back({.id = std::string("engine-ctx.") + refusal.name,
+                     .claim = refusal.claim,
+                     .source = kHcclSource,
+                     .run = with_fixture([&refusal](Fixture& fixture) {
+                       for (const Engine engine : kBasicEngines) {
+                         const auto scope =
+                             fixture.t.scope("engine " + name(engine), {{"engine", name(engine)}});
+                         refusal.check(fixture, engine);
+                       }
+                     })});
   }
   return cases;
 }

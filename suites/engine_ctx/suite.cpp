@@ -30,9 +30,10 @@ void communicator_spans_the_job(Fixture& fixture) {
 }  // namespace
 
 harness::Cases cases(const harness::Settings& settings) {
-  harness::Cases all = {
-      fixture_case("comm.ranks", "The provider's communicator has the job's ranks in their order.",
-                   communicator_spans_the_job)};
+  harness::Cases all = {{.id = "engine-ctx.comm.ranks",
+                         .claim = "The provider's communicator has the job's ranks in their order.",
+                         .source = kHcclSource,
+                         .run = with_fixture(communicator_spans_the_job)}};
   for (const auto topic : {refusal_cases, engine_cases, key_cases, thread_cases}) {
     append(all, topic());
   }

@@ -111,15 +111,21 @@ void destroys_of_one_key(Fixture& fixture) {
 }  // namespace
 
 harness::Cases thread_cases() {
-  harness::Cases cases = {
-      fixture_case("threads.create-one-key",
-                   "Of threads that create one context, exactly one wins.", creates_of_one_key),
-      fixture_case("threads.create-own-keys", "Threads that create different contexts all succeed.",
-                   creates_of_own_keys),
-      fixture_case("threads.destroy-one-key",
-                   "Of threads that destroy one context, exactly one wins.", destroys_of_one_key)};
-  for (auto& one : cases) one.needs.threads = true;
-  return cases;
+  return {{.id = "engine-ctx.threads.create-one-key",
+           .claim = "Of threads that create one context, exactly one wins.",
+           .source = kHcclSource,
+           .needs = {.threads = true},
+           .run = with_fixture(creates_of_one_key)},
+          {.id = "engine-ctx.threads.create-own-keys",
+           .claim = "Threads that create different contexts all succeed.",
+           .source = kHcclSource,
+           .needs = {.threads = true},
+           .run = with_fixture(creates_of_own_keys)},
+          {.id = "engine-ctx.threads.destroy-one-key",
+           .claim = "Of threads that destroy one context, exactly one wins.",
+           .source = kHcclSource,
+           .needs = {.threads = true},
+           .run = with_fixture(destroys_of_one_key)}};
 }
 
 }  // namespace commtest::suites::engine_ctx

@@ -96,9 +96,7 @@ void through_fortran(Context& t) {
 }
 
 void through_int(Context& t) {
-  round_trips(t, "MPI_Op_toint and MPI_Op_fromint",
-              mpi::optional_function<int(MPI_Op)>("MPI_Op_toint"),
-              mpi::optional_function<MPI_Op(int)>("MPI_Op_fromint"));
+  round_trips(t, "MPI_Op_toint and MPI_Op_fromint", MPI_Op_toint, MPI_Op_fromint);
 }
 
 void datatype_extents(Context& t) {

@@ -107,9 +107,7 @@ template <MapOperator* combine>
 Operator create(harness::Context& t, UserOperators::Counts counts, int commute, mpi::Op& op) {
   if (counts == UserOperators::Counts::large) {
     constexpr auto function = user_function<combine, MPI_Count>;
-    const auto op_create_c =
-        mpi::optional_function<int(decltype(function), int, MPI_Op*)>("MPI_Op_create_c");
-    SETUP_MPI(t, op_create_c(function, commute, op.address()));
+    SETUP_MPI(t, MPI_Op_create_c(function, commute, op.address()));
   } else {
     constexpr auto function = user_function<combine, int>;
     SETUP_MPI(t, MPI_Op_create(function, commute, op.address()));

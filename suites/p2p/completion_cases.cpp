@@ -287,34 +287,56 @@ void long_lists(Context& t) {
 }  // namespace
 
 harness::Cases completion_cases() {
-  return kit::rules_of(
-      "Nonblocking Communication", "p2p.completion",
-      {
-          {"wait", [](Context& t) { complete_one(t, true); },
+  const char* const source = "Nonblocking Communication";
+  return {
+      {.id = "p2p.completion.wait",
+       .claim =
            "MPI_Wait nulls a request unless it is persistent, and gives an empty status where none "
-           "is active."},
-          {"test", [](Context& t) { complete_one(t, false); },
-           "MPI_Test does the same, and says no until the message is there."},
-          {"waitany", [](Context& t) { complete_any(t, true); },
+           "is active.",
+       .source = source,
+       .run = [](Context& t) { complete_one(t, true); }},
+      {.id = "p2p.completion.test",
+       .claim = "MPI_Test does the same, and says no until the message is there.",
+       .source = source,
+       .run = [](Context& t) { complete_one(t, false); }},
+      {.id = "p2p.completion.waitany",
+       .claim =
            "MPI_Waitany completes one request that can be, and gives MPI_UNDEFINED where none is "
-           "active."},
-          {"testany", [](Context& t) { complete_any(t, false); },
-           "MPI_Testany tells requests that are not complete from those that are not active."},
-          {"waitsome", [](Context& t) { complete_some(t, true); },
-           "MPI_Waitsome gives the index and the status of each request that it completes."},
-          {"testsome", [](Context& t) { complete_some(t, false); },
-           "MPI_Testsome gives 0 while requests are pending, and MPI_UNDEFINED where none is "
-           "active."},
-          {"waitall", [](Context& t) { complete_all(t, true); },
-           "MPI_Waitall gives each status in its request's place, and empty ones for null and "
-           "inactive requests."},
-          {"testall", [](Context& t) { complete_all(t, false); },
-           "MPI_Testall changes no request until it can complete all."},
-          {"get_status", look_without_completing,
-           "MPI_Request_get_status describes a request, and leaves it to be completed."},
-          {"long_lists", long_lists,
-           "Lists of hundreds of requests are completed, each request once.", 2},
-      });
+           "active.",
+       .source = source,
+       .run = [](Context& t) { complete_any(t, true); }},
+      {.id = "p2p.completion.testany",
+       .claim = "MPI_Testany tells requests that are not complete from those that are not active.",
+       .source = source,
+       .run = [](Context& t) { complete_any(t, false); }},
+      {.id = "p2p.completion.waitsome",
+       .claim = "MPI_Waitsome gives the index and the status of each request that it completes.",
+       .source = source,
+       .run = [](Context& t) { complete_some(t, true); }},
+      {.id = "p2p.completion.testsome",
+       .claim = "MPI_Testsome gives 0 while requests are pending, and MPI_UNDEFINED where none is "
+                "active.",
+       .source = source,
+       .run = [](Context& t) { complete_some(t, false); }},
+      {.id = "p2p.completion.waitall",
+       .claim = "MPI_Waitall gives each status in its request's place, and empty ones for null and "
+                "inactive requests.",
+       .source = source,
+       .run = [](Context& t) { complete_all(t, true); }},
+      {.id = "p2p.completion.testall",
+       .claim = "MPI_Testall changes no request until it can complete all.",
+       .source = source,
+       .run = [](Context& t) { complete_all(t, false); }},
+      {.id = "p2p.completion.get_status",
+       .claim = "MPI_Request_get_status describes a request, and leaves it to be completed.",
+       .source = source,
+       .run = look_without_completing},
+      {.id = "p2p.completion.long_lists",
+       .claim = "Lists of hundreds of requests are completed, each request once.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = long_lists},
+  };
 }
 
 }  // namespace commtest::suites::p2p

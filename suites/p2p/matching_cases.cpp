@@ -255,33 +255,45 @@ void matched_probes_take(Context& t) {
 }  // namespace
 
 harness::Cases matching_cases() {
-  harness::Cases cases = kit::rules_of(
-      "Semantics of Point-to-Point Communication", "p2p.order",
-      {
-          {"waiting", waiting_messages_keep_order,
+  return {
+      {.id = "p2p.order.waiting",
+       .claim =
            "Messages of one sender do not overtake each other, whatever their sizes, modes and "
            "tags.",
-           2},
-          {"posted", posted_receives_keep_order,
+       .source = "Semantics of Point-to-Point Communication",
+       .needs = {.ranks = 2},
+       .run = waiting_messages_keep_order},
+      {.id = "p2p.order.posted",
+       .claim =
            "The receive that was posted first gets the first message, with wildcards or without.",
-           2},
-          {"tags", tags_select,
-           "A tag selects its message among others, for all tags up to MPI_TAG_UB.", 2},
-          {"many", many_messages, "A thousand waiting messages keep their order.", 2},
-          {"sources", from_every_source,
-           "A source selects its message, and MPI_ANY_SOURCE keeps the order of each sender."},
-      });
-  append(
-      cases,
-      kit::rules_of(
-          "Probe and Cancel", "p2p.probe",
-          {
-              {"looks", probes_only_look,
-               "A probe describes the message that a receive would get, and leaves it there.", 2},
-              {"matched", matched_probes_take,
-               "A matched probe takes its message out of matching, for a receive in any order.", 2},
-          }));
-  return cases;
+       .source = "Semantics of Point-to-Point Communication",
+       .needs = {.ranks = 2},
+       .run = posted_receives_keep_order},
+      {.id = "p2p.order.tags",
+       .claim = "A tag selects its message among others, for all tags up to MPI_TAG_UB.",
+       .source = "Semantics of Point-to-Point Communication",
+       .needs = {.ranks = 2},
+       .run = tags_select},
+      {.id = "p2p.order.many",
+       .claim = "A thousand waiting messages keep their order.",
+       .source = "Semantics of Point-to-Point Communication",
+       .needs = {.ranks = 2},
+       .run = many_messages},
+      {.id = "p2p.order.sources",
+       .claim = "A source selects its message, and MPI_ANY_SOURCE keeps the order of each sender.",
+       .source = "Semantics of Point-to-Point Communication",
+       .run = from_every_source},
+      {.id = "p2p.probe.looks",
+       .claim = "A probe describes the message that a receive would get, and leaves it there.",
+       .source = "Probe and Cancel",
+       .needs = {.ranks = 2},
+       .run = probes_only_look},
+      {.id = "p2p.probe.matched",
+       .claim = "A matched probe takes its message out of matching, for a receive in any order.",
+       .source = "Probe and Cancel",
+       .needs = {.ranks = 2},
+       .run = matched_probes_take},
+  };
 }
 
 }  // namespace commtest::suites::p2p

@@ -205,26 +205,43 @@ void progress_in_other_calls(Context& t) {
 }  // namespace
 
 harness::Cases mode_cases() {
-  return kit::rules_of(
-      "Communication Modes", "p2p.mode",
-      {
-          {"ssend", blocking_ssend,
-           "MPI_Ssend returns only after its receive is posted, also for an empty message.", 2},
-          {"issend", nonblocking_ssend,
-           "The request of MPI_Issend completes no sooner, whatever probes see the message.", 2},
-          {"ssend_init", persistent_ssend, "Each start of MPI_Ssend_init waits for its receive.",
-           2},
-          {"issend_to_self", ssend_to_self,
-           "A synchronous send to the rank itself waits for its receive."},
-          {"bsend", bsend_is_local,
-           "Buffered sends complete with no receive, within the room that MPI_Pack_size and "
-           "MPI_BSEND_OVERHEAD give; MPI_Buffer_detach returns that room.",
-           2},
-          {"bsend_fit", bsend_just_fits,
-           "One message fits a buffer of just its packed size and MPI_BSEND_OVERHEAD."},
-          {"progress", progress_in_other_calls,
-           "A send to a posted receive completes while the receiver is in another call.", 2},
-      });
+  const char* const source = "Communication Modes";
+  return {
+      {.id = "p2p.mode.ssend",
+       .claim = "MPI_Ssend returns only after its receive is posted, also for an empty message.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = blocking_ssend},
+      {.id = "p2p.mode.issend",
+       .claim = "The request of MPI_Issend completes no sooner, whatever probes see the message.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = nonblocking_ssend},
+      {.id = "p2p.mode.ssend_init",
+       .claim = "Each start of MPI_Ssend_init waits for its receive.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = persistent_ssend},
+      {.id = "p2p.mode.issend_to_self",
+       .claim = "A synchronous send to the rank itself waits for its receive.",
+       .source = source,
+       .run = ssend_to_self},
+      {.id = "p2p.mode.bsend",
+       .claim = "Buffered sends complete with no receive, within the room that MPI_Pack_size and "
+                "MPI_BSEND_OVERHEAD give; MPI_Buffer_detach returns that room.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = bsend_is_local},
+      {.id = "p2p.mode.bsend_fit",
+       .claim = "One message fits a buffer of just its packed size and MPI_BSEND_OVERHEAD.",
+       .source = source,
+       .run = bsend_just_fits},
+      {.id = "p2p.mode.progress",
+       .claim = "A send to a posted receive completes while the receiver is in another call.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = progress_in_other_calls},
+  };
 }
 
 }  // namespace commtest::suites::p2p

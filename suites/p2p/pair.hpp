@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/harness/case.hpp"
 #include "core/mpi/checks.hpp"
-#include "suites/kit/rule.hpp"
 
 // What the cases on the rules of this chapter share.
 namespace commtest::suites::p2p {

@@ -1,14 +1,12 @@
 // Partitioned requests.
 
-#include "core/mpi/mpi4.hpp"
+#include "core/mpi/optional.hpp"
 #include "suites/kit/performance.hpp"
 #include "suites/p2p/pair.hpp"
 #include "suites/p2p/topics.hpp"
 
 namespace commtest::suites::p2p {
 namespace {
-
-using mpi::mpi4;
 
 constexpr int kStarts = 3;  // one for each call that marks partitions ready
 
@@ -32,9 +30,9 @@ void send_partitions(Context& t, const Pair& pair, MPI_Request request, const ki
     std::vector list = {high};
     if (start > 0 && high > 0) list.push_back(high - 1);
     for (const int partition : list) fill(partition);
-    if (start == 0) CHECK_MPI(t, mpi4().MPI_Pready(high, request));
-    if (start == 1) CHECK_MPI(t, mpi4().MPI_Pready_range(list.back(), high, request));
-    if (start == 2) CHECK_MPI(t, mpi4().MPI_Pready_list(std::ssize(list), list.data(), request));
+    if (start == 0) CHECK_MPI(t, MPI_Pready(high, request));
+    if (start == 1) CHECK_MPI(t, MPI_Pready_range(list.back(), high, request));
+    if (start == 2) CHECK_MPI(t, MPI_Pready_list(std::ssize(list), list.data(), request));
   }
 }
 
@@ -42,14 +40,14 @@ void receive_partitions(Context& t, const Pair& pair, MPI_Request request, int p
                         int start) {
   for (int partition = 0; partition < partitions; ++partition) {
     int flag = 0;
-    CHECK_MPI(t, mpi4().MPI_Parrived(request, partition, &flag));
+    CHECK_MPI(t, MPI_Parrived(request, partition, &flag));
     t.check(
         flag == 0, "MPI_Parrived",
         {ProblemKind::early_completion, "says that a partition has arrived before any is ready"});
   }
   pair.signal();
   for (int partition = 0; partition < partitions && start != 1; ++partition) {
-    for (int flag = 0; flag == 0 && CHECK_MPI(t, mpi4().MPI_Parrived(request, partition, &flag));)
+    for (int flag = 0; flag == 0 && CHECK_MPI(t, MPI_Parrived(request, partition, &flag));)
       continue;
   }
 }
@@ -68,11 +66,11 @@ void transfer_in_partitions(Context& t, const Pair& pair, Cut cut, const char* r
   const MPI_Count count = cut.count / partitions;
   MPI_Request request = MPI_REQUEST_NULL;
   if (pair.sends)
-    SETUP_MPI(t, mpi4().MPI_Psend_init(space.address(), partitions, count, type, pair.peer, 5,
-                                       pair.comm, MPI_INFO_NULL, &request));
+    SETUP_MPI(t, MPI_Psend_init(space.address(), partitions, count, type, pair.peer, 5, pair.comm,
+                                MPI_INFO_NULL, &request));
   if (!pair.sends)
-    SETUP_MPI(t, mpi4().MPI_Precv_init(space.address(), partitions, count, type, pair.peer, 5,
-                                       pair.comm, MPI_INFO_NULL, &request));
+    SETUP_MPI(t, MPI_Precv_init(space.address(), partitions, count, type, pair.peer, 5, pair.comm,
+                                MPI_INFO_NULL, &request));
   const char* const call = pair.sends ? "MPI_Psend_init" : "MPI_Precv_init";
   for (int start = 0; start < kStarts; ++start) {
     const auto in_start = t.with("start", start + 1);
@@ -113,18 +111,26 @@ void derived_partitions(Context& t) {
 
 harness::Cases partitioned_cases() {
   const char* const needed = "MPI_Psend_init";
-  return kit::rules_of(
-      "Partitioned Point-to-Point Communication", "p2p.partitioned",
-      {
-          {"equal", equal_partitions,
+  const char* const source = "Partitioned Point-to-Point Communication";
+  return {
+      {.id = "p2p.partitioned.equal",
+       .claim =
            "Partitions are sent as they are when marked ready, in any order, at each start; none "
            "arrives sooner.",
-           2, needed},
-          {"unequal", unequal_partitions, "Sender and receiver may cut the message differently.", 2,
-           needed},
-          {"derived", derived_partitions,
-           "Partitions of a derived datatype lie an extent apart for each element.", 2, needed},
-      });
+       .source = source,
+       .needs = {.ranks = 2, .symbols = {needed}},
+       .run = equal_partitions},
+      {.id = "p2p.partitioned.unequal",
+       .claim = "Sender and receiver may cut the message differently.",
+       .source = source,
+       .needs = {.ranks = 2, .symbols = {needed}},
+       .run = unequal_partitions},
+      {.id = "p2p.partitioned.derived",
+       .claim = "Partitions of a derived datatype lie an extent apart for each element.",
+       .source = source,
+       .needs = {.ranks = 2, .symbols = {needed}},
+       .run = derived_partitions},
+  };
 }
 
 }  // namespace commtest::suites::p2p

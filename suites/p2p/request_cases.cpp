@@ -197,27 +197,38 @@ void started_together(Context& t) {
 }  // namespace
 
 harness::Cases request_cases() {
-  harness::Cases cases = kit::rules_of(
-      "Cancel", "p2p.cancel",
-      {
-          {"unmatched", cancel_unmatched,
-           "A receive without a message can be cancelled, and the next one gets the message.", 2},
-          {"matched", cancel_matched, "A receive that has its message is not cancelled.", 2},
-          {"persistent", cancel_persistent,
-           "A persistent receive that was cancelled can be started again.", 2},
-      });
-  append(
-      cases,
-      kit::rules_of(
-          "Persistent Communication Requests", "p2p.request",
-          {
-              {"freed", freed_send_arrives, "A send arrives although its request was freed.", 2},
-              {"restarted", restarted_receive,
-               "Each start of a persistent receive has its own message and status.", 2},
-              {"startall", started_together,
-               "MPI_Startall starts sends and receives together, with the data of that moment.", 2},
-          }));
-  return cases;
+  return {
+      {.id = "p2p.cancel.unmatched",
+       .claim = "A receive without a message can be cancelled, and the next one gets the message.",
+       .source = "Cancel",
+       .needs = {.ranks = 2},
+       .run = cancel_unmatched},
+      {.id = "p2p.cancel.matched",
+       .claim = "A receive that has its message is not cancelled.",
+       .source = "Cancel",
+       .needs = {.ranks = 2},
+       .run = cancel_matched},
+      {.id = "p2p.cancel.persistent",
+       .claim = "A persistent receive that was cancelled can be started again.",
+       .source = "Cancel",
+       .needs = {.ranks = 2},
+       .run = cancel_persistent},
+      {.id = "p2p.request.freed",
+       .claim = "A send arrives although its request was freed.",
+       .source = "Persistent Communication Requests",
+       .needs = {.ranks = 2},
+       .run = freed_send_arrives},
+      {.id = "p2p.request.restarted",
+       .claim = "Each start of a persistent receive has its own message and status.",
+       .source = "Persistent Communication Requests",
+       .needs = {.ranks = 2},
+       .run = restarted_receive},
+      {.id = "p2p.request.startall",
+       .claim = "MPI_Startall starts sends and receives together, with the data of that moment.",
+       .source = "Persistent Communication Requests",
+       .needs = {.ranks = 2},
+       .run = started_together},
+  };
 }
 
 }  // namespace commtest::suites::p2p

@@ -255,34 +255,45 @@ void truncation(Context& t) {
 }  // namespace
 
 harness::Cases status_cases() {
-  harness::Cases cases = kit::rules_of(
-      "Null Processes", "p2p.proc_null",
-      {
-          {"send", sends_to_nobody, "Sends to MPI_PROC_NULL succeed at once."},
-          {"receive", receives_from_nobody,
-           "A receive from MPI_PROC_NULL writes nothing, and its status says MPI_PROC_NULL, "
-           "MPI_ANY_TAG and 0."},
-          {"probe", probes_of_nobody,
-           "Probes of MPI_PROC_NULL give that status, and matched ones MPI_MESSAGE_NO_PROC."},
-          {"shift", shift_with_open_ends,
-           "The send-receive calls shift data along a line with open ends."},
-      });
-  append(cases,
-         kit::rules_of(
-             "Return Status", "p2p.status",
-             {
-                 {"exchange", unequal_exchange,
-                  "The status of a send-receive is that of its receive, which may be shorter.", 2},
-                 {"error_field", error_field_is_kept,
-                  "A call that returns one status leaves its MPI_ERROR alone."},
-                 {"set", status_can_be_set,
-                  "A count and a cancellation that are set in a status read back."},
-                 {"truncation", truncation,
-                  "A message that does not fit gives MPI_ERR_TRUNCATE, and nothing is written past "
-                  "the buffer.",
-                  2, nullptr, harness::Effect::erroneous},
-             }));
-  return cases;
+  return {
+      {.id = "p2p.proc_null.send",
+       .claim = "Sends to MPI_PROC_NULL succeed at once.",
+       .source = "Null Processes",
+       .run = sends_to_nobody},
+      {.id = "p2p.proc_null.receive",
+       .claim = "A receive from MPI_PROC_NULL writes nothing, and its status says MPI_PROC_NULL, "
+                "MPI_ANY_TAG and 0.",
+       .source = "Null Processes",
+       .run = receives_from_nobody},
+      {.id = "p2p.proc_null.probe",
+       .claim = "Probes of MPI_PROC_NULL give that status, and matched ones MPI_MESSAGE_NO_PROC.",
+       .source = "Null Processes",
+       .run = probes_of_nobody},
+      {.id = "p2p.proc_null.shift",
+       .claim = "The send-receive calls shift data along a line with open ends.",
+       .source = "Null Processes",
+       .run = shift_with_open_ends},
+      {.id = "p2p.status.exchange",
+       .claim = "The status of a send-receive is that of its receive, which may be shorter.",
+       .source = "Return Status",
+       .needs = {.ranks = 2},
+       .run = unequal_exchange},
+      {.id = "p2p.status.error_field",
+       .claim = "A call that returns one status leaves its MPI_ERROR alone.",
+       .source = "Return Status",
+       .run = error_field_is_kept},
+      {.id = "p2p.status.set",
+       .claim = "A count and a cancellation that are set in a status read back.",
+       .source = "Return Status",
+       .run = status_can_be_set},
+      {.id = "p2p.status.truncation",
+       .claim = "A message that does not fit gives MPI_ERR_TRUNCATE, and nothing is written past "
+                "the buffer.",
+       .source = "Return Status",
+       .needs = {.ranks = 2},
+       .effect = harness::Effect::erroneous,
+       .run = truncation},
+  };
 }
 
 }  // namespace commtest::suites::p2p

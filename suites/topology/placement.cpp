@@ -30,28 +30,36 @@ void ask(harness::Context& t, Question question, const char* if_no_claim) {
   if (mine.result == Result::wrong) t.fail(subject, {ProblemKind::wrong_layout, mine.symptom});
 }
 
-harness::Case placement(const std::string& name, const char* claim, Question question,
-                        const char* if_no_claim = "") {
-  return {.id = "topology.placement." + name,
-          .claim = claim,
-          .source = "HCCL user guide, rank table configuration",
-          .run = [=](harness::Context& t) { ask(t, question, if_no_claim); }};
-}
-
 }  // namespace
 
 harness::Cases placement_cases() {
+  const char* const source = "HCCL user guide, rank table configuration";
   return {
-      placement("same_host", "The ranks of one server run on one host.",
-                &Comparison::is_with_its_server),
-      placement("separate_hosts", "The ranks of different servers run on different hosts.",
-                &Comparison::is_apart_from_other_servers),
-      placement("server_id", "A server id that is a host's name or address is that of its ranks.",
-                &Comparison::server_id_names_its_host,
-                "the server ids are free text; write host names or addresses to have them checked"),
-      placement("host_ip", "A server's host_ip is an address of the host that runs its ranks.",
-                &Comparison::host_ip_is_on_its_host,
-                "give the servers a host_ip in the rank table to have it checked"),
+      {.id = "topology.placement.same_host",
+       .claim = "The ranks of one server run on one host.",
+       .source = source,
+       .run = [](harness::Context& t) { ask(t, &Comparison::is_with_its_server, ""); }},
+      {.id = "topology.placement.separate_hosts",
+       .claim = "The ranks of different servers run on different hosts.",
+       .source = source,
+       .run = [](harness::Context& t) { ask(t, &Comparison::is_apart_from_other_servers, ""); }},
+      {.id = "topology.placement.server_id",
+       .claim = "A server id that is a host's name or address is that of its ranks.",
+       .source = source,
+       .run =
+           [](harness::Context& t) {
+             ask(t, &Comparison::server_id_names_its_host,
+                 "the server ids are free text; write host names or addresses to have them "
+                 "checked");
+           }},
+      {.id = "topology.placement.host_ip",
+       .claim = "A server's host_ip is an address of the host that runs its ranks.",
+       .source = source,
+       .run =
+           [](harness::Context& t) {
+             ask(t, &Comparison::host_ip_is_on_its_host,
+                 "give the servers a host_ip in the rank table to have it checked");
+           }},
   };
 }
 

@@ -6,7 +6,7 @@
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "core/mpi/library.hpp"
-#include "core/mpi/optional_calls.hpp"
+#include "core/mpi/optional.hpp"
 #include "suites/kit/wildcard.hpp"
 #include "suites/win_info/hints.hpp"
 #include "suites/win_info/topics.hpp"
@@ -177,36 +177,41 @@ void inheritance(Context& t) {
   }
 }
 
-harness::Case comm_case(const char* name, const char* claim, void (*run)(Context&),
-                        harness::Needs needs = {}) {
-  return {.id = fmt::format("win-info.comm.{}", name),
-          .claim = claim,
-          .source = "MPI, Communicator Info",
-          .needs = std::move(needs),
-          .run = run};
-}
-
 }  // namespace
 
 harness::Cases communicator_hint_cases() {
+  const char* const source = "MPI, Communicator Info";
   return {
-      comm_case("given", "A communicator shows each hint at its default or as it was given.",
-                given_at_creation),
-      comm_case("changed", "MPI_Comm_set_info touches only the hints and communicator it names.",
-                changed_later),
-      comm_case("returned-info", "The result of MPI_Comm_get_info is a copy.",
-                comm_info_is_a_new_object),
-      comm_case("dup-with-info", "MPI_Comm_dup_with_info passes on none of the old hints.",
-                dup_with_info_replaces),
-      comm_case("generations",
-                "The hints that a communicator reports can be given to its child, and that one's "
+      {.id = "win-info.comm.given",
+       .claim = "A communicator shows each hint at its default or as it was given.",
+       .source = source,
+       .run = given_at_creation},
+      {.id = "win-info.comm.changed",
+       .claim = "MPI_Comm_set_info touches only the hints and communicator it names.",
+       .source = source,
+       .run = changed_later},
+      {.id = "win-info.comm.returned-info",
+       .claim = "The result of MPI_Comm_get_info is a copy.",
+       .source = source,
+       .run = comm_info_is_a_new_object},
+      {.id = "win-info.comm.dup-with-info",
+       .claim = "MPI_Comm_dup_with_info passes on none of the old hints.",
+       .source = source,
+       .run = dup_with_info_replaces},
+      {.id = "win-info.comm.generations",
+       .claim = "The hints that a communicator reports can be given to its child, and that one's "
                 "to the next.",
-                hints_from_hints),
-      comm_case("idup-with-info", "MPI_Comm_idup_with_info passes on none of the old hints.",
-                idup_with_info_replaces, {.symbols = {"MPI_Comm_idup_with_info"}}),
-      comm_case("inheritance",
-                "From MPI 4.0 a new communicator inherits no hint; before, it has its own copy.",
-                inheritance)};
+       .source = source,
+       .run = hints_from_hints},
+      {.id = "win-info.comm.idup-with-info",
+       .claim = "MPI_Comm_idup_with_info passes on none of the old hints.",
+       .source = source,
+       .needs = {.symbols = {"MPI_Comm_idup_with_info"}},
+       .run = idup_with_info_replaces},
+      {.id = "win-info.comm.inheritance",
+       .claim = "From MPI 4.0 a new communicator inherits no hint; before, it has its own copy.",
+       .source = source,
+       .run = inheritance}};
 }
 
 }  // namespace commtest::suites::win_info

@@ -1,6 +1,6 @@
 // Info objects by themselves. Unlike hints, nothing put in one may be ignored.
 #include "core/mpi/checks.hpp"
-#include "core/mpi/optional_calls.hpp"
+#include "core/mpi/optional.hpp"
 #include "core/support/text.hpp"
 #include "suites/win_info/info.hpp"
 #include "suites/win_info/topics.hpp"
@@ -238,40 +238,59 @@ void environment(Context& t) {
   }
 }
 
-harness::Case info_case(const char* name, const char* claim, void (*run)(Context&),
-                        harness::Needs needs = {}) {
-  return {.id = fmt::format("win-info.object.{}", name),
-          .claim = claim,
-          .source = "MPI, The Info Object",
-          .needs = std::move(needs),
-          .run = run};
-}
-
 }  // namespace
 
 harness::Cases info_object_cases() {
-  return {
-      info_case("life-cycle", "A new info object is empty, and a freed one is null.", life_cycle),
-      info_case("set-get", "Keys and values are copied in and come back exactly.", set_and_get),
-      info_case("missing-key", "Asking for a missing key clears the flag and changes nothing else.",
-                missing_key),
-      info_case("overwrite", "Setting a key again replaces its value and adds no key.", overwrite),
-      info_case("delete", "Deleting removes just one key; a missing one is MPI_ERR_INFO_NOKEY.",
-                deletion),
-      info_case("enumerate", "Each key has one number, which lasts until the object changes.",
-                enumeration),
-      info_case("dup", "A duplicate has the same pairs in the same order, and is independent.",
-                duplication),
-      info_case("generations", "A copy of a copy has all the pairs, and outlives both.",
-                copies_of_copies),
-      info_case("truncate", "MPI_Info_get cuts a value to the buffer and terminates it.",
-                truncation),
-      info_case("get-string", "MPI_Info_get_string cuts a value and tells the room it needs.",
-                get_string, {.symbols = {"MPI_Info_get_string"}}),
-      info_case("limits",
-                "Keys and values within the limits are kept whole; longer ones are refused.",
-                limits),
-      info_case("env", "MPI_INFO_ENV can be read and duplicated.", environment)};
+  const char* const source = "MPI, The Info Object";
+  return {{.id = "win-info.object.life-cycle",
+           .claim = "A new info object is empty, and a freed one is null.",
+           .source = source,
+           .run = life_cycle},
+          {.id = "win-info.object.set-get",
+           .claim = "Keys and values are copied in and come back exactly.",
+           .source = source,
+           .run = set_and_get},
+          {.id = "win-info.object.missing-key",
+           .claim = "Asking for a missing key clears the flag and changes nothing else.",
+           .source = source,
+           .run = missing_key},
+          {.id = "win-info.object.overwrite",
+           .claim = "Setting a key again replaces its value and adds no key.",
+           .source = source,
+           .run = overwrite},
+          {.id = "win-info.object.delete",
+           .claim = "Deleting removes just one key; a missing one is MPI_ERR_INFO_NOKEY.",
+           .source = source,
+           .run = deletion},
+          {.id = "win-info.object.enumerate",
+           .claim = "Each key has one number, which lasts until the object changes.",
+           .source = source,
+           .run = enumeration},
+          {.id = "win-info.object.dup",
+           .claim = "A duplicate has the same pairs in the same order, and is independent.",
+           .source = source,
+           .run = duplication},
+          {.id = "win-info.object.generations",
+           .claim = "A copy of a copy has all the pairs, and outlives both.",
+           .source = source,
+           .run = copies_of_copies},
+          {.id = "win-info.object.truncate",
+           .claim = "MPI_Info_get cuts a value to the buffer and terminates it.",
+           .source = source,
+           .run = truncation},
+          {.id = "win-info.object.get-string",
+           .claim = "MPI_Info_get_string cuts a value and tells the room it needs.",
+           .source = source,
+           .needs = {.symbols = {"MPI_Info_get_string"}},
+           .run = get_string},
+          {.id = "win-info.object.limits",
+           .claim = "Keys and values within the limits are kept whole; longer ones are refused.",
+           .source = source,
+           .run = limits},
+          {.id = "win-info.object.env",
+           .claim = "MPI_INFO_ENV can be read and duplicated.",
+           .source = source,
+           .run = environment}};
 }
 
 }  // namespace commtest::suites::win_info

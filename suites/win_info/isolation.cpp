@@ -102,28 +102,29 @@ void communicator_gives_no_hints(Context& t) {
   }
 }
 
-harness::Case isolation_case(const char* name, const char* claim, void (*run)(Context&)) {
-  return {.id = fmt::format("win-info.isolation.{}", name),
-          .claim = claim,
-          .source = kWindowInfoSource,
-          .run = run};
-}
-
 }  // namespace
 
 harness::Cases isolation_cases() {
-  return {
-      isolation_case("windows", "Making, changing and freeing a window touches no other's hints.",
-                     windows_are_independent),
-      isolation_case("given-info",
-                     "An info object may be reused, changed or freed once the window is made.",
-                     one_info_for_two_windows),
-      isolation_case("set-info-argument", "MPI_Win_set_info does not change its info object.",
-                     set_info_only_reads),
-      isolation_case("returned-info", "MPI_Win_get_info returns a new object each time.",
-                     get_info_gives_a_new_object),
-      isolation_case("communicator", "A window takes no hints from its communicator.",
-                     communicator_gives_no_hints)};
+  return {{.id = "win-info.isolation.windows",
+           .claim = "Making, changing and freeing a window touches no other's hints.",
+           .source = kWindowInfoSource,
+           .run = windows_are_independent},
+          {.id = "win-info.isolation.given-info",
+           .claim = "An info object may be reused, changed or freed once the window is made.",
+           .source = kWindowInfoSource,
+           .run = one_info_for_two_windows},
+          {.id = "win-info.isolation.set-info-argument",
+           .claim = "MPI_Win_set_info does not change its info object.",
+           .source = kWindowInfoSource,
+           .run = set_info_only_reads},
+          {.id = "win-info.isolation.returned-info",
+           .claim = "MPI_Win_get_info returns a new object each time.",
+           .source = kWindowInfoSource,
+           .run = get_info_gives_a_new_object},
+          {.id = "win-info.isolation.communicator",
+           .claim = "A window takes no hints from its communicator.",
+           .source = kWindowInfoSource,
+           .run = communicator_gives_no_hints}};
 }
 
 }  // namespace commtest::suites::win_info

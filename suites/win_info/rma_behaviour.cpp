@@ -153,27 +153,27 @@ void locks_come_back(Context& t) {
   }
 }
 
-harness::Case rma_case(const char* name, const char* claim, void (*run)(Context&)) {
-  return {.id = fmt::format("win-info.rma.{}", name),
-          .claim = claim,
-          .source = "MPI, Window Creation; One-Sided Communications: Ordering",
-          .run = run};
-}
-
 }  // namespace
 
 harness::Cases rma_behaviour_cases() {
-  return {rma_case("hinted", "Under every hint, given early or late, fenced sums are right.",
-                   hinted_window_works),
-          rma_case("default",
-                   "A window without hints can be locked and orders accumulates, even beside one "
-                   "with hints.",
-                   default_window_locks_and_orders),
-          rma_case("explicit-defaults",
-                   "Hints given at their defaults allow locks, and sizes and units that differ.",
-                   spelt_out_defaults_work),
-          rma_case("no-locks-lifted", "A window that shows no_locks=false again can be locked.",
-                   locks_come_back)};
+  const char* const source = "MPI, Window Creation; One-Sided Communications: Ordering";
+  return {{.id = "win-info.rma.hinted",
+           .claim = "Under every hint, given early or late, fenced sums are right.",
+           .source = source,
+           .run = hinted_window_works},
+          {.id = "win-info.rma.default",
+           .claim = "A window without hints can be locked and orders accumulates, even beside one "
+                    "with hints.",
+           .source = source,
+           .run = default_window_locks_and_orders},
+          {.id = "win-info.rma.explicit-defaults",
+           .claim = "Hints given at their defaults allow locks, and sizes and units that differ.",
+           .source = source,
+           .run = spelt_out_defaults_work},
+          {.id = "win-info.rma.no-locks-lifted",
+           .claim = "A window that shows no_locks=false again can be locked.",
+           .source = source,
+           .run = locks_come_back}};
 }
 
 }  // namespace commtest::suites::win_info

@@ -7,7 +7,8 @@
 
 // The library's own function. It is looked up at run time, so that this layer also builds against
 // an MPI without ULFM, where no case calls it.
-#define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, "P" #function))
+#define NEXT(function) \
+  reinterpret_cast<decltype(+commtest::function)>(dlsym(RTLD_NEXT, "P" #function))
 
 namespace fault {
 
