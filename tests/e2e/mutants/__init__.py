@@ -1,0 +1,1 @@
+"""Generated mutants of an MPI library, each of which must fail a run. See docs/mutants.md."""

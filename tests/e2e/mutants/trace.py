@@ -1,0 +1,80 @@
+"""Learns from one default run which cases call which function."""
+
+import collections
+import json
+import re
+import subprocess
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from mutants.library import Library
+from support import BINARY
+
+RANKS = 4
+
+
+@dataclass
+class Trace:
+    build: str  # of commtest
+    callers: dict[str, list[str]]  # by function, the likeliest to catch a mutant first
+    seconds: dict[str, float]  # by case
+
+
+def _read_callers(folder: Path, all_cases: list[str]) -> dict[str, dict[str, bool]]:
+    """By function, the cases that meet it, and whether they call it or only their job does."""
+    callers: dict[str, dict[str, bool]] = collections.defaultdict(dict)
+    for calls in folder.glob("*.calls"):
+        spec = calls.with_suffix(".input").read_text() or calls.with_suffix(".spec").read_text()
+        # The probe of the library has no steps, and precedes every case.
+        steps = re.findall(r'"case_id": ?"([^"]+)"', spec)
+        for line in set(calls.read_text().splitlines()):
+            number, function = line.split()
+            if 0 <= int(number) < len(steps):
+                callers[function][steps[int(number)]] = True
+            else:
+                callers[function] = dict.fromkeys(steps or all_cases, False) | callers[function]
+    return callers
+
+
+def _claims() -> dict[str, str]:
+    table = subprocess.check_output([BINARY, "list", "--markdown"], text=True)
+    return dict(re.findall(r"^\| `([^`]+)` \| (.*)$", table, re.MULTILINE))
+
+
+def _record(library: Library, build: str) -> Trace:
+    with tempfile.TemporaryDirectory() as folder:
+        result = library.run(["-n", RANKS], {"COMMTEST_TRACE": folder})
+        if result.code != 0:
+            raise SystemExit(f"{result.output}{library.name} fails without any mutant")
+        cases = result.cases
+        callers = _read_callers(Path(folder), list(result.with_status("pass", "warn", "known")))
+    if all(len(ids) > 1 for ids in callers.values()):
+        raise SystemExit("the trace tells no cases apart: has the spec or the journal changed?")
+    claims = _claims()
+
+    def likeliest_first(function: str) -> list[str]:
+        def cost(case: str) -> tuple[bool, bool, bool, float]:
+            is_named = re.search(rf"\b{function}\b", claims.get(case, ""))
+            passes = cases[case]["status"] == "pass"
+            return not callers[function][case], not passes, not is_named, cases[case]["seconds"]
+
+        return sorted(callers[function], key=cost)
+
+    return Trace(
+        build,
+        {function: likeliest_first(function) for function in sorted(callers)},
+        {name: case["seconds"] for name, case in cases.items()},
+    )
+
+
+def trace_of(library: Library, build: str) -> Trace:
+    """The stored one, unless commtest has changed since."""
+    path = library.folder / "trace.json"
+    if path.exists() and (stored := Trace(**json.loads(path.read_text()))).build == build:
+        return stored
+    trace = _record(library, build)
+    draft = path.with_suffix(".new")
+    draft.write_text(json.dumps(asdict(trace)))
+    draft.replace(path)
+    return trace
