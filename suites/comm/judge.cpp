@@ -94,11 +94,14 @@ bool expect_communicator(Context& t, const std::string& call, const Communicator
     return false;
   mpi::Group group;
   CHECK_SYNC_MPI(t, MPI_Comm_group(comm, group.address()));
-  bool is_right =
-      expect_group(t, call, group, expected.local) &&
-      expect(t, call, "size", mpi::size_of(comm), static_cast<int>(expected.local.size())) &&
-      expect(t, call, "rank", mpi::rank_in(comm), position_in(expected.local, t.rank()));
-  int peers = mpi::size_of(comm);
+  int size = 0;
+  int rank = MPI_UNDEFINED;
+  CHECK_SYNC_MPI(t, MPI_Comm_size(comm, &size));
+  CHECK_SYNC_MPI(t, MPI_Comm_rank(comm, &rank));
+  bool is_right = expect_group(t, call, group, expected.local) &&
+                  expect(t, call, "size", size, static_cast<int>(expected.local.size())) &&
+                  expect(t, call, "rank", rank, position_in(expected.local, t.rank()));
+  int peers = expected.is_inter() ? 0 : size;
   if (expected.is_inter()) {
     mpi::Group remote;
     CHECK_SYNC_MPI(t, MPI_Comm_remote_group(comm, remote.address()));

@@ -1,4 +1,4 @@
-// Names, error handlers and error codes.
+// Names, error handlers, error codes and versions.
 
 #include <algorithm>
 
@@ -197,6 +197,23 @@ void error_codes(Context& t) {
   }
 }
 
+void versions(Context& t) {
+  int version = -1;
+  int subversion = -1;
+  if (CHECK_MPI(t, MPI_Get_version(&version, &subversion))) {
+    t.check(version >= 1 && subversion >= 0, "MPI_Get_version",
+            {ProblemKind::wrong_value, "gives no version of the standard"});
+    t.same_everywhere("MPI_Get_version", fmt::format("{}.{}", version, subversion));
+  }
+  std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '#');
+  int length = -1;
+  if (!CHECK_MPI(t, MPI_Get_library_version(text.data(), &length))) return;
+  t.check(length > 0 && length < std::ssize(text) &&
+              text.find('\0') <= static_cast<std::size_t>(length),
+          "MPI_Get_library_version",
+          {ProblemKind::wrong_value, "gives no text that ends within its length"});
+}
+
 }  // namespace
 
 harness::Cases property_cases() {
@@ -223,6 +240,11 @@ harness::Cases property_cases() {
        .claim = "Added error classes, codes and strings are distinct and read back.",
        .source = "Error Handling",
        .run = error_codes},
+      {.id = "comm.library.version",
+       .claim =
+           "MPI_Get_version gives every rank the same version, and MPI_Get_library_version a text.",
+       .source = "Version Inquiries",
+       .run = versions},
   };
 }
 

@@ -9,7 +9,8 @@ namespace commtest::suites::datatype {
 
 harness::Cases cases(const harness::Settings& settings) {
   harness::Cases all;
-  for (auto& topic : {sweep_cases(), lifetime_cases(), address_cases()}) append(all, topic);
+  for (auto& topic : {sweep_cases(), lifetime_cases(), address_cases(), fortran_cases()})
+    append(all, topic);
   mpi::yield_in(all);
   if (settings.large) append(all, large_cases());
   return all;

@@ -8,5 +8,6 @@ harness::Cases sweep_cases();
 harness::Cases large_cases();
 harness::Cases lifetime_cases();
 harness::Cases address_cases();
+harness::Cases fortran_cases();
 
 }  // namespace commtest::suites::datatype

@@ -9,6 +9,8 @@ harness::Cases info_object_cases();
 harness::Cases window_hint_cases();
 harness::Cases isolation_cases();
 harness::Cases shared_layout_cases();
+harness::Cases memory_cases();
+harness::Cases error_handler_cases();
 harness::Cases rma_behaviour_cases();
 harness::Cases communicator_hint_cases();
 

@@ -29,17 +29,27 @@ class Flavours {
   std::vector<std::string> names_;
 };
 
+// A site may have no component for windows over its network, or none at all, which only warns. On
+// one process, a library that has windows has no such reason to lack a flavour.
 void flavours_exist(Context& t) {
   for (MPI_Comm comm : {MPI_COMM_WORLD, MPI_COMM_SELF}) {
     const char* name = comm == MPI_COMM_SELF ? "MPI_COMM_SELF" : "MPI_COMM_WORLD";
+    const bool is_required =
+        comm == MPI_COMM_SELF &&
+        kit::WindowMaker(t, kit::Flavour::create, comm).refusal() == MPI_SUCCESS;
     for (const kit::Flavour flavour : kit::kFlavours) {
       const int refusal = kit::WindowMaker(t, flavour, comm).refusal();
-      t.warn_unless(refusal == MPI_SUCCESS,
-                    fmt::format("{} on {}", constructor_name(flavour), name),
-                    {ProblemKind::wrong_error,
-                     fmt::format("gives {} even without hints, so this flavour goes untested",
-                                 mpi::class_name(refusal)),
-                     "MPI_SUCCESS", mpi::class_name(refusal)});
+      const std::string subject = fmt::format("{} on {}", constructor_name(flavour), name);
+      const harness::Symptom symptom = {
+          ProblemKind::wrong_error,
+          fmt::format("gives {} even without hints, so this flavour goes untested",
+                      mpi::class_name(refusal)),
+          "MPI_SUCCESS", mpi::class_name(refusal)};
+      if (is_required) {
+        t.check(refusal == MPI_SUCCESS, subject, symptom);
+      } else {
+        t.warn_unless(refusal == MPI_SUCCESS, subject, symptom);
+      }
     }
   }
 }

@@ -11,6 +11,7 @@ import fnmatch
 import hashlib
 import json
 import random
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict
@@ -25,10 +26,14 @@ from support import BINARY, ROOT, dev
 LIBRARIES = ("openmpi=5.0.11", "mpich=5.0.2", "impi_rt=2021.17")
 
 
-def legal_mutants() -> set[Mutant]:
+def legal_mutants(library: Library) -> set[Mutant]:
     lines = Path(__file__).with_name("legal.tsv").read_text().splitlines()
     rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-    return {Mutant(row["kind"], row["function"]) for row in rows}
+    return {
+        Mutant(row["kind"], row["function"])
+        for row in rows
+        if re.fullmatch(row["libraries"], library.name)
+    }
 
 
 def parse_options() -> argparse.Namespace:
@@ -108,7 +113,7 @@ def try_mutants(library: Library, options: argparse.Namespace) -> dict[Mutant, O
 
 def summarise(library: Library, outcomes: dict[Mutant, Outcome]) -> bool:
     """Returns whether all is as it should be."""
-    legal = legal_mutants()
+    legal = legal_mutants(library)
     counts: collections.Counter[str] = collections.Counter()
     for mutant, outcome in outcomes.items():
         verdict = outcome.verdict

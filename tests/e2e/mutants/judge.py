@@ -2,18 +2,18 @@
 
 import math
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mutants.library import Library
 from mutants.trace import RANKS, Trace
+from support import Result
 
 LIKELY_CASES = 8
 LEAST_TIMEOUT = 2
 # A case's deadline, as a multiple of its time in the traced run.
 SLACK = 3
 
-Flags = tuple[object, ...]
+FAILING = ("fail", "error", "crash", "timeout")
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,19 @@ class Mutant:
         return f"{self.kind} {self.function}"
 
 
+@dataclass(frozen=True)
+class Selection:
+    ranks: int
+    cases: tuple[str, ...]
+
+    def __str__(self) -> str:
+        more = f" and {len(self.cases) - 1} more" if len(self.cases) > 1 else ""
+        return f"{self.cases[0]}{more} at {self.ranks} ranks"
+
+
 @dataclass
 class Outcome:
-    # "killed"; "survived"; or "undecided", if the only runs that failed also fail without it
+    # "killed"; "survived"; or "undecided", if a run failed, but not for sure because of the mutant
     verdict: str
     evidence: str
     seconds: float
@@ -38,39 +48,50 @@ class Judge:
     def __init__(self, library: Library, trace: Trace) -> None:
         self._library = library
         self._trace = trace
-        self._sound: set[Flags] = set()
+        self._sound: set[Selection] = set()
 
-    def _selections(self, function: str) -> Iterator[Flags]:
-        cases = self._trace.callers[function]
+    def _selections(self, function: str) -> list[Selection]:
+        cases = tuple(self._trace.callers[function])
         likely, rest = cases[:LIKELY_CASES], cases[LIKELY_CASES:]
-        for ranks, chosen in ((2, likely[:1]), (2, likely[1:]), (RANKS, likely), (RANKS, rest)):
-            if chosen:
-                longest = max(self._trace.seconds[case] for case in chosen)
-                timeout = max(LEAST_TIMEOUT, math.ceil(SLACK * longest))
-                filters = (word for case in chosen for word in ("--filter", case))
-                yield ("-n", ranks, "--timeout", timeout, *self._library.fail_fast, *filters)
+        rounds = ((2, likely[:1]), (2, likely[1:]), (RANKS, likely), (RANKS, rest))
+        return [Selection(ranks, chosen) for ranks, chosen in rounds if chosen]
 
-    def _passes_without_mutant(self, flags: Flags) -> bool:
-        """Fewer ranks or a short deadline may fail a case by themselves."""
-        if flags not in self._sound and self._library.run(flags, {}).code == 0:
-            self._sound.add(flags)
-        return flags in self._sound
+    def _run(self, selection: Selection, mutant: Mutant | None) -> Result:
+        longest = max(self._trace.seconds[case] for case in selection.cases)
+        timeout = max(LEAST_TIMEOUT, math.ceil(SLACK * longest))
+        filters = (word for case in selection.cases for word in ("--filter", case))
+        return self._library.run(
+            ["-n", selection.ranks, "--timeout", timeout, *self._library.fail_fast, *filters],
+            {"COMMTEST_MUTANT": str(mutant)} if mutant else {},
+        )
+
+    def _passes_without_mutant(self, selection: Selection) -> bool:
+        if selection not in self._sound and self._run(selection, None).code == 0:
+            self._sound.add(selection)
+        return selection in self._sound
+
+    def _killer(self, mutant: Mutant, selection: Selection, failure: Result) -> Selection | None:
+        """Fewer ranks, or a short deadline on a busy machine, may fail a case by themselves."""
+        failed = failure.with_status(*FAILING) if failure.report else {}
+        late = any(case["status"] == "timeout" for case in failed.values())
+        if len(selection.cases) == 1 and (mutant.kind == "hang" or not late):
+            return selection if self._passes_without_mutant(selection) else None
+        alone = [Selection(selection.ranks, (case,)) for case in list(failed)[:1]]
+        for again in dict.fromkeys([*alone, selection]):
+            if self._run(again, mutant).code == 1 and self._passes_without_mutant(again):
+                return again
+        return None
 
     def judge(self, mutant: Mutant) -> Outcome:
         started = time.monotonic()
-        verdict, evidence = "survived", f"{len(self._trace.callers[mutant.function])} cases call it"
-        for flags in self._selections(mutant.function):
-            result = self._library.run(flags, {"COMMTEST_MUTANT": str(mutant)})
-            if result.code != 1:
-                if result.code != 0:
-                    evidence = f"exit status {result.code}"
-                continue
-            failed = (
-                result.with_status("fail", "error", "crash", "timeout") if result.report else {}
-            )
-            evidence = f"{next(iter(failed), 'the job')} at {flags[1]} ranks"
-            if self._passes_without_mutant(flags):
-                verdict = "killed"
+        verdict, evidence = "survived", f"{len(self._trace.callers[mutant.function])} cases meet it"
+        for selection in self._selections(mutant.function):
+            result = self._run(selection, mutant)
+            if result.code == 1 and (killer := self._killer(mutant, selection, result)):
+                verdict, evidence = "killed", str(killer)
                 break
-            verdict = "undecided"
+            if result.code == 1:
+                verdict, evidence = "undecided", str(selection)
+            elif result.code != 0 and verdict == "survived":
+                evidence = f"exit status {result.code}"
         return Outcome(verdict, evidence, round(time.monotonic() - started, 2), self._trace.build)

@@ -12,6 +12,8 @@ from mutants.library import Library
 from support import BINARY
 
 RANKS = 4
+# The letters of a word that count, so that MPI_Finalized finds attr.finalize.self.
+STEM = 5
 
 
 @dataclass
@@ -54,10 +56,17 @@ def _record(library: Library, build: str) -> Trace:
     claims = _claims()
 
     def likeliest_first(function: str) -> list[str]:
-        def cost(case: str) -> tuple[bool, bool, bool, float]:
-            is_named = re.search(rf"\b{function}\b", claims.get(case, ""))
-            passes = cases[case]["status"] == "pass"
-            return not callers[function][case], not passes, not is_named, cases[case]["seconds"]
+        words = [word[:STEM] for word in function.lower().split("_")[1:]]
+
+        def cost(case: str) -> tuple[object, ...]:
+            return (
+                not callers[function][case],
+                cases[case]["status"] != "pass",
+                not re.search(rf"\b{function}\b", claims.get(case, "")),
+                sum(word not in case for word in words),
+                cases[case]["seconds"],
+                case,
+            )
 
         return sorted(callers[function], key=cost)
 
