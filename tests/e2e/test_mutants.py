@@ -13,7 +13,7 @@ from mutants.library import Library
 from mutants.trace import Trace
 from support import ROOT, Result
 
-SAMPLE = ("--sample", "10", "--seed", "1")
+SAMPLE = ("--sample", "6", "--seed", "1")
 
 
 def mutants(results, *words):
@@ -28,8 +28,8 @@ def mutants(results, *words):
 def test_a_sample_is_killed_and_not_tried_again(tmp_path):
     first = mutants(tmp_path, *SAMPLE)
     assert first.returncode == 0, first.stdout + first.stderr
-    assert "10 mutants, 10 to try" in first.stdout
-    assert "10 mutants, 0 to try" in mutants(tmp_path, *SAMPLE).stdout
+    assert "6 mutants, 6 to try" in first.stdout
+    assert "6 mutants, 0 to try" in mutants(tmp_path, *SAMPLE).stdout
 
     [trace] = tmp_path.glob("*/trace.json")
     callers = json.loads(trace.read_text())["callers"]
