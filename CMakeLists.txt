@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(commtest VERSION 0.2.0 LANGUAGES C CXX
+project(commtest VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Tells whether an MPI stack is correct, healthy and as fast as last night")
 
 option(COMMTEST_TESTS "Build the unit tests, fault layers and stand-ins" OFF)

@@ -29,7 +29,10 @@ constexpr int kTurns = 400;
 constexpr double kSecondsPerTurn = 0.005;
 
 struct Catcher : harness::Uplink {
-  void entering(const char*) override {}
+  void entering(const char*, harness::TrialStep, int) override {}
+  void entering_trial(const harness::TrialKey&, const harness::TrialPlace&) override {}
+  void leaving_trial() override {}
+  void announce_trial() override {}
   void found(const harness::Problem& problem) override { fmt::print("{}\n", problem.text()); }
   void publish(const Json& data) override { median_ns = data.at("median_ns"); }
   void die(const harness::Outcome&, std::int64_t) override {}
@@ -44,7 +47,10 @@ double harness_median(std::uint64_t bytes) {
   set_options(settings,
               bench::Options{.sizes = {bytes}, .sampling = {.max_seconds = kSecondsPerTurn}});
   Catcher catcher;
-  harness::Context t(mpi::rank_in(MPI_COMM_WORLD), mpi::size_of(MPI_COMM_WORLD), settings, catcher);
+  const harness::TrialPlan plan;
+  const harness::Progress progress;
+  harness::Context t(mpi::rank_in(MPI_COMM_WORLD), mpi::size_of(MPI_COMM_WORLD), settings, catcher,
+                     "", plan, progress);
   bench::cases(settings).front().run(t);
   return catcher.median_ns;
 }

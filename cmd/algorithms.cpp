@@ -14,31 +14,31 @@
 namespace commtest::cmd {
 namespace {
 
-class ShownErrands : public algorithms::ErrandRecorder {
+class ShownRuns : public algorithms::ForcedRecorder {
  public:
-  ShownErrands(const launch::Work& work, algorithms::Errands& errands, Session& session)
-      : ErrandRecorder(work, errands, session.report()),
-        errands_(errands),
+  ShownRuns(const launch::Work& work, algorithms::ForcedRuns& forced_runs, Session& session)
+      : ForcedRecorder(work, forced_runs, session.report()),
+        forced_runs_(forced_runs),
         progress_(session.outputs().progress_fd(), session.outputs().detail(),
-                  slots_in(errands) * work.rounds) {}
+                  slots_in(forced_runs) * work.rounds) {}
 
-  void finished(launch::Slot slot, const launch::CaseRun& run,
+  void finished(const launch::Slot& slot, const launch::CaseRun& run,
                 const std::vector<harness::Host>& hosts) override {
-    ErrandRecorder::finished(slot, run, hosts);
-    const report::CaseResult& result = errands_[slot.round].results.at(slot.index);
+    ForcedRecorder::finished(slot, run, hosts);
+    const report::CaseResult& result = forced_runs_[slot.round].results.at(slot.index);
     progress_.finished({.id = result.id + " under " + run.variant,
                         .status = result.status,
                         .seconds = result.seconds});
   }
 
  private:
-  static int slots_in(const algorithms::Errands& errands) {
+  static int slots_in(const algorithms::ForcedRuns& forced_runs) {
     std::size_t slots = 0;
-    for (const algorithms::Errand& errand : errands) slots += errand.cases.size();
+    for (const algorithms::ForcedRun& forced_run : forced_runs) slots += forced_run.cases.size();
     return static_cast<int>(slots);
   }
 
-  const algorithms::Errands& errands_;
+  const algorithms::ForcedRuns& forced_runs_;
   Progress progress_;
 };
 
@@ -74,11 +74,11 @@ void run_with_algorithms(Session& session, const harness::Cases& cases,
   report::Report& report = session.report();
   launch::Work work = session.work(cases);
   work.rounds = rounds;
-  const auto run = [&](algorithms::Errands& errands) {
-    if (errands.empty()) return;
-    ShownErrands recorder(work, errands, session);
+  const auto run = [&](algorithms::ForcedRuns& forced_runs) {
+    if (forced_runs.empty()) return;
+    ShownRuns recorder(work, forced_runs, session);
     launch::Driver& driver = session.driver();
-    driver.run(plan_for(errands, work, report.cases, driver.variant(), report.run.ranks), work,
+    driver.run(plan_for(forced_runs, work, report.cases, driver.variant(), report.run.ranks), work,
                recorder);
   };
   // The stored report stays that of an unfinished run meanwhile.

@@ -16,13 +16,13 @@ class GroupRecorder : public launch::ResultObserver {
   GroupRecorder(const launch::Work& work, std::vector<GroupResult>& by_group)
       : work_(work), by_group_(by_group) {}
 
-  void published(launch::Slot slot, const std::string& json) override {
+  void published(const launch::Slot& slot, const std::string& json) override {
     Json data = Json::parse(json, nullptr, false);
     if (!data.is_discarded())
       by_group_[slot.round].published.push_back({id_of(slot), 0, std::move(data)});
   }
 
-  void finished(launch::Slot slot, const launch::CaseRun& run,
+  void finished(const launch::Slot& slot, const launch::CaseRun& run,
                 const std::vector<harness::Host>& hosts) override {
     GroupResult& result = by_group_[slot.round];
     result.results.push_back(launch::judge(id_of(slot), run, hosts, work_.issues));
@@ -30,7 +30,7 @@ class GroupRecorder : public launch::ResultObserver {
   }
 
  private:
-  const std::string& id_of(launch::Slot slot) const { return work_.cases[slot.index].id; }
+  const std::string& id_of(const launch::Slot& slot) const { return work_.cases[slot.index].id; }
 
   const launch::Work& work_;
   std::vector<GroupResult>& by_group_;

@@ -75,9 +75,11 @@ void Recorder::job_starting(const harness::Variant& variant) {
 
 void Recorder::job_started(const harness::Record& hello) { launch::describe_run(hello, report_); }
 
-void Recorder::case_started(launch::Slot slot) { progress_.started(work_.cases[slot.index].id); }
+void Recorder::case_started(const launch::Slot& slot) {
+  progress_.started(work_.cases[slot.index].id);
+}
 
-void Recorder::published(launch::Slot slot, const std::string& json) {
+void Recorder::published(const launch::Slot& slot, const std::string& json) {
   const std::string& id = work_.cases[slot.index].id;
   try {
     Json data = parse_json(json, "the data of " + id);
@@ -88,7 +90,7 @@ void Recorder::published(launch::Slot slot, const std::string& json) {
   }
 }
 
-void Recorder::finished(launch::Slot slot, const launch::CaseRun& run,
+void Recorder::finished(const launch::Slot& slot, const launch::CaseRun& run,
                         const std::vector<harness::Host>& hosts) {
   report::CaseResult result = launch::judge(work_.cases[slot.index].id, run, hosts, work_.issues);
   if (run.trouble && report::is_new(result.problems.front()))
@@ -96,12 +98,13 @@ void Recorder::finished(launch::Slot slot, const launch::CaseRun& run,
   add_run(slot, std::move(result));
 }
 
-void Recorder::abandoned(launch::Slot slot, const std::string& reason) {
+void Recorder::abandoned(const launch::Slot& slot, const std::string& reason) {
   const harness::Case& test = work_.cases[slot.index];
-  add_run(slot, {.id = test.id, .suite = test.suite(), .message = reason});
+  add_run(slot,
+          {.id = test.id, .suite = test.suite(), .message = reason, .trials = {.not_reached = 1}});
 }
 
-void Recorder::add_run(launch::Slot slot, report::CaseResult run) {
+void Recorder::add_run(const launch::Slot& slot, report::CaseResult run) {
   progress_.finished(run);
   if (report::was_cut_short(run.status)) whole_ = false;
   runs_[slot.index].add(std::move(run));

@@ -32,11 +32,11 @@ class Recorder : public launch::Observer {
   void cannot_run(const launch::Unrunnable& entry) override;
   void job_starting(const harness::Variant& variant) override;
   void job_started(const harness::Record& hello) override;
-  void case_started(launch::Slot slot) override;
-  void published(launch::Slot slot, const std::string& json) override;
-  void finished(launch::Slot slot, const launch::CaseRun& run,
+  void case_started(const launch::Slot& slot) override;
+  void published(const launch::Slot& slot, const std::string& json) override;
+  void finished(const launch::Slot& slot, const launch::CaseRun& run,
                 const std::vector<harness::Host>& hosts) override;
-  void abandoned(launch::Slot slot, const std::string& reason) override;
+  void abandoned(const launch::Slot& slot, const std::string& reason) override;
   void job_failed(const std::string& message) override;
   void about_to_stop_processes() override { checkpoint(); }
   bool wants_pause() const override {
@@ -48,7 +48,7 @@ class Recorder : public launch::Observer {
 
  private:
   report::CaseResult& row(int index) { return report_.cases[rows_[index]]; }
-  void add_run(launch::Slot slot, report::CaseResult run);
+  void add_run(const launch::Slot& slot, report::CaseResult run);
   void checkpoint();
 
   const launch::Work& work_;

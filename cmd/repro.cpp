@@ -44,7 +44,7 @@ const report::CaseResult& case_in(const report::Report& report, const ReproOptio
 // Throws std::invalid_argument with the reason why there is none.
 std::string program_of(const report::Report& report, const report::CaseResult& result) {
   if (result.problems.empty())
-    throw std::invalid_argument("the report does not hold its problems as data");
+    throw std::invalid_argument("none of its own trials showed a problem");
   const auto fresh = std::ranges::find_if(result.problems, report::is_new);
   const harness::Problem& problem =
       fresh == result.problems.end() ? result.problems.front() : *fresh;

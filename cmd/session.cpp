@@ -59,7 +59,7 @@ void Session::State::load_inputs() {
   inputs.insert(inputs.end(), {options.ranktable, options.launch.hostfile});
   options.outputs.check(inputs);
 
-  if (!options.only_benchmarks) issues = known::built_in_issues();
+  if (!options.only_benchmarks && !options.no_known_issues) issues = known::built_in_issues();
   std::ranges::move(known::load_issues(options.known_issues), std::back_inserter(issues));
   for (const std::string& path : options.baselines) baseline.add(report::read_report(path), path);
   if (!options.ranktable.empty()) {
@@ -81,7 +81,7 @@ void Session::State::start_driver(launch::InPlace& in_place) {
   driver.emplace(std::move(launch), in_place);
 
   const harness::Library& library = driver->library();
-  std::erase_if(issues, [&](const known::Issue& issue) { return !issue.concerns(library); });
+  for (known::Issue& issue : issues) issue.apply_to(library);
   std::ranges::move(baseline.issues(), std::back_inserter(issues));
   report.run.mpi_library = library.title();
   report.run.mpi_standard = library.standard;
@@ -119,7 +119,8 @@ StageResult Session::State::run(const harness::Cases& cases, const CommandFor& c
                                 int rounds, AfterUnfinished after_unfinished) {
   launch::watch_signals();
   claim_outputs();
-  const launch::Work work{cases, settings, issues, rounds};
+  const launch::Work work{cases,  settings,          issues,
+                          rounds, options.fail_fast, after_unfinished == AfterUnfinished::go_on};
   const auto rerun_of = [&](const harness::Case& test, bool fresh_job) {
     return rerun(test, command_for(test), fresh_job);
   };

@@ -27,6 +27,8 @@ struct SessionOptions {
   std::string ranktable;
   std::vector<std::string> known_issues;
   std::vector<std::string> baselines;  // reports whose problems count as known
+  bool no_known_issues = false;
+  bool fail_fast = false;
   bool strict = false;
   bool thorough = false;
   std::optional<std::uint64_t> seed;

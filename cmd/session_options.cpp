@@ -79,6 +79,8 @@ void SessionOptions::add_options(CLI::App& app) {
   app.add_option("--known-issues", known_issues, "Known defects, besides the built-in ones")
       ->type_name("FILE")
       ->allow_extra_args(false);
+  app.add_flag("--no-known-issues", no_known_issues, "Run every trial, and excuse no known defect")
+      ->excludes("--known-issues");
   app.add_flag("--strict", strict, "Let warnings and known defects fail the run");
   app.add_flag("--thorough", thorough, "Cover every combination, not a sample");
   add_whole_option(

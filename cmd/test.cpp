@@ -56,7 +56,9 @@ void add_test(CLI::App& root, Commands& commands) {
                   "An earlier --json report, whose problems count as known; may be repeated")
       ->type_name("REPORT")
       ->allow_extra_args(false);
+  root.add_flag("--fail-fast", options->session.fail_fast, "Stop at the first new problem");
   options->session.add_options(root);
+  root.get_option("--no-known-issues")->excludes("--baseline");
   options->engine.add_options(root);
   commands.push_back(
       {.app = &root,

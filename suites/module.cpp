@@ -20,13 +20,19 @@ namespace {
 
 harness::Cases all_cases(const harness::Settings& settings) {
   harness::Cases cases;
+  // These are about where the ranks are, as is engine-ctx once a rank table gives it devices.
+  const auto needs_users_job = [&](harness::Catalogue suite) {
+    return suite == topology::cases || suite == bench::cases || suite == accept::cases ||
+           (suite == engine_ctx::cases && settings.table);
+  };
   for (const harness::Catalogue suite :
        {topology::cases, p2p::cases, datatype::cases, comm::cases, coll::cases, op::cases,
         attr::cases, win_info::cases, engine_ctx::cases, ulfm::cases, bench::cases,
         accept::cases}) {
-    append(cases, suite(settings));
+    for (harness::Case& test : suite(settings))
+      cases.emplace_back(std::move(test)).needs.users_job = needs_users_job(suite);
   }
-  cases.push_back(topology::survey_case());
+  cases.emplace_back(topology::survey_case()).needs.users_job = true;
   return cases;
 }
 

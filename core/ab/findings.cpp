@@ -8,6 +8,7 @@
 
 #include "core/harness/environment.hpp"
 #include "core/harness/record.hpp"
+#include "core/known/baseline.hpp"
 #include "core/report/causes.hpp"
 #include "core/report/failures.hpp"
 #include "core/support/text.hpp"
@@ -35,10 +36,10 @@ bool shows(const CaseResult& result, const std::string& defect) {
 
 // Two entries may describe one problem, each for its own releases and with its own wrong answer.
 bool is_absent_from(const CaseResult& before, const harness::Problem& problem) {
-  report::Failures failures;
-  failures.add(before);
+  known::EarlierProblems earlier;
+  for (const harness::Problem& failure : report::failures_of(before)) earlier.add(failure);
   return was_tested(before) && !shows(before, problem.known_issue) &&
-         !failures.holds(problem, false);
+         !earlier.expectation(before.id, false).covers(before.id, problem);
 }
 
 // The known defects that show in a case only on the new side.
@@ -53,7 +54,8 @@ AddedDefects added_defects(const report::Report& base, const known::Issues& issu
   const auto base_may_have = [&](const std::string& id) {
     return std::ranges::any_of(base.cases, [&](const auto& result) { return shows(result, id); }) ||
            std::ranges::any_of(issues_of_base, [&](const known::Issue& issue) {
-             return issue.defect.id == id && issue.defect.intermittent;
+             return issue.standing == known::Standing::holds && issue.defect.id == id &&
+                    issue.defect.intermittent;
            });
   };
   AddedDefects added;

@@ -71,15 +71,15 @@ class PairedRun : public launch::ResultObserver {
     report::list_variant(variant, report_.run);
   }
   void job_started(const harness::Record& hello) override { launch::describe_run(hello, report_); }
-  void case_started(launch::Slot slot) override { came_up_[slot.round] = true; }
+  void case_started(const launch::Slot& slot) override { came_up_[slot.round] = true; }
 
-  void published(launch::Slot slot, const std::string& json) override {
+  void published(const launch::Slot& slot, const std::string& json) override {
     const Json data = Json::parse(json, nullptr, false);
     if (data.contains("turns"))
       launches_[slot.round][slot.index] = report::decode_benchmark({data, cases_[slot.index].id});
   }
 
-  void finished(launch::Slot slot, const launch::CaseRun& run,
+  void finished(const launch::Slot& slot, const launch::CaseRun& run,
                 const std::vector<harness::Host>& hosts) override {
     // A benchmark gives up only if the twins cannot take turns, which is neither library's fault.
     if (run.trouble && run.trouble->kind == name(harness::ProblemKind::missing)) {
@@ -94,7 +94,7 @@ class PairedRun : public launch::ResultObserver {
     if (run.trouble && !came_up_[slot.round]) cannot_launch_ = true;
   }
 
-  void job_failed_after(launch::Slot last, const std::string& message) override {
+  void job_failed_after(const launch::Slot& last, const std::string& message) override {
     if (late_failure_[last.round].empty()) late_failure_[last.round] = message;
   }
 

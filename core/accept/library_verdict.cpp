@@ -121,7 +121,7 @@ std::vector<report::Finding> follow_failures(const Results& failed, const Roster
                         {host},
                         fmt::format("{} fails {} that other hosts pass, such as {}: {}", host,
                                     counted(ids.size(), "case"), own.front().case_id,
-                                    report::message_of({own.front().problem})),
+                                    report::message_of(std::vector{own.front().problem})),
                         {{kCasesKey, ids}}});
   }
   return findings;

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "core/algorithms/study.hpp"
-#include "core/harness/context.hpp"
+#include "core/harness/trial_gate.hpp"
 #include "core/report/message.hpp"
 #include "core/support/text.hpp"
 
@@ -44,34 +44,34 @@ void take(const Algorithm& algorithm, int index, const CaseResult& result, Recor
     return problem.algorithm == algorithm.name();
   });
   const bool was_called = std::ranges::any_of(algorithm.calls(), [&](const std::string& call) {
-    return result.notes.contains(std::string(harness::Context::kForcedNote) + call);
+    return result.notes.contains(std::string(harness::TrialGate::kForcedNote) + call);
   });
   if (was_called || !own.empty()) record.problems[index] = std::move(own);
 }
 
 const CaseResult* result_alone(const Study& study, const Algorithm* algorithm, int index) {
-  for (const Errand& errand : study.alone) {
-    if (errand.pack.front() == algorithm && errand.results.contains(index))
-      return &errand.results.at(index);
+  for (const ForcedRun& forced_run : study.alone) {
+    if (forced_run.pack.front() == algorithm && forced_run.results.contains(index))
+      return &forced_run.results.at(index);
   }
   return nullptr;
 }
 
 Records records_of(const Study& study, const harness::Cases& cases) {
   Records records;
-  for (const Errand& errand : study.screen) {
-    for (const auto& [index, screened] : errand.results) {
-      for (const Algorithm* algorithm : swept_by(cases[index], errand.pack)) {
+  for (const ForcedRun& forced_run : study.screen) {
+    for (const auto& [index, screened] : forced_run.results) {
+      for (const Algorithm* algorithm : swept_by(cases[index], forced_run.pack)) {
         const CaseResult* const alone = result_alone(study, algorithm, index);
         take(*algorithm, index, alone != nullptr ? *alone : screened, records[algorithm]);
-        records[algorithm].was_replaced = errand.replaced.contains(algorithm);
+        records[algorithm].was_replaced = forced_run.replaced.contains(algorithm);
       }
     }
   }
-  for (const Errands* errands : {&study.screen, &study.alone}) {
-    for (const Errand& errand : *errands) {
-      if (errand.pack.size() == 1 && !errand.late_failure.empty())
-        records[errand.pack.front()].failed_late = true;
+  for (const ForcedRuns* forced_runs : {&study.screen, &study.alone}) {
+    for (const ForcedRun& forced_run : *forced_runs) {
+      if (forced_run.pack.size() == 1 && !forced_run.late_failure.empty())
+        records[forced_run.pack.front()].failed_late = true;
     }
   }
   return records;
@@ -118,8 +118,8 @@ const Algorithm* stand_in_for(const Algorithm& algorithm, const Records& records
 // The problems that showed in the screen, and then under no algorithm alone.
 void add_unconfirmed(const Study& study, const std::vector<CaseResult>& unforced,
                      std::vector<CaseResult>& results) {
-  for (const Errand& errand : study.screen) {
-    for (const auto& entry : errand.results) {
+  for (const ForcedRun& forced_run : study.screen) {
+    for (const auto& entry : forced_run.results) {
       const int index = entry.first;
       const auto is_suspected = [&](const Problem& problem) {
         return needs_confirming(problem, unforced[index]);
@@ -129,8 +129,8 @@ void add_unconfirmed(const Study& study, const std::vector<CaseResult>& unforced
         return alone != nullptr && std::ranges::any_of(alone->problems, is_suspected);
       };
       const auto first = std::ranges::find_if(entry.second.problems, is_suspected);
-      if (errand.pack.size() == 1 || first == entry.second.problems.end() ||
-          std::ranges::any_of(errand.pack, confirms))
+      if (forced_run.pack.size() == 1 || first == entry.second.problems.end() ||
+          std::ranges::any_of(forced_run.pack, confirms))
         continue;
       Problem& warning = results[index].problems.emplace_back(*first);
       warning.status = Status::warn;
@@ -161,15 +161,15 @@ void add_problems(const Records& records, std::vector<CaseResult>& results) {
 // A job that failed after its cases, as in MPI_Finalize, has no case to carry the problem.
 void add_late_failures(const Study& study, const Records& records, report::Report& report) {
   std::set<const Algorithm*> blamed;
-  const auto add = [&](const Errand& errand) {
-    if (errand.late_failure.empty() ||
-        std::ranges::any_of(errand.pack, [&](auto* one) { return blamed.contains(one); }))
+  const auto add = [&](const ForcedRun& forced_run) {
+    if (forced_run.late_failure.empty() ||
+        std::ranges::any_of(forced_run.pack, [&](auto* one) { return blamed.contains(one); }))
       return;
-    const Algorithm& first = *errand.pack.front();
-    std::string message = errand.late_failure;
-    if (errand.pack.size() > 1) {
+    const Algorithm& first = *forced_run.pack.front();
+    std::string message = forced_run.late_failure;
+    if (forced_run.pack.size() > 1) {
       message += fmt::format("\nin the variant \"{}\", but with none of its algorithms alone",
-                             forcing(errand.pack, {}).label);
+                             forcing(forced_run.pack, {}).label);
     } else {
       blamed.insert(&first);
       const Algorithm* const stand_in = stand_in_for(first, records);
@@ -182,30 +182,22 @@ void add_late_failures(const Study& study, const Records& records, report::Repor
   std::ranges::for_each(study.screen, add);
 }
 
-void add_totals(const Errands& errands, std::vector<CaseResult>& results) {
-  for (const Errand& errand : errands) {
-    for (const auto& [index, forced] : errand.results) {
+void add_totals(const ForcedRuns& forced_runs, std::vector<CaseResult>& results) {
+  for (const ForcedRun& forced_run : forced_runs) {
+    for (const auto& [index, forced] : forced_run.results) {
       CaseResult& result = results[index];
       result.checks += forced.checks;
       result.seconds += forced.seconds;
+      result.trials.run += forced.trials.run;
+      result.trials.blocked += forced.trials.blocked;
       for (const report::KnownDefect& defect : forced.known) {
         if (std::ranges::count(result.known, defect) == 0 &&
-            std::ranges::count(result.problems, defect.id, &Problem::known_issue) > 0)
+            (forced.trials.blocked > 0 ||
+             std::ranges::count(result.problems, defect.id, &Problem::known_issue) > 0))
           result.known.push_back(defect);
       }
     }
   }
-}
-
-void weigh_again(CaseResult& result) {
-  Status raw = Status::pass;
-  for (const Problem& problem : result.problems) {
-    raw = std::max(raw, problem.status);
-    result.status =
-        std::max(result.status, problem.known_issue.empty() ? problem.status : Status::known);
-  }
-  result.raw_status = result.status == Status::known ? std::optional(raw) : std::nullopt;
-  result.message = report::message_of(result.problems);
 }
 
 // Whether the algorithm was really used, and why that is not sure.
@@ -269,7 +261,9 @@ void conclude(const Study& study, const harness::Cases& cases, std::vector<CaseR
   add_totals(study.screen, results);
   add_totals(study.alone, results);
   for (std::size_t i = 0; i < results.size(); ++i) {
-    if (results[i].problems.size() > unforced[i].problems.size()) weigh_again(results[i]);
+    if (results[i].problems.size() > unforced[i].problems.size() ||
+        results[i].trials.blocked > unforced[i].trials.blocked)
+      launch::conclude_case(results[i]);
   }
   give_account(study, records, report);
 }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/report/causes.hpp"
-
 namespace commtest::algorithms {
 namespace {
 
@@ -22,30 +20,35 @@ bool is_suspect(const Algorithm& algorithm, const CaseResult& screened,
          });
 }
 
-Errands confirmations(const Errands& screen, const launch::Work& work,
-                      const std::vector<CaseResult>& unforced, int ranks) {
+// A record that names no trials blocks the rest of its case, for all algorithms of the job.
+bool was_cut_short(const CaseResult& screened, const known::Issues& issues) {
+  return screened.trials.blocked > 0 &&
+         std::ranges::any_of(screened.known, [&](const report::KnownDefect& defect) {
+           const known::Issue& issue = *known::issue_named(issues, defect.id);
+           return !issue.algorithms.empty() && issue.ends_whole_case(screened.id);
+         });
+}
+
+ForcedRuns confirmations(const ForcedRuns& screen, const launch::Work& work,
+                         const std::vector<CaseResult>& unforced) {
   std::map<const Algorithm*, std::set<int>> suspects;
-  for (const Errand& errand : screen) {
-    if (errand.pack.size() == 1) continue;
-    for (const auto& [index, result] : errand.results) {
-      for (const Algorithm* algorithm : swept_by(work.cases[index], errand.pack)) {
-        if (!errand.late_failure.empty() || is_suspect(*algorithm, result, unforced[index]) ||
-            is_known_to_end_job(*algorithm, work.cases[index], work.issues, ranks))
+  for (const ForcedRun& forced_run : screen) {
+    if (forced_run.pack.size() == 1) continue;
+    for (const auto& [index, result] : forced_run.results) {
+      for (const Algorithm* algorithm : swept_by(work.cases[index], forced_run.pack)) {
+        if (!forced_run.late_failure.empty() || was_cut_short(result, work.issues) ||
+            is_suspect(*algorithm, result, unforced[index]))
           suspects[algorithm].insert(index);
       }
     }
   }
-  Errands alone;
+  ForcedRuns alone;
   for (auto& [algorithm, its_cases] : suspects)
     alone.push_back({{algorithm}, std::move(its_cases)});
   return alone;
 }
 
 }  // namespace
-
-bool is_unexplained(const Problem& problem) {
-  return report::is_new(problem) || problem.known_issue == report::kBaselineIssue;
-}
 
 bool shows_unforced(const Problem& problem, const CaseResult& unforced) {
   return std::ranges::any_of(unforced.problems, [&](const Problem& other) {
@@ -62,7 +65,7 @@ bool needs_confirming(const Problem& problem, const CaseResult& unforced) {
 
 Study make_study(const Algorithms& all, const launch::Work& work,
                  const std::vector<CaseResult>& unforced, const report::Run& run,
-                 const RunErrands& run_errands) {
+                 const RunForced& run_forced) {
   const harness::Cases& cases = work.cases;
   const auto cases_under = [&](const Pack& pack) {
     std::set<int> indices;
@@ -82,9 +85,9 @@ Study make_study(const Algorithms& all, const launch::Work& work,
     if (algorithm.why_not_in(run).empty()) suitable.push_back(&algorithm);
   }
   for (const Pack& pack : packs_of(suitable)) study.screen.push_back({pack, cases_under(pack)});
-  run_errands(study.screen);
-  study.alone = confirmations(study.screen, work, unforced, run.ranks);
-  run_errands(study.alone);
+  run_forced(study.screen);
+  study.alone = confirmations(study.screen, work, unforced);
+  run_forced(study.alone);
   return study;
 }
 

@@ -3,29 +3,25 @@
 #include <functional>
 #include <vector>
 
-#include "core/algorithms/errands.hpp"
+#include "core/algorithms/forced_run.hpp"
 
 // What --algorithms does after the ordinary run. A launch for each algorithm would take too long,
 // so a screen forces one for every collective at once. What fails there in a new way runs again
 // with each suspect alone, and only that can blame an algorithm.
 namespace commtest::algorithms {
 
-using RunErrands = std::function<void(Errands&)>;
+using RunForced = std::function<void(ForcedRuns&)>;
 
 struct Study {
-  Errands screen;
-  Errands alone;
+  ForcedRuns screen;
+  ForcedRuns alone;
   Pack relevant;  // those that some case sweeps, whether or not they suit the job
 };
 
 // `unforced` has the ordinary result of each case.
 Study make_study(const Algorithms& all, const launch::Work& work,
                  const std::vector<report::CaseResult>& unforced, const report::Run& run,
-                 const RunErrands& run_errands);
-
-// Whether it is a failure that no entry describes. That a baseline has it says nothing of whose it
-// is, so the study treats it as the run that made the baseline did.
-bool is_unexplained(const harness::Problem& problem);
+                 const RunForced& run_forced);
 
 // Whether the case fails in this call and in this way with nothing forced, too.
 bool shows_unforced(const harness::Problem& problem, const report::CaseResult& unforced);

@@ -19,11 +19,12 @@ struct Needs {
   std::vector<std::string> symbols;  // optional MPI functions that the case calls
   bool threads = false;              // MPI_THREAD_SERIALIZED
   bool quiet_machine = false;        // it takes timings, so no other job may run beside it
-  bool spare_slot = false;           // it spawns a process, in a job of its own
+  bool users_job = false;   // it is about the placement of the job that the user started, if any
+  bool spare_slot = false;  // it spawns a process, in a job of its own
 };
 
 enum class Effect {
-  harmless,  // shares a job, and runs in place
+  harmless,  // shares a job
   risky,     // may leave the library unusable: gets a fresh job of its own
   // It does what the standard calls erroneous or leaves undefined. Such cases share a fresh job, in
   // which a crash or a hang is only a warning.
@@ -33,7 +34,7 @@ enum class Effect {
 };
 
 // The collectives under whose algorithms --algorithms runs a case again, by their blocking names.
-// The case must ask Context::avoids() before each call of one.
+// Each call of one must be a trial.
 struct Swept {
   std::vector<std::string> intra;
   std::vector<std::string> inter;  // on intercommunicators

@@ -1,24 +1,37 @@
 #include "core/harness/context.hpp"
-#include "core/support/text.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace commtest::harness {
 
+Trial::~Trial() {
+  if (place_.index == 0) return;  // it was moved
+  t_.gate_.release(place_);
+  if (t_.trial_ != this) return;
+  t_.trial_ = nullptr;
+  t_.uplink_.leaving_trial();
+}
+
+void Trial::enter() {
+  if (std::exchange(t_.trial_, this) == this) return;
+  t_.uplink_.entering_trial(key_, place_);
+  t_.uplink_.entering("", TrialStep::call, start_);
+  // The first tells the driver that the case has trials at all.
+  const bool is_first = !std::exchange(t_.has_trials_, true);
+  if (t_.progress_.is_traced ? t_.rank_ < TrialGate::kCountedRanks : is_first && t_.rank_ == 0)
+    t_.uplink_.announce_trial();
+}
+
 Context::Context(int rank, int size, const Settings& settings, Uplink& uplink,
-                 const std::string& case_id)
+                 const std::string& case_id, const TrialPlan& plan, const Progress& progress)
     : rank_(rank),
       size_(size),
       settings_(settings),
       uplink_(uplink),
-      is_cut_short_(settings.cut_short.contains(case_id)) {
+      plan_(plan),
+      progress_(progress),
+      gate_(case_id, rank, plan, progress) {
   outcome_.ranks.add(rank);
-  const auto names_case = [&](const std::string& glob) { return glob_matches(glob, case_id); };
-  for (const AvoidedCall& avoided : settings.avoided) {
-    if (names_case(avoided.in_case) && std::ranges::none_of(avoided.except_in_cases, names_case))
-      avoided_.push_back(&avoided);
-  }
 }
 
 bool Context::check(bool holds, std::string_view subject, Symptom symptom) {
@@ -57,41 +70,33 @@ Context::Scope::Scope(Context& context, std::string text, Arguments arguments) :
   context_.scopes_.push_back({std::move(text), std::move(arguments)});
 }
 
-void Context::entering(const char* label) {
-  judged_call_ = label;
-  setting_up(label);
+void Context::entering(const char* text, TrialStep step) {
+  judged_call_ = text;
+  setting_up(text, step);
 }
 
-void Context::setting_up(const char* label) {
-  last_call_ = label;
-  uplink_.entering(label);
+void Context::setting_up(const char* text, TrialStep step) {
+  last_call_ = text;
+  step_ = step;
+  uplink_.entering(text, step, trial_ != nullptr ? trial_->start_ : 0);
 }
 
-bool Context::avoids(const std::function<Call()>& describe) {
-  const std::set<std::string>& forced = settings_.forced_calls;
-  if (avoided_.empty() && forced.empty()) return false;
-  const Call call = describe();
-  if ((!forced.empty() && !forced.contains(call.name)) || is_avoided(call)) return true;
-  if (!forced.empty()) note(std::string(kForcedNote) + call.name, "");
-  return false;
-}
-
-bool Context::is_avoided(const Call& call) {
-  const auto any_matches = [](const std::string& globs, const std::string& text) {
-    return std::ranges::any_of(split_at('|', globs),
-                               [&](const std::string& glob) { return glob_matches(glob, text); });
-  };
-  for (const AvoidedCall* avoided : avoided_) {
-    const auto fits = [&](const auto& wanted) {
-      const auto given = call.arguments.find(wanted.first);
-      return given != call.arguments.end() && any_matches(wanted.second, given->second);
-    };
-    if (!any_matches(avoided->call, call.name) || !std::ranges::all_of(avoided->arguments, fits))
-      continue;
-    note("left out for " + avoided->cause, "some calls of " + avoided->call);
-    return true;
+std::optional<Trial> Context::admit(const RankSet& members, TrialKey key) {
+  if (plan_.trial_seconds > 0) renew_deadline();
+  for (const ScopeEntry& scope : scopes_) {
+    for (const auto& [name, value] : scope.arguments)
+      key.arguments.emplace_back(name.c_str(), value);
   }
-  return false;
+  std::optional<TrialPlace> place = gate_.admit(members, key, outcome_);
+  if (!place) return std::nullopt;
+  return std::make_optional<Trial>(*this, std::move(key), std::move(*place));
+}
+
+void Context::trial(TrialKey key, const std::function<void()>& body) {
+  std::optional<Trial> admitted = admit(RankSet::all(size_), std::move(key));
+  if (!admitted) return;
+  admitted->enter();
+  body();
 }
 
 void Context::note(const std::string& key, std::string value) {
@@ -136,13 +141,23 @@ void Context::die() {
 void Context::die_after(std::int64_t microseconds) { uplink_.die(outcome_, microseconds); }
 
 Call Context::call_behind(std::string_view subject) const {
-  Call judged = call_of_label(judged_call_);
   std::string named = function_in(subject);
-  return named.empty() || named == judged.name ? judged : Call{std::move(named)};
+  return {named.empty() ? function_in(judged_call_) : std::move(named)};
 }
 
 void Context::record(Status status, std::string_view subject, Symptom symptom, Call call) {
   if (call.name.empty()) call = call_behind(subject);
+  // An error code is the call's own doing; all else is found afterwards.
+  const bool is_of_call =
+      symptom.kind == ProblemKind::wrong_error || symptom.kind == ProblemKind::setup;
+  call.step = name(is_of_call ? step_ : TrialStep::check);
+  if (trial_ != nullptr) {
+    call.function = trial_->key().function;
+    if (call.name.empty()) call.name = call.function;
+    call.arguments.merge(as_texts(trial_->key().arguments));
+    call.trial.merge(as_texts(trial_->key().stored));
+    if (trial_->start_ > 0) call.arguments[kStart] = std::to_string(trial_->start_);
+  }
   // The innermost scope that names an argument knows best.
   for (auto entry = scopes_.rbegin(); entry != scopes_.rend(); ++entry) {
     call.arguments.insert(entry->arguments.begin(), entry->arguments.end());
@@ -153,11 +168,13 @@ void Context::record(Status status, std::string_view subject, Symptom symptom, C
   };
   for (const auto& entry : scopes_) add(entry.text);
   add(symptom.example);
-  const std::string last(text_of_label(last_call_));
+  const std::string last = last_call_;
   if (symptom.example.empty() && !last.empty() && subject != last) add("after " + last);
   symptom.example = std::move(where);
-  const Problem problem = Problem::of(advisory_ ? Status::warn : status, std::move(call),
-                                      std::string(subject), std::move(symptom), {rank_});
+  Problem problem = Problem::of(advisory_ ? Status::warn : status, std::move(call),
+                                std::string(subject), std::move(symptom), {rank_});
+  // Each sighting is held against the records by itself, before it merges with others.
+  problem.known_issue = gate_.known_as(problem);
   if (outcome_.add(problem)) uplink_.found(problem);
 }
 

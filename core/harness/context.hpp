@@ -5,17 +5,22 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/harness/outcome.hpp"
 #include "core/harness/settings.hpp"
+#include "core/harness/trial_gate.hpp"
 #include "core/support/json_fwd.hpp"
 
 namespace commtest::harness {
+
+class Context;
 
 // Thrown to leave a case early. Only the worker's runner catches it.
 class LeaveCase : public std::exception {};
@@ -24,7 +29,11 @@ class LeaveCase : public std::exception {};
 class Uplink {
  public:
   virtual ~Uplink() = default;
-  virtual void entering(const char* call) = 0;
+  virtual void entering(const char* call, TrialStep step, int start) = 0;
+  virtual void entering_trial(const TrialKey& key, const TrialPlace& place) = 0;
+  virtual void leaving_trial() = 0;
+  // Tells the driver of the trial just entered, for a job that may end without a word.
+  virtual void announce_trial() = 0;
   virtual void found(const Problem& problem) = 0;
   virtual void publish(const Json& data) = 0;
   virtual void die(const Outcome& outcome, std::int64_t microseconds) = 0;
@@ -50,12 +59,37 @@ std::string show(const T& value) {
   }
 }
 
+// A trial that this job is to run, from its admission to its end.
+class Trial {
+ public:
+  Trial(Context& t, TrialKey key, TrialPlace place)
+      : t_(t), key_(std::move(key)), place_(std::move(place)) {}
+  Trial(Trial&& other) noexcept
+      : t_(other.t_), key_(std::move(other.key_)), place_(std::exchange(other.place_, {})) {}
+  ~Trial();
+
+  const TrialKey& key() const { return key_; }
+  const TrialPlace& place() const { return place_; }
+
+  // Calls and problems are this trial's from now on, until another is entered or it ends. It must
+  // stay where it is.
+  void enter();
+
+ private:
+  friend class Context;
+
+  Context& t_;
+  TrialKey key_;
+  TrialPlace place_;
+  int start_ = 0;
+};
+
 // One rank's view of one run of a case. A failed check is recorded and the case goes on, since a
 // rank that leaves early strands its peers. Not thread-safe; no member is an MPI collective.
 class Context {
  public:
-  Context(int rank, int size, const Settings& settings, Uplink& uplink,
-          const std::string& case_id = "");
+  Context(int rank, int size, const Settings& settings, Uplink& uplink, const std::string& case_id,
+          const TrialPlan& plan, const Progress& progress);
 
   int rank() const { return rank_; }  // in MPI_COMM_WORLD
   int size() const { return size_; }
@@ -68,9 +102,11 @@ class Context {
   bool warn_unless(bool holds, std::string_view subject, Symptom symptom);
 
   template <class T>
-  bool equal(std::string_view subject, const T& observed, const std::type_identity_t<T>& expected) {
+  bool equal(std::string_view subject, const T& observed, const std::type_identity_t<T>& expected,
+             const char* output = "") {
     if (observed == expected) return passed();
-    return fail(subject, mismatch(ProblemKind::wrong_value, show(expected), show(observed)));
+    return fail(subject,
+                mismatch(ProblemKind::wrong_value, show(expected), show(observed)).about(output));
   }
 
   // For checks that describe a symptom only when they fail. `call` overrules the subject.
@@ -104,23 +140,27 @@ class Context {
     return scope(fmt::format("{}={}", argument, value), {{argument, fmt::to_string(value)}});
   }
 
-  // Names the call that this rank is about to make, for crashes, hangs and failed checks. `label`,
-  // as of call_label(), must live as long as the process. The macros of core/mpi/checks.hpp do
+  // Names the call that this rank is about to make, for crashes, hangs and failed checks. `text`
+  // holds its name, and must live as long as the process. The macros of core/mpi/checks.hpp do
   // this.
-  void entering(const char* label);
+  void entering(const char* text, TrialStep step = TrialStep::call);
   // The same for a call that later checks are not about.
-  void setting_up(const char* label);
+  void setting_up(const char* text, TrialStep step = TrialStep::set_up);
+
+  // Declares a trial, whose key also gets the arguments of the living scopes. It gives none if this
+  // job is not to run it. All of `members` must declare it alike, and in the same order.
+  std::optional<Trial> admit(const RankSet& members, TrialKey key);
+
+  // What follows in the trial is in or after this start of a persistent request, counted from 1.
+  void at_start(int start) {
+    if (trial_ != nullptr) trial_->start_ = start;
+  }
+
+  // Collective over the world: one row of a table, as a trial.
+  void trial(TrialKey key, const std::function<void()>& body);
 
   // For what the standard leaves undefined: from now on every problem is only a warning.
   void only_warn() { advisory_ = true; }
-
-  // Whether sweeps are to leave this call out. All ranks must describe it alike. One of
-  // Settings::forced_calls that is not left out gets a note under kForcedNote and its name.
-  static constexpr std::string_view kForcedNote = "forced ";
-  bool avoids(const std::function<Call()>& describe);
-
-  // Whether Settings::avoided names it, which is noted. For a call that is not a sweep's subject.
-  bool is_avoided(const Call& call);
 
   // A fact for the report that is no verdict. The lowest rank's value stands.
   void note(const std::string& key, std::string value);
@@ -132,11 +172,6 @@ class Context {
   // For a case of any length: this rank has the case's timeout anew. Every rank must keep calling
   // it.
   void renew_deadline() { uplink_.renew_deadline(); }
-
-  // For sweeps. Each trial has the short deadline of a known hang anew, so that slow is not hung.
-  void begin_trial() {
-    if (is_cut_short_) renew_deadline();
-  }
 
   // For rank 0, when some ranks will never finish the case: has the job ended at once. `silent` are
   // the ranks that are to blame, if any are known.
@@ -159,6 +194,8 @@ class Context {
   const Outcome& outcome() const { return outcome_; }
 
  private:
+  friend class Trial;
+
   struct ScopeEntry {
     std::string text;
     Arguments arguments;
@@ -171,8 +208,12 @@ class Context {
   int size_;
   const Settings& settings_;
   Uplink& uplink_;
-  bool is_cut_short_;
-  std::vector<const AvoidedCall*> avoided_;
+  const TrialPlan& plan_;
+  const Progress& progress_;
+  TrialGate gate_;
+  Trial* trial_ = nullptr;  // the one that was entered last, while it lasts
+  bool has_trials_ = false;
+  TrialStep step_ = TrialStep::set_up;
   Outcome outcome_;
   RankSet victims_;
   std::vector<ScopeEntry> scopes_;

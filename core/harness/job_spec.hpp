@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/harness/settings.hpp"
+#include "core/harness/trial_gate.hpp"
 #include "core/support/json_fwd.hpp"
 
 namespace commtest::harness {
@@ -17,6 +18,7 @@ struct JobSpec {
   struct Step {
     std::string case_id;
     double timeout_seconds = 0;
+    Progress progress;
   };
 
   std::string token;  // marks journal lines; in place it also names the driver's socket
@@ -34,6 +36,7 @@ struct JobSpec {
   // If not 0, this is only the beginning of the spec. The whole has this length, and rank 0 asks
   // for it on its standard input, in pieces of kInputPieceBytes.
   std::size_t bytes_on_input = 0;
+  TrialPlan trials;
 };
 
 COMMTEST_DECLARE_JSON(JobSpec);

@@ -1,6 +1,7 @@
 #include "core/harness/outcome.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace commtest::harness {
 
@@ -10,13 +11,19 @@ bool Outcome::add(Problem problem) {
                                 [&](const Problem& other) { return other.is_same_as(problem); });
   };
   auto same = find();
-  if (same == problems.end() && problems.size() >= kMaxProblems) {
+  // Known ones have their own limit, so that they crowd out no new one.
+  const auto is_as_known = [&](const Problem& other) {
+    return other.known_issue == problem.known_issue;
+  };
+  if (same == problems.end() &&
+      std::cmp_greater_equal(std::ranges::count_if(problems, is_as_known), kMaxProblems)) {
     problem = {.status = problem.status,
                .kind = name(ProblemKind::too_many),
                .subject = "further checks",
                .symptom = "too many different problems to list",
                .ranks = problem.ranks,
-               .count = problem.count};
+               .count = problem.count,
+               .known_issue = problem.known_issue};
     same = find();
   }
   if (same == problems.end()) {
@@ -26,7 +33,17 @@ bool Outcome::add(Problem problem) {
   return same->absorb(problem);
 }
 
+void Outcome::leave(std::int64_t count, const std::string& defect) {
+  (defect.empty() ? trials.not_reached : trials.blocked) += count;
+  if (!defect.empty()) blocked_by.insert(defect);
+}
+
 void Outcome::merge(const Outcome& other) {
+  trials.add(other.trials);
+  blocked_by.insert(other.blocked_by.begin(), other.blocked_by.end());
+  for (const auto& [defect, functions] : other.held) {
+    for (const auto& [function, count] : functions) held[defect][function] += count;
+  }
   ranks.add(other.ranks);
   checks += other.checks;
   for (const auto& problem : other.problems) add(problem);

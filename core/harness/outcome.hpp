@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/harness/problem.hpp"
+#include "core/harness/trial.hpp"
 
 namespace commtest::harness {
 
@@ -26,6 +28,14 @@ struct Outcome {
   std::string skipped;      // the reason, if this launch could not run it
   std::map<std::string, std::string> notes;
   std::map<std::string, Uniform> uniform;  // by subject
+  TrialCounts trials;                      // all 0 in a case that is one trial as a whole
+  std::set<std::string> blocked_by;        // the ids of the defects
+  // How many trials were left to witness jobs, by the defect's id and their function.
+  using HeldTrials = std::map<std::string, std::int64_t>;
+  std::map<std::string, HeldTrials> held;
+
+  // Counts trials that do not run: as blocked by this defect, or with no id as not reached.
+  void leave(std::int64_t count, const std::string& defect);
 
   // Returns whether the problem, its call or an argument is new. Past kMaxProblems, further ones
   // are only counted.

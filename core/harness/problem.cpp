@@ -15,6 +15,8 @@ namespace {
 
 std::string first_value(const Problem& problem, const std::string& field) {
   if (field == kCall) return problem.call;
+  if (field == kFunction) return problem.function;
+  if (field == kStep) return problem.step;
   const auto argument = problem.arguments.find(field);
   return argument == problem.arguments.end() ? "" : argument->second;
 }
@@ -65,35 +67,23 @@ std::string function_in(std::string_view text) {
   return "";
 }
 
-std::string call_label(std::string_view text, const Arguments& arguments, const Arguments& trial) {
-  std::string label(text);
+std::string listed(const Arguments& arguments) {
+  std::string text;
   for (const auto& [key, value] : arguments) {
-    label += fmt::format("{}{}={}", kLabelSeparator, key, value);
+    if (!value.empty()) text += fmt::format("{}{}={:.200}", text.empty() ? "" : ", ", key, value);
   }
-  const std::size_t without_trial = label.size();
-  for (const auto& [key, value] : trial) {
-    label += fmt::format("{}{}{}={}", kLabelSeparator, kTrialMark, key, value);
-  }
-  if (label.size() > kMostLabelBytes) label.resize(std::min(without_trial, kMostLabelBytes));
-  return label;
+  return text;
 }
 
-std::string_view text_of_label(std::string_view label) {
-  return label.substr(0, label.find(kLabelSeparator));
-}
-
-Call call_of_label(std::string_view label) {
-  const std::string_view text = text_of_label(label);
-  Call call{function_in(text)};
-  for (label.remove_prefix(text.size()); !label.empty();) {
-    const std::string_view argument = text_of_label(label.substr(1));
-    const std::size_t equals = argument.find('=');
-    const std::size_t mark = argument.starts_with(kTrialMark) ? kTrialMark.size() : 0;
-    (mark == 0 ? call.arguments : call.trial)
-        .emplace(argument.substr(mark, equals - mark), argument.substr(equals + 1));
-    label.remove_prefix(argument.size() + 1);
+std::string without_addresses(std::string text) {
+  constexpr std::size_t kFewestDigits = 9;  // more than a handle of 32 bits has
+  for (std::size_t at = 0; (at = text.find("0x", at)) != std::string::npos;) {
+    at += 2;
+    const std::size_t digits =
+        std::min(text.find_first_not_of("0123456789abcdef", at), text.size()) - at;
+    if (digits >= kFewestDigits) text.replace(at, digits, "...");
   }
-  return call;
+  return text;
 }
 
 Symptom mismatch(ProblemKind kind, std::string expected, std::string observed) {
@@ -114,6 +104,10 @@ Problem Problem::of(Status status, Call call, std::string subject, Symptom sympt
           .kind = name(symptom.kind),
           .call = std::move(call.name),
           .arguments = std::move(call.arguments),
+          .function = std::move(call.function),
+          .step = std::move(call.step),
+          .output = std::move(symptom.output),
+          .rule = std::move(symptom.rule),
           .expected = std::move(symptom.expected),
           .observed = std::move(symptom.observed),
           .subject = std::move(subject),
@@ -125,14 +119,15 @@ Problem Problem::of(Status status, Call call, std::string subject, Symptom sympt
 
 bool Problem::is_same_as(const Problem& other) const {
   return status == other.status && subject == other.subject && symptom == other.symptom &&
-         kind == other.kind;
+         kind == other.kind && output == other.output && rule == other.rule &&
+         known_issue == other.known_issue;
 }
 
 bool Problem::absorb(const Problem& other) {
   constexpr std::size_t kMostValues = 64;
   ranks.add(other.ranks);
   count += other.count;
-  std::set<std::string> fields = {kCall};
+  std::set<std::string> fields = {kCall, kFunction, kStep};
   for (const Problem* problem : {&std::as_const(*this), &other}) {
     for (const auto& argument : problem->arguments) fields.insert(argument.first);
     for (const auto& entry : problem->others) fields.insert(entry.first);
@@ -161,9 +156,16 @@ std::string Problem::text() const {
          (example.empty() ? "" : " [" + example + "]");
 }
 
-COMMTEST_JSON_STRUCT(Problem, status, kind, call, arguments, expected, observed, subject, symptom,
-                     example, ranks, count, others, trial, hosts, variant, known_issue, algorithm,
-                     forced_by, avoided_by)
+std::string Problem::check() const {
+  const std::string whole = text();
+  return without_addresses(
+      whole.substr(0, std::min({whole.find(" ["), whole.find(" (rank"), whole.find('\n')})));
+}
+
+COMMTEST_JSON_STRUCT(Problem, status, kind, call, arguments, function, step, signal, output, rule,
+                     expected, observed, subject, symptom, example, ranks, count, others, trial,
+                     hosts, variant, known_issue, regression_of, as_in, algorithm, forced_by,
+                     avoided_by)
 
 void to_json(Json& json, const Status& value) { json = name(value); }
 

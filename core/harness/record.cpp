@@ -6,7 +6,8 @@
 namespace commtest::harness {
 
 COMMTEST_JSON_STRUCT(Outcome::Uniform, call, ranks_by_value)
-COMMTEST_JSON_STRUCT(Outcome, ranks, checks, problems, unsupported, skipped, notes, uniform)
+COMMTEST_JSON_STRUCT(Outcome, ranks, checks, problems, unsupported, skipped, notes, uniform, trials,
+                     blocked_by, held)
 COMMTEST_JSON_STRUCT(Host, name, launcher_name, ranks)
 COMMTEST_JSON_STRUCT(JobFacts, library, missing_layers, variables, machine, settings)
 COMMTEST_JSON_STRUCT(Record, outcome, hosts, facts, seconds)
@@ -27,6 +28,12 @@ std::vector<std::string> hosts_of(const RankSet& ranks, const std::vector<Host>&
     if (host.ranks.without(ranks) != host.ranks) names.push_back(host.name);
   }
   return names;
+}
+
+JobSize size_of(const std::vector<Host>& hosts) {
+  JobSize size{.hosts = static_cast<int>(hosts.size())};
+  for (const Host& host : hosts) size.ranks += host.ranks.size();
+  return size;
 }
 
 std::string encode_body(const Record& record) {

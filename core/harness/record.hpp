@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/harness/expectation.hpp"
 #include "core/harness/outcome.hpp"
 
 namespace commtest::harness {
@@ -14,6 +15,7 @@ namespace commtest::harness {
 constexpr int kInitStep = -1;
 
 constexpr char kHowEnds = ';';  // see Record::Kind::died
+constexpr std::string_view kCalledExit = "called exit()";
 
 struct Host {
   std::string name;
@@ -23,6 +25,8 @@ struct Host {
 
 // The names of the hosts that have any of these ranks.
 std::vector<std::string> hosts_of(const RankSet& ranks, const std::vector<Host>& hosts);
+
+JobSize size_of(const std::vector<Host>& hosts);
 
 // What the ranks of a job say that they are.
 struct JobFacts {
@@ -49,6 +53,7 @@ struct Record {
     joined = 'J',   // in place: this rank now writes to the driver's socket
     start = 'S',    // rank 0, before the step
     problem = 'P',  // any rank, at once, in case the step never ends: in `outcome`
+    trial = 'T',    // this rank begins the trial that `text` labels: see Uplink::announce_trial()
     alive = 'A',    // rank 0: the step's deadline starts anew
     gave_up = 'U',  // the step cannot end; the one problem of `outcome` says why
     data = 'D',     // Context::publish(): JSON in `text`

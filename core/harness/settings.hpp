@@ -31,26 +31,12 @@ struct TableLayout {
   }
 };
 
-// Calls that sweeps leave out, such as those that would end a case on this library. All are globs;
-// those of the call and its arguments may have "|" between alternatives.
-struct AvoidedCall {
-  std::string cause;  // the id of a known issue, or the name of an algorithm
-  std::string call;
-  std::map<std::string, std::string> arguments;
-  std::string in_case = "*";
-  std::vector<std::string> except_in_cases;
-  int min_hosts = 1;  // a job on fewer makes them all the same
-};
-
 // The same on the driver and on every worker.
 struct Settings {
   std::uint64_t seed = 0;
   bool thorough = false;
   bool large = false;  // the cases past 2^31 exist
   std::optional<TableLayout> table;
-  std::vector<AvoidedCall> avoided;
-  std::set<std::string> cut_short;     // cases with the shorter deadline of a known hang
-  std::set<std::string> forced_calls;  // if there are any, sweeps make no others
   std::map<std::string, std::string> suite_options;  // reached through suite_options.hpp
 };
 

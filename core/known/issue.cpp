@@ -24,16 +24,45 @@ Version version_numbers(std::string_view text) {
   return numbers;
 }
 
-bool Issue::concerns(const harness::Library& under_test) const {
-  const Version version = version_numbers(under_test.version);
-  return std::ranges::any_of(releases, [&](const Releases& range) {
-    return strcasecmp(under_test.name.c_str(), range.library.c_str()) == 0 &&
-           version >= range.first && version <= range.last.value_or(version);
-  });
+namespace {
+
+bool is_of_same_series(Version one, Version other) {
+  one.resize(2);
+  other.resize(2);
+  return one == other;
 }
 
-bool Issue::concerns(const std::string& case_id) const {
-  return std::ranges::any_of(cases, [&](const auto& glob) { return glob_matches(glob, case_id); });
+// A series that has no fix of its own has that of the series before, if it came after all fixes.
+bool has_fix(const Releases& range, const Version& version) {
+  bool follows_all = !range.fixed.empty();
+  for (const std::string& text : range.fixed) {
+    const Version fix = version_numbers(text);
+    if (is_of_same_series(fix, version)) return version >= fix;
+    follows_all = follows_all && version >= fix;
+  }
+  return follows_all;
+}
+
+}  // namespace
+
+void Issue::apply_to(const harness::Library& under_test) {
+  const Version version = version_numbers(under_test.version);
+  const auto range = std::ranges::find_if(releases, [&](const Releases& one) {
+    return strcasecmp(under_test.name.c_str(), one.library.c_str()) == 0 &&
+           version >= one.from.value_or(version) && version <= one.to.value_or(version);
+  });
+  standing = range == releases.end()    ? Standing::foreign
+             : has_fix(*range, version) ? Standing::fixed
+                                        : Standing::holds;
+  if (standing != Standing::holds) return;
+  is_due = range->seen.empty() || std::ranges::any_of(range->seen, [&](const std::string& seen) {
+             return version_numbers(seen) <= version;
+           });
+  for (const std::string& fix : range->fixed) {
+    if (version_numbers(fix) > version &&
+        (defect.fixed.empty() || version_numbers(fix) < version_numbers(defect.fixed)))
+      defect.fixed = fix;
+  }
 }
 
 bool Issue::shows_under(const std::vector<std::string>& forced_algorithms) const {
@@ -41,22 +70,33 @@ bool Issue::shows_under(const std::vector<std::string>& forced_algorithms) const
                                                           glob_matches) != algorithms.end();
 }
 
-bool Issue::shows_in(Size job) const {
-  return shows_at(job.ranks) && job.hosts >= min_hosts &&
-         job.ranks > static_cast<long long>(min_ranks_per_host - 1) * job.hosts;
+bool Issue::may_show_in(const PlannedJob& job) const {
+  return standing == Standing::holds && shows_under(job.forced_algorithms) &&
+         (!job.ranks || expected.shows_at(*job.ranks)) &&
+         (expected.min_hosts <= 1 || !job.uses_one_host);
 }
 
-bool Issue::may_show_in(const std::string& case_id, const PlannedJob& job) const {
-  return shows_under(job.forced_algorithms) && concerns(case_id) &&
-         (!job.ranks || shows_at(*job.ranks)) && (min_hosts <= 1 || !job.uses_one_host);
+bool Issue::ends_whole_case(const std::string& case_id) const {
+  return std::ranges::any_of(expected.trials, [&](const harness::TrialPattern& pattern) {
+    return pattern.ends_job && !pattern.is_held() && pattern.concerns(case_id);
+  });
 }
 
-bool Issue::describes(const harness::Problem& problem, Size job) const {
-  return shows_in(job) && shows_under({problem.algorithm}) &&
-         std::ranges::count(statuses, problem.status) > 0 && matches(problem, job);
+const Issue* issue_for(const Issues& issues, const std::string& case_id,
+                       const harness::Problem& problem, harness::JobSize job, Standing standing) {
+  const auto found = std::ranges::find_if(issues, [&](const Issue& issue) {
+    return issue.standing == standing && issue.expected.shows_in(job) &&
+           issue.shows_under({problem.algorithm}) && issue.expected.covers(case_id, problem);
+  });
+  return found == issues.end() ? nullptr : &*found;
 }
 
-bool Issue::ends_job() const { return std::ranges::max(statuses) >= report::Status::timeout; }
+const Issue* issue_named(const Issues& issues, const std::string& id) {
+  const auto found = std::ranges::find_if(issues, [&](const Issue& issue) {
+    return issue.standing == Standing::holds && issue.defect.id == id;
+  });
+  return found == issues.end() ? nullptr : &*found;
+}
 
 bool Issue::exceeds_rate(int showings, int runs) const {
   constexpr double kChance = 0.01;

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <functional>
-#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/harness/expectation.hpp"
 #include "core/harness/library.hpp"
-#include "core/harness/settings.hpp"
 #include "core/report/model.hpp"
 
-// An entry as docs/known-issues.md describes it, or the problems of one case in a baseline.
+// The record of a defect, as docs/known-issues.md describes it, or the problems of a baseline.
 namespace commtest::known {
 
 using Version = std::vector<int>;
@@ -21,15 +19,14 @@ Version version_numbers(std::string_view text);
 
 struct Releases {
   std::string library;
-  Version first;
-  std::optional<Version> last;  // none while no release has fixed the defect
+  std::vector<std::string> seen;
+  std::vector<std::string> fixed;  // the first release of each series that is free of it
+  std::optional<Version> from;
+  std::optional<Version> to;
 };
 
-// Of a job.
-struct Size {
-  int ranks = 0;
-  int hosts = 0;
-};
+// What a record means for the library under test.
+enum class Standing { holds, fixed, foreign };
 
 // What is known of a job before it starts.
 struct PlannedJob {
@@ -39,33 +36,34 @@ struct PlannedJob {
 };
 
 struct Issue {
+  harness::Expectation expected;
   report::KnownDefect defect;
   std::vector<Releases> releases;
-  std::vector<std::string> cases;       // globs
-  std::vector<std::string> algorithms;  // globs; if there are any, it needs one of them forced
-  std::vector<report::Status> statuses;
-  std::function<bool(const harness::Problem&, Size)> matches;
-  int min_ranks = 1;
-  int max_ranks = std::numeric_limits<int>::max();
-  int min_hosts = 1;
-  int min_ranks_per_host = 1;
-  double max_rate = 1;  // the share of a case's runs in which it may show
-  std::optional<double> deadline_seconds;
-  std::optional<harness::AvoidedCall> avoided;
+  std::vector<std::string> algorithms;     // globs; if there are any, it needs one of them forced
+  double max_rate = 1;                     // the share of a case's runs in which it may show
+  std::optional<double> deadline_seconds;  // how long to wait for its hang, if it has one
+  Standing standing = Standing::holds;
+  bool is_due = true;  // this release should show it, and not merely may
 
-  bool concerns(const harness::Library& under_test) const;
-  bool concerns(const std::string& case_id) const;
+  // Sets `standing`, `is_due` and the defect's `fixed`.
+  void apply_to(const harness::Library& under_test);
+
   bool shows_under(const std::vector<std::string>& forced_algorithms) const;
-  bool shows_at(int ranks) const { return ranks >= min_ranks && ranks <= max_ranks; }
-  bool shows_in(Size job) const;
-  bool may_show_in(const std::string& case_id, const PlannedJob& job) const;
-  bool describes(const harness::Problem& problem, Size job) const;
-  bool ends_job() const;
+  bool may_show_in(const PlannedJob& job) const;
+  // Whether it may end the job of this case, and does not say in which of its trials.
+  bool ends_whole_case(const std::string& case_id) const;
 
   // Whether chance cannot explain that it showed this often.
   bool exceeds_rate(int showings, int runs) const;
 };
 
 using Issues = std::vector<Issue>;
+
+// The first of those with this standing that covers the problem, or null.
+const Issue* issue_for(const Issues& issues, const std::string& case_id,
+                       const harness::Problem& problem, harness::JobSize job,
+                       Standing standing = Standing::holds);
+
+const Issue* issue_named(const Issues& issues, const std::string& id);
 
 }  // namespace commtest::known

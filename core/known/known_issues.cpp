@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
-#include "core/known/pattern.hpp"
+#include "core/harness/trial.hpp"
+#include "core/known/fields.hpp"
+#include "core/known/migration.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_fields.hpp"
@@ -13,119 +15,108 @@
 namespace commtest::known {
 namespace {
 
-using report::Status;
+using harness::Match;
+using harness::Matches;
 
 constexpr std::size_t kMaxFileBytes = 16 * kMiB;
-constexpr double kDefaultRate = 0.5;
+constexpr int kVersion = 2;
+constexpr double kSecondsForKnownHang = 0.5;
 
 constexpr EmbeddedFile kBuiltIn[] = {
 #include "known_issues.inc"
 };
 
-Version read_version(JsonFields& range, const char* key) {
-  Version numbers = version_numbers(range.required<std::string>(key));
-  if (numbers.empty()) throw range.error(key, "expected a version such as \"5.0.11\"");
-  return numbers;
-}
-
-Releases read_range(std::string library, JsonFields range) {
-  Releases releases{std::move(library), read_version(range, "from")};
-  if (range.offers("to")) releases.last = read_version(range, "to");
-  range.reject_unread();
-  if (releases.last && releases.first > *releases.last)
-    throw range.error("to", "older than \"from\"");
-  return releases;
-}
-
-void refuse_beside(JsonFields& entry, const char* given, std::initializer_list<const char*> keys) {
-  for (const char* key : keys) {
-    if (entry.has(key)) throw entry.error(key, fmt::format("give this or \"{}\", not both", given));
+std::vector<std::string> read_versions(JsonFields& range, const char* key) {
+  if (!range.offers(key)) return {};
+  std::vector<std::string> texts = read_one_or_many(range, key);
+  for (const std::string& text : texts) {
+    if (version_numbers(text).empty())
+      throw range.error(key, "expected versions such as \"5.0.11\"");
   }
+  return texts;
 }
 
 std::vector<Releases> read_releases(JsonFields& entry) {
-  if (!entry.offers("libraries")) {
-    std::string library = read_text(entry, "library");
-    return {read_range(std::move(library), entry.object("versions"))};
-  }
-  refuse_beside(entry, "libraries", {"library", "versions"});
   JsonFields libraries = entry.object("libraries");
   std::vector<Releases> all;
-  for (const auto& item : entry.field("libraries").items())
-    all.push_back(read_range(item.key(), libraries.object(item.key().c_str())));
+  for (const auto& item : entry.field("libraries").items()) {
+    JsonFields range = libraries.object(item.key().c_str());
+    Releases& releases = all.emplace_back(read_range(item.key(), range));
+    releases.seen = read_versions(range, "seen");
+    releases.fixed = read_versions(range, "fixed");
+    range.reject_unread();
+  }
   if (all.empty()) throw entry.error("libraries", "this must not be empty");
   return all;
 }
 
-void read_symptom(JsonFields& entry, Issue& issue) {
-  issue.matches = [symptom = Regex(entry, "symptom")](const harness::Problem& problem, Size) {
-    return symptom.is_found_in(problem.text());
-  };
-  if (!entry.offers("status")) {
-    issue.statuses = {Status::fail};
-    return;
+Match read_match(JsonFields& fields, const char* key, RegexReader& regexes) {
+  const Json& value = fields.field(key);
+  if (value.is_number()) return {{std::to_string(fields.required<std::int64_t>(key))}};
+  if (value.is_string()) return {{value.get<std::string>()}};
+  if (!value.is_object()) return {read_one_or_many(fields, key)};
+  JsonFields test = fields.object(key);
+  Match match;
+  if (test.offers("not")) {
+    match = read_match(test, "not", regexes);
+    match.is_negated = !match.is_negated;
+  } else {
+    if (test.offers("from")) match.from = test.required<std::int64_t>("from");
+    if (test.offers("to")) match.to = test.required<std::int64_t>("to");
+    if (test.offers("regex")) match.regex = regexes.read(test, "regex", RegexReader::Extent::whole);
   }
-  for (const auto& text : read_one_or_many(entry, "status")) {
-    const auto status = harness::parse_status(text);
-    if (!status || *status < Status::error) {
-      throw entry.error("status", fmt::format("\"{}\" is not fail, crash, timeout or error", text));
-    }
-    issue.statuses.push_back(*status);
-  }
+  test.reject_unread();
+  if (value.empty()) throw fields.error(key, "this must not be empty");
+  return match;
 }
 
-void read_problems(JsonFields& entry, Issue& issue) {
-  refuse_beside(entry, "problems", {"symptom", "status"});
-  std::vector<Pattern> patterns;
-  for (JsonFields& fields : entry.objects("problems"))
-    std::ranges::copy(patterns.emplace_back(fields).statuses(), std::back_inserter(issue.statuses));
-  if (patterns.empty()) throw entry.error("problems", "this must not be empty");
-  issue.matches = [patterns = std::move(patterns)](const harness::Problem& problem, Size) {
-    return std::ranges::any_of(patterns, [&](const Pattern& one) { return one.matches(problem); });
-  };
-}
-
-void read_conditions(JsonFields& entry, Issue& issue) {
-  if (entry.offers("ranks")) {
-    JsonFields ranks = entry.object("ranks");
-    ranks.optional("from", issue.min_ranks);
-    ranks.optional("to", issue.max_ranks);
-    ranks.reject_unread();
-    if (issue.min_ranks > issue.max_ranks) throw ranks.error("to", "less than \"from\"");
+Matches read_outcome(JsonFields& fields, RegexReader& regexes) {
+  Matches outcome;
+  require_among(read_one_or_many(fields, "kind"), kind_names(), fields, "kind");
+  for (const std::string& field : harness::outcome_fields()) {
+    if (fields.offers(field.c_str())) outcome[field] = read_match(fields, field.c_str(), regexes);
   }
-  if (entry.offers("algorithm")) issue.algorithms = read_one_or_many(entry, "algorithm");
-  COMMTEST_JSON_READ(entry, issue, min_hosts, min_ranks_per_host);
-  entry.optional("intermittent", issue.defect.intermittent);
-  if (issue.defect.intermittent) issue.max_rate = kDefaultRate;
-  if (!entry.offers("max_rate")) return;
-  issue.max_rate = entry.required<double>("max_rate");
-  if (!issue.defect.intermittent) throw entry.error("max_rate", "only for an intermittent entry");
-  if (issue.max_rate <= 0 || issue.max_rate > 1)
-    throw entry.error("max_rate", "must be above 0 and at most 1");
+  if (outcome.contains(harness::kStep))
+    require_among(outcome[harness::kStep].globs, harness::step_names(), fields, harness::kStep);
+  fields.reject_unread();
+  return outcome;
 }
 
-Issue read_issue(JsonFields& entry) {
-  Issue issue;
-  issue.defect.id = read_text(entry, "id");
-  issue.defect.reason = read_text(entry, "reason");
-  entry.optional("link", issue.defect.link);
+harness::TrialPattern read_pattern(JsonFields& fields, RegexReader& regexes) {
+  harness::TrialPattern pattern = {.cases = read_one_or_many(fields, "case")};
+  if (fields.offers("function")) pattern.functions = read_one_or_many(fields, "function");
+  if (fields.offers("arguments")) {
+    JsonFields arguments = fields.object("arguments");
+    for (const auto& item : fields.field("arguments").items())
+      pattern.arguments[item.key()] = read_match(arguments, item.key().c_str(), regexes);
+  }
+  for (JsonFields& outcome : fields.objects("outcomes"))
+    pattern.outcomes.push_back(read_outcome(outcome, regexes));
+  fields.reject_unread();
+  if (pattern.outcomes.empty()) throw fields.error("outcomes", "this must not be empty");
+  pattern.ends_job =
+      allows(pattern.outcomes, ProblemKind::crash) || allows(pattern.outcomes, ProblemKind::hang);
+  const auto has_regex = [](const auto& entry) { return bool(entry.second.regex); };
+  if (pattern.is_held() && std::ranges::any_of(pattern.arguments, has_regex))
+    throw fields.error("arguments", "those of a crash or a hang take globs and ranges, no regex");
+  return pattern;
+}
+
+Issue read_issue(JsonFields& entry, RegexReader& regexes) {
+  Issue issue = read_common_keys(entry);
+  report::KnownDefect& defect = issue.defect;
+  defect.impact = read_text(entry, "impact");
+  require_among({defect.impact}, report::impact_names(), entry, "impact");
+  defect.functions = read_one_or_many(entry, "functions");
+  COMMTEST_JSON_READ(entry, defect, workaround, program);
   issue.releases = read_releases(entry);
-  issue.cases = read_one_or_many(entry, "case");
-  entry.offers("problems") ? read_problems(entry, issue) : read_symptom(entry, issue);
-  read_conditions(entry, issue);
-  if (entry.offers("deadline_seconds")) {
-    issue.deadline_seconds = entry.required<double>("deadline_seconds");
-    if (*issue.deadline_seconds <= 0) throw entry.error("deadline_seconds", "must be above 0");
-  }
-  if (entry.offers("avoid")) {
-    JsonFields avoid = entry.object("avoid");
-    issue.avoided = {issue.defect.id, read_text(avoid, "call")};
-    issue.avoided->except_in_cases = issue.cases;
-    issue.avoided->min_hosts = issue.min_hosts;
-    avoid.optional("arguments", issue.avoided->arguments);
-    avoid.reject_unread();
+  for (JsonFields& fields : entry.objects("trials")) {
+    const auto& pattern = issue.expected.trials.emplace_back(read_pattern(fields, regexes));
+    if (allows(pattern.outcomes, ProblemKind::hang) && !issue.deadline_seconds)
+      issue.deadline_seconds = kSecondsForKnownHang;
   }
   entry.reject_unread();
+  if (issue.expected.trials.empty()) throw entry.error("trials", "this must not be empty");
   return issue;
 }
 
@@ -139,11 +130,13 @@ void add_issues(std::string_view text, std::string_view name, Issues& all) {
 Issues parse_issues(std::string_view text, const std::string& source) {
   const Json document = parse_json(text, source);
   JsonFields fields(document, source);
-  fields.expect_format("commtest-known-issues", 1);
+  fields.expect_format("commtest-known-issues", kVersion);
+  const auto read = fields.required<int>("version") == kVersion ? read_issue : migrate_entry;
   fields.skip("$schema");
   fields.field("issues");
   Issues issues;
-  for (JsonFields& entry : fields.objects("issues")) issues.push_back(read_issue(entry));
+  RegexReader regexes;
+  for (JsonFields& entry : fields.objects("issues")) issues.push_back(read(entry, regexes));
   fields.reject_unread();
   return issues;
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <random>
 
 #include "core/launch/dialect.hpp"
@@ -13,6 +12,7 @@ namespace {
 
 constexpr double kDefaultStepSeconds = 60;
 constexpr double kMinStartSeconds = 10;
+constexpr double kMinSetUpSeconds = 1.5;  // until the first trial, however short their deadline
 constexpr double kMinFinalizeSeconds = 5;
 constexpr double kExtraSecondsPerRank = 0.25;
 constexpr double kMaxExtraSeconds = 600;
@@ -28,18 +28,29 @@ double case_seconds(const harness::Case& test, const Work& work,
       (work.settings.thorough ? kThoroughFactor : 1));
 }
 
-// Infinite if no known issue gives the case a deadline.
-double known_hang_seconds(const harness::Case& test, const harness::Variant& variant,
-                          const Work& work, std::optional<int> ranks) {
-  double seconds = std::numeric_limits<double>::infinity();
-  const known::PlannedJob job{variant.algorithms, ranks, seems_to_use_one_host(variant)};
-  for (const auto& issue : work.issues) {
-    if (issue.deadline_seconds && issue.may_show_in(test.id, job)) {
-      // The case's set-up takes longer with more ranks, and must not be taken for the known hang.
-      seconds = std::min(seconds, *issue.deadline_seconds * std::max(1.0, ranks.value_or(1) / 8.0));
-    }
+bool has_regex(const harness::Matches& matches) {
+  return std::ranges::any_of(matches, [](const auto& entry) { return bool(entry.second.regex); });
+}
+
+// What the workers need of the records: to hold trials, and to tell known sightings from others
+// before they merge. What takes a regular expression, or is a baseline's, the driver judges alone.
+std::vector<harness::Expectation> expectations_for(const Batch& batch, const Work& work,
+                                                   const known::PlannedJob& job) {
+  std::vector<harness::Expectation> all;
+  for (const known::Issue& issue : work.issues) {
+    if (!issue.may_show_in(job) || issue.defect.id == report::kBaselineIssue) continue;
+    harness::Expectation expected = issue.expected;
+    std::erase_if(expected.trials, [&](const harness::TrialPattern& pattern) {
+      return has_regex(pattern.arguments) ||
+             std::ranges::none_of(batch.slots, [&](const Slot& slot) {
+               return pattern.concerns(work.cases[slot.index].id);
+             });
+    });
+    for (harness::TrialPattern& pattern : expected.trials)
+      std::erase_if(pattern.outcomes, has_regex);
+    if (!expected.trials.empty()) all.push_back(std::move(expected));
   }
-  return seconds;
+  return all;
 }
 
 }  // namespace
@@ -54,28 +65,29 @@ harness::JobSpec spec_for(const Batch& batch, const harness::Variant& variant, c
   std::random_device random;
   harness::JobSpec spec{fmt::format("commtest-{:08x}{:08x}", random(), random()), work.settings};
   spec.describes_run = batch.describes_run;
+  // A trial takes longer with more ranks, and must not be taken for the known hang.
+  const double slowness = std::max(1.0, ranks.value_or(1) / 8.0);
+  const double trial_seconds = batch.known_hang_seconds.value_or(0) * slowness;
   for (const Slot& slot : batch.slots) {
     const harness::Case& test = work.cases[slot.index];
     const double usual = case_seconds(test, work, timeout_seconds, ranks);
-    const double for_known_hang = known_hang_seconds(test, variant, work, ranks);
-    spec.steps.push_back({test.id, std::min(usual, for_known_hang)});
-    if (for_known_hang < usual) spec.settings.cut_short.insert(test.id);
+    const double short_wait = std::max(trial_seconds, kMinSetUpSeconds * slowness);
+    spec.steps.push_back(
+        {test.id, trial_seconds > 0 ? std::min(usual, short_wait) : usual, slot.progress});
     spec.threads = spec.threads || test.needs.threads;
   }
   for (const auto& [suite, options] : batch.suite_options)
     spec.settings.suite_options[suite] = options;
-  spec.settings.forced_calls = batch.forced_calls;
-  spec.settings.avoided = batch.avoided;
-  for (const known::Issue& issue : work.issues) {
-    if (!issue.avoided || !issue.shows_under(variant.algorithms)) continue;
-    if (ranks && !issue.shows_at(*ranks)) continue;
-    harness::AvoidedCall& avoided = spec.settings.avoided.emplace_back(*issue.avoided);
-    // A defect that needs no forcing has had its turn.
-    if (issue.algorithms.empty() && !variant.algorithms.empty()) avoided.except_in_cases.clear();
-  }
+  spec.trials = {
+      expectations_for(batch, work, {variant.algorithms, ranks, seems_to_use_one_host(variant)}),
+      batch.witness.defect,
+      batch.witness.function,
+      batch.forced_calls,
+      batch.left_out,
+      trial_seconds};
   const double step = timeout_seconds.value_or(kDefaultStepSeconds);
   spec.start_seconds = start_seconds(timeout_seconds, ranks.value_or(1));
-  const double last = batch.isolated ? std::min(step, spec.steps.front().timeout_seconds) : step;
+  const double last = batch.isolated ? std::min(step, spec.steps.back().timeout_seconds) : step;
   spec.finalize_seconds = std::max(last, kMinFinalizeSeconds) + extra_seconds(ranks.value_or(1));
   return spec;
 }

@@ -47,7 +47,8 @@ Job::Job(std::unique_ptr<JobProcess> process, harness::JobSpec spec, Traits trai
       traits_(std::move(traits)),
       on_data_(std::move(on_data)),
       on_output_(std::move(on_output)),
-      log_(static_cast<int>(spec_.steps.size())),
+      log_(static_cast<int>(spec_.steps.size()),
+           !spec_.steps.empty() && spec_.steps.front().progress.is_traced),
       alarm_(monotonic_seconds() + spec_.start_seconds) {
   open_streams();
 }
@@ -155,8 +156,8 @@ void Job::conclude() {
   alarm_ = kNever;
 }
 
-std::optional<harness::Problem> Job::trouble(bool stop_was_asked) {
-  if (difference_) return difference_;
+std::optional<Trouble> Job::trouble(bool stop_was_asked) {
+  if (difference_) return Trouble{*difference_};
   Ending ending =
       process_->ending(stop_was_asked, log_.hello() != nullptr ? log_.hello()->hosts.size() : 0);
   if (ending.interrupted && !log_.has_death()) return std::nullopt;

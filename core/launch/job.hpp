@@ -38,7 +38,7 @@ class Job {
   // Nothing more will be learnt. The processes may still live, until stop().
   bool is_over() const { return phase_ >= Phase::over; }
   // None if the job did all its work, or was merely interrupted.
-  std::optional<harness::Problem> trouble(bool stop_was_asked);
+  std::optional<Trouble> trouble(bool stop_was_asked);
   const std::vector<std::string>& suspects() const { return suspects_; }  // after trouble()
   const JobLog& log() const { return log_; }
   bool is_as_asked() const { return log_.hello() != nullptr && !difference_; }

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <span>
+#include <tuple>
 
 #include "core/launch/dialect.hpp"
 #include "core/report/message.hpp"
@@ -35,14 +35,35 @@ Problem stopped_short(Status status, std::string_view label, std::string text, s
   const ProblemKind kind = status == Status::crash     ? ProblemKind::crash
                            : status == Status::timeout ? ProblemKind::hang
                                                        : ProblemKind::setup;
-  return Problem::of(status, harness::call_of_label(label), "",
-                     {.kind = kind, .text = std::move(text), .observed = std::move(observed)},
-                     std::move(ranks));
+  Problem problem = Problem::of(
+      status, harness::read_label(label).call, "",
+      {.kind = kind, .text = std::move(text), .observed = std::move(observed)}, std::move(ranks));
+  if (status == Status::crash) problem.signal = Problem::kVanished;
+  if (problem.call == "MPI_Finalize") problem.step = name(harness::TrialStep::finalize);
+  return problem;
 }
 
 std::string in_or_after(std::string_view lead, std::string_view label) {
-  const std::string_view call = harness::text_of_label(label);
+  const std::string call = harness::read_label(label).text;
   return call.empty() ? "" : fmt::format("{}in or after {}", lead, call);
+}
+
+// A record of a death has how it came about, and then its label.
+std::pair<std::string, std::string> how_and_where(const std::string& text) {
+  const std::size_t end = std::min(text.find(harness::kHowEnds), text.size());
+  return {text.substr(0, end), text.substr(std::min(end + 1, text.size()))};
+}
+
+// Of the labels of several ranks, that of the one that holds the others up. Ranks go on to later
+// trials and to those of larger groups, and wait there.
+std::string hindmost(const std::vector<std::string>& labels) {
+  return *std::ranges::min_element(labels, {}, [](const std::string& label) {
+    auto [text, call, place] = harness::read_label(label);
+    const std::vector<std::string> steps = harness::step_names();
+    return std::tuple(call.function.empty(), place.ranks, place.group, place.index,
+                      call.arguments[harness::kStart],
+                      std::ranges::find(steps, call.step) - steps.begin());
+  });
 }
 
 }  // namespace
@@ -92,7 +113,13 @@ void JobLog::add(const Record& record) {
     case Record::Kind::gave_up:
       if (!record.outcome.problems.empty()) given_up_ = record.outcome.problems.front();
       break;
+    case Record::Kind::trial:
+      step.announced[record.rank] = record.text;
+      break;
     case Record::Kind::alive:
+      step.late.clear();
+      step.waiting = {};
+      break;
     case Record::Kind::input:
     case Record::Kind::joined:
     case Record::Kind::data:
@@ -127,6 +154,7 @@ harness::Outcome JobLog::outcome(int index) const {
     for (Problem problem : step.early[i].outcome.problems) {
       if (follows_death(step, i)) {
         problem.status = Status::warn;
+        problem.known_issue.clear();
         problem.example += problem.example.empty() ? "after the crash" : "; after the crash";
       }
       found.add(std::move(problem));
@@ -156,20 +184,34 @@ int JobLog::first_open_step() const {
   return step;
 }
 
-std::optional<Problem> JobLog::trouble(const Ending& ending) const {
+std::optional<Trouble> JobLog::trouble(const Ending& ending) const {
   const int step = first_open_step();
-  std::optional<Problem> result;
+  std::optional<Trouble> result;
   if (const auto death = first_death_step_) {
     result = deaths(at(*death));
-    if (!ending.process_end.empty()) result->symptom += "\n" + ending.process_end;
+    if (*death != step) result->place = {};
+    if (!ending.process_end.empty()) result->problem.symptom += "\n" + ending.process_end;
   } else if (given_up_) {
-    return given_up_;
+    return Trouble{*given_up_};
   } else if (ending.missed_deadline && step == current_) {
     result = at_deadline(step, ending);
   } else if (step < finalize_step() || !said_bye_ || ending.process_failed) {
-    result = without_notice(step, ending);
+    result = {without_notice(step, ending)};
+  } else {
+    return std::nullopt;
   }
-  if (result) result->symptom += last_output();
+  Problem& problem = result->problem;
+  if (problem.function.empty() && problem.signal == Problem::kVanished && is_traced_ &&
+      has_trials(step)) {
+    std::vector<std::string> labels;
+    for (const auto& entry : at(step).announced) labels.push_back(entry.second);
+    const std::string label = hindmost(labels);
+    const std::size_t line_end = std::min(problem.symptom.find('\n'), problem.symptom.size());
+    problem.symptom.insert(line_end, in_or_after(", ", label));
+    problem = stopped_short(Status::crash, label, problem.symptom, problem.observed, problem.ranks);
+    result->place = harness::read_label(label).place;
+  }
+  problem.symptom += last_output();
   return result;
 }
 
@@ -178,7 +220,7 @@ std::vector<std::string> JobLog::suspects(const Ending& ending) const {
   RankSet ranks;
   const Step& step = at(first_death_step_.value_or(current_));
   // A library may make the peers of a dead rank exit.
-  if (step.first_death && !step.first_death->text.starts_with("called exit")) {
+  if (step.first_death && !step.first_death->text.starts_with(harness::kCalledExit)) {
     ranks = {step.first_death->rank};
   } else if (given_up_) {
     ranks = given_up_->ranks;
@@ -200,34 +242,32 @@ std::string JobLog::where(const RankSet& ranks) const {
   return hello_ ? report::locate(ranks, hosts_of(ranks, hello_->hosts)) : ranks.phrase();
 }
 
-Problem JobLog::deaths(const Step& step) const {
-  std::vector<Problem> each;
+// They are one problem, that of the first, since it may have caused the others.
+Trouble JobLog::deaths(const Step& step) const {
+  std::vector<std::string> lines;
   for (const auto& [text, ranks] : step.died) {
-    const std::size_t end = std::min(text.find(harness::kHowEnds), text.size());
-    const std::string how = text.substr(0, end);
-    const std::string label = text.substr(std::min(end + 1, text.size()));
-    each.push_back(stopped_short(Status::crash, label,
-                                 fmt::format("{} {}{}", where(ranks), how, in_or_after(" ", label)),
-                                 how, ranks));
+    const auto [how, label] = how_and_where(text);
+    lines.insert(text == step.first_death->text ? lines.begin() : lines.end(),
+                 fmt::format("{} {}{}", where(ranks), how, in_or_after(" ", label)));
   }
-  if (const RankSet silent = step.lost.without(all_of(step.died)); !silent.empty()) {
-    each.push_back(stopped_short(Status::crash, "", fmt::format("{} {}", where(silent), kVanished),
-                                 kVanished, silent));
-  }
-  // They are one problem, since one death may have caused the others.
-  Problem all = each.front();
-  for (const Problem& other : std::span(each).subspan(1)) {
-    all.symptom += "\n" + other.symptom;
-    if (other.observed == kVanished) {
-      all.ranks.add(other.ranks);
-    } else {
-      all.absorb(other);
-    }
-  }
-  return all;
+  RankSet ranks = all_of(step.died);
+  if (const RankSet silent = step.lost.without(ranks); !silent.empty())
+    lines.push_back(fmt::format("{} {}", where(silent), kVanished));
+  ranks.add(step.lost);
+  const std::string text = fmt::format("{}", fmt::join(lines, "\n"));
+  if (!step.first_death) return {stopped_short(Status::crash, "", text, kVanished, ranks)};
+
+  const auto [how, label] = how_and_where(step.first_death->text);
+  Trouble trouble = {stopped_short(Status::crash, label, text, how, ranks),
+                     harness::read_label(label).place};
+  const std::size_t signal = how.find("SIG");
+  trouble.problem.signal = signal == std::string::npos
+                               ? Problem::kExited
+                               : how.substr(signal, how.find(' ', signal) - signal);
+  return trouble;
 }
 
-Problem JobLog::at_deadline(int index, const Ending& ending) const {
+Trouble JobLog::at_deadline(int index, const Ending& ending) const {
   const Step& step = at(index);
   const char* const call = index == kInitStep         ? "MPI_Init"
                            : index == finalize_step() ? "MPI_Finalize"
@@ -236,28 +276,37 @@ Problem JobLog::at_deadline(int index, const Ending& ending) const {
                            : *call != '\0'    ? call
                                               : "the case";
   const std::string observed = fmt::format("did not finish within {:g} s", *ending.missed_deadline);
-  Problem hang = stopped_short(Status::timeout, step.late.empty() ? call : step.late.begin()->first,
-                               fmt::format("{} {}", what, observed), observed, all_of(step.late));
+  std::vector<std::string> labels;
+  for (const auto& entry : step.late) labels.push_back(entry.first);
+  const std::string first = labels.empty() ? call : hindmost(labels);
+  Trouble trouble = {stopped_short(Status::timeout, first, fmt::format("{} {}", what, observed),
+                                   observed, all_of(step.late)),
+                     harness::read_label(first).place};
+  Problem& hang = trouble.problem;
+  std::map<std::string, RankSet> by_text;
   for (const auto& [label, ranks] : step.late) {
-    hang.symptom += fmt::format("\nnot arrived: {}{}", where(ranks), in_or_after(", ", label));
-    hang.absorb(stopped_short(Status::timeout, label, "", "", {}));
+    by_text[in_or_after(", ", label)].add(ranks);
+    const harness::Call other = harness::read_label(label).call;
+    if (other.name != hang.call && other.function == hang.function)
+      hang.others[harness::kCall].insert(other.name);
   }
-  hang.count = 1;
+  for (const auto& [text, ranks] : by_text)
+    hang.symptom += fmt::format("\nnot arrived: {}{}", where(ranks), text);
   if (!step.waiting.empty()) hang.symptom += "\narrived: " + where(step.waiting);
   const RankSet silent = silent_in(step).without(step.outcome.ranks);
-  if (silent.empty() || index == finalize_step()) return hang;
+  if (silent.empty() || index == finalize_step()) return trouble;
 
   if (ending.fault_tolerant && ending.hears_every_rank && silent != everyone_) {
-    return stopped_short(Status::crash, "",
-                         fmt::format("{} {}\n{}", where(silent), kVanished, hang.symptom),
-                         kVanished, silent);
+    return {stopped_short(Status::crash, "",
+                          fmt::format("{} {}\n{}", where(silent), kVanished, hang.symptom),
+                          kVanished, silent)};
   }
   // Rank 0 relays for the ranks on other hosts, if it has arrived itself.
   const bool certain = ending.hears_every_rank || step.waiting.contains(0);
   hang.symptom +=
       (certain ? "\nnot arrived, and silent: " : "\nnothing is known of ") + where(silent);
   if (certain) hang.ranks.add(silent);
-  return hang;
+  return trouble;
 }
 
 Problem JobLog::without_notice(int index, const Ending& ending) const {

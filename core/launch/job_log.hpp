@@ -21,10 +21,18 @@ struct Ending {
   bool fault_tolerant = false;   // a death does not end the job
 };
 
+// How a job stopped short.
+struct Trouble {
+  harness::Problem problem;
+  harness::TrialPlace place;  // of the trial in which it did, if that is known
+};
+
 // The journal of one job, and what follows from it. It does no input or output.
 class JobLog {
  public:
-  explicit JobLog(int case_count) : steps_(case_count + 2) {}
+  // `is_traced` is whether the ranks announce every trial.
+  explicit JobLog(int case_count, bool is_traced = false)
+      : steps_(case_count + 2), is_traced_(is_traced) {}
 
   void add(const harness::Record& record);
   void add_output(std::string_view line);
@@ -40,6 +48,8 @@ class JobLog {
   // Of a complete case, everything. Of another, the problems that ranks sent at once; those found
   // after a crash may follow from it, and are warnings.
   harness::Outcome outcome(int step) const;
+  bool has_trials(int step) const { return !at(step).announced.empty(); }
+  std::size_t problems_sent(int step) const { return at(step).early.size(); }
   double seconds(int step) const { return at(step).seconds; }
 
   bool has_death() const { return first_death_step_.has_value(); }
@@ -47,7 +57,7 @@ class JobLog {
   bool all_ranks_past_deadline() const;
 
   // How the job stopped short; none if it did all its work.
-  std::optional<harness::Problem> trouble(const Ending& ending) const;
+  std::optional<Trouble> trouble(const Ending& ending) const;
   // The hosts on which that began, as far as can be told: a rank died or fell silent there.
   std::vector<std::string> suspects(const Ending& ending) const;
 
@@ -62,8 +72,9 @@ class JobLog {
     RankSet victims;
     RankSet waiting;
     RankSet lost;
-    std::map<std::string, RankSet> late;  // by the label of the call
-    std::map<std::string, RankSet> died;  // by the record's text
+    std::map<std::string, RankSet> late;   // by the label of the call
+    std::map<std::string, RankSet> died;   // by the record's text
+    std::map<int, std::string> announced;  // the label of the last trial, by rank
   };
 
   const Step& at(int step) const { return steps_.at(step + 1); }
@@ -71,12 +82,13 @@ class JobLog {
   RankSet silent_in(const Step& step) const;
   bool follows_death(const Step& step, std::size_t position) const;
   std::string where(const RankSet& ranks) const;
-  harness::Problem deaths(const Step& step) const;
-  harness::Problem at_deadline(int step, const Ending& ending) const;
+  Trouble deaths(const Step& step) const;
+  Trouble at_deadline(int step, const Ending& ending) const;
   harness::Problem without_notice(int step, const Ending& ending) const;
   std::string last_output() const;
 
   std::vector<Step> steps_;  // MPI_Init, the cases, MPI_Finalize
+  bool is_traced_;
   std::optional<harness::Record> hello_;
   RankSet everyone_;
   int current_ = harness::kInitStep;

@@ -26,6 +26,11 @@ void JobQueue::add(const std::vector<Batch>& batches) {
   if (!closed_because_.empty()) close(closed_because_);
 }
 
+void JobQueue::put_first(const std::vector<Batch>& batches) {
+  waiting_.insert(waiting_.begin(), batches.begin(), batches.end());
+  if (!closed_because_.empty()) close(closed_because_);
+}
+
 std::optional<Batch> JobQueue::take(const Load& load) {
   if (waiting_.empty() || !has_room_for(waiting_.front(), load)) return std::nullopt;
   Batch batch = std::move(waiting_.front());
@@ -63,7 +68,7 @@ void JobQueue::close(const std::string& reason) {
 }
 
 void JobQueue::abandon(const Batch& batch, const std::string& reason) {
-  for (const Slot& slot : batch.slots) observer_.abandoned(slot, reason);
+  for (const Slot& slot : batch.slots) tracker_.abandon(slot, batch, reason);
 }
 
 }  // namespace commtest::launch

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/launch/plan.hpp"
+#include "core/launch/trial_tracker.hpp"
 
 namespace commtest::launch {
 
@@ -29,9 +29,10 @@ struct JobEnd {
 // Decides which batch starts when, and what becomes of the slots that a job left undone.
 class JobQueue {
  public:
-  explicit JobQueue(Observer& observer) : observer_(observer) {}
+  explicit JobQueue(TrialTracker& tracker) : tracker_(tracker) {}
 
   void add(const std::vector<Batch>& batches);
+  void put_first(const std::vector<Batch>& batches);
   bool empty() const { return waiting_.empty(); }
   bool is_closed() const { return !closed_because_.empty(); }
 
@@ -48,7 +49,7 @@ class JobQueue {
  private:
   void abandon(const Batch& batch, const std::string& reason);
 
-  Observer& observer_;
+  TrialTracker& tracker_;
   std::deque<Batch> waiting_;
   std::set<int> variants_that_came_up_;
   std::string closed_because_;

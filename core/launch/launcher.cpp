@@ -71,6 +71,7 @@ class LaunchedJob : public ChildJob {
 harness::JobSpec beginning_of(harness::JobSpec spec, std::size_t length) {
   spec.settings.table.reset();
   spec.settings.suite_options.clear();
+  spec.trials = {.witness_of = spec.trials.witness_of};
   spec.steps.resize(std::min<std::size_t>(1, spec.steps.size()));
   spec.bytes_on_input = length;
   return spec;
@@ -209,6 +210,8 @@ Environment Launcher::environment(const harness::Variant& variant, bool shares_c
   }
   if (variant.oversubscribes) allow_oversubscription(variables);
   if (variant.fault_tolerant) variables["OMPI_MCA_pml"] = "ob1";
+  // ULFM does not run over UCX, whose hooks into mmap() take half of a launch.
+  if (variant.fault_tolerant) variables.insert({"UCX_MEM_MMAP_HOOK_MODE", "none"});
   // The usual MPI_Finalize waits for the dead, now and then for ever.
   if (variant.fault_tolerant) variables.insert({"OMPI_MCA_async_mpi_finalize", "1"});
   if (shares_cores) {

@@ -29,17 +29,10 @@ bool needs_fault_tolerance(const Case& test) {
   return test.needs.fault_tolerance == FaultTolerance::on || test.effect == Effect::kills;
 }
 
-bool needs_own_job(const Case& test, const known::Issues& issues, const Situation& situation) {
-  // The user's own job has not yet said where it runs.
-  const known::PlannedJob job{
-      .ranks = situation.variant.placement.ranks,
-      .uses_one_host = !situation.has_home_job && seems_to_use_one_host(situation.variant)};
-  return test.effect != Effect::harmless || std::ranges::any_of(issues, [&](const auto& issue) {
-           return issue.ends_job() && issue.may_show_in(test.id, job);
-         });
-}
-
+// A launcher's exit status need not tell of a rank that died, so where fresh jobs can be had, the
+// user's own runs only what is about that very job.
 bool suits_home_job(const Case& test, const Situation& situation) {
+  if (situation.can_start_jobs && !test.needs.users_job) return false;
   if (needs_fault_tolerance(test))
     return situation.home_is_fault_tolerant && !situation.can_start_jobs;
   return test.needs.fault_tolerance != FaultTolerance::off || !situation.home_is_fault_tolerant;
@@ -72,9 +65,28 @@ std::string why_not_in_place(const Case& test, bool own_job) {
 
 }  // namespace
 
+std::optional<Batch> job_of_its_own(Slot slot, const Work& work, const known::PlannedJob& job,
+                                    Batch model) {
+  const Case& test = work.cases[slot.index];
+  bool is_needed = test.effect != Effect::harmless;
+  for (const known::Issue& issue : work.issues) {
+    if (!issue.may_show_in(job) || !issue.ends_whole_case(test.id)) continue;
+    is_needed = true;
+    model.known_hang_seconds = std::max(model.known_hang_seconds, issue.deadline_seconds);
+  }
+  if (!is_needed) return std::nullopt;
+  model.slots = {std::move(slot)};
+  model.isolated = true;
+  model.spawns = test.needs.spare_slot;
+  return model;
+}
+
 Plan make_plan(const Work& work, const Situation& situation) {
   const harness::Cases& cases = work.cases;
-  const known::Issues& issues = work.issues;
+  // The user's own job has not yet said where it runs.
+  const known::PlannedJob job{
+      .ranks = situation.variant.placement.ranks,
+      .uses_one_host = !situation.has_home_job && seems_to_use_one_host(situation.variant)};
   Plan plan{.variants = {situation.variant, with_fault_tolerance(situation.variant)}};
   if (situation.has_home_job) {
     plan.home = {.variant = situation.home_is_fault_tolerant ? kFaultTolerant : kOrdinary,
@@ -86,10 +98,11 @@ Plan make_plan(const Work& work, const Situation& situation) {
     Batch erroneous{.shares_cores = true, .erroneous = true};
     for (int index = 0; index < static_cast<int>(cases.size()); ++index) {
       const Case& test = cases[index];
-      const bool own_job = needs_own_job(test, issues, situation);
       const bool home_is_open = situation.has_home_job && (round == 0 || !situation.can_start_jobs);
       const int variant = needs_fault_tolerance(test) ? kFaultTolerant : kOrdinary;
       const bool quiet = test.needs.quiet_machine;
+      std::optional<Batch> own_job = job_of_its_own(
+          {index, round}, work, job, {.variant = variant, .shares_cores = !quiet, .quiet = quiet});
 
       if (const auto unmet = unmet_need(index, test, situation.variant)) {
         if (round == 0) plan.unrunnable.push_back(*unmet);
@@ -97,14 +110,13 @@ Plan make_plan(const Work& work, const Situation& situation) {
         plan.home->slots.push_back({index, round});
       } else if (!situation.can_start_jobs) {
         if (round > 0) continue;
-        plan.unrunnable.push_back({index, Status::skip,
-                                   "needs a fresh job, as " + why_not_in_place(test, own_job),
-                                   true});
+        plan.unrunnable.push_back(
+            {index, Status::skip,
+             "needs a fresh job, as " + why_not_in_place(test, own_job.has_value()), true});
       } else if (test.effect == Effect::erroneous) {
         erroneous.slots.push_back({index, round});
       } else if (own_job) {
-        isolated.push_back({{{index, round}}, variant, !quiet, quiet, true});
-        isolated.back().spawns = test.needs.spare_slot;
+        isolated.push_back(std::move(*own_job));
       } else {
         // The main job keeps the launcher's own binding and waiting, as the user's job would.
         Batch& batch = shared[{quiet, variant}];
@@ -115,11 +127,8 @@ Plan make_plan(const Work& work, const Situation& situation) {
       }
     }
     // Cases known to hang go first, so that their wait overlaps the other jobs.
-    std::ranges::stable_partition(isolated, [&](const Batch& batch) {
-      return std::ranges::any_of(issues, [&](const auto& issue) {
-        return issue.deadline_seconds && issue.concerns(cases[batch.slots.front().index].id);
-      });
-    });
+    std::ranges::stable_partition(
+        isolated, [](const Batch& batch) { return batch.known_hang_seconds.has_value(); });
     std::vector<Batch> batches;
     for (auto& entry : shared) batches.push_back(std::move(entry.second));
     std::ranges::move(isolated, std::back_inserter(batches));

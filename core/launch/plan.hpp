@@ -8,13 +8,22 @@
 // Which case runs in which job. Nothing here starts anything.
 namespace commtest::launch {
 
+// Whose held trials a job runs; nobody's in an ordinary one.
+struct Witness {
+  std::string defect;
+  std::string function;  // empty for all
+
+  bool empty() const { return defect.empty(); }
+  auto operator<=>(const Witness&) const = default;
+};
+
 // The work of one job.
 struct Batch {
   std::vector<Slot> slots;
   int variant = 0;             // among the plan's
   bool shares_cores = false;   // with other jobs
   bool quiet = false;          // nothing else may run beside it
-  bool isolated = false;       // its one case answers for the whole job, MPI_Finalize included
+  bool isolated = false;       // its last case answers for MPI_Finalize
   bool home = false;           // it cannot be started again, and the run ends if it stops short
   bool apart = false;          // the jobs beside it are on other hosts
   bool describes_run = false;  // as in JobSpec
@@ -22,8 +31,13 @@ struct Batch {
   bool spawns = false;         // its case has Needs::spare_slot
   bool paired = false;  // it takes turns with the job beside it, and trouble in either ends both
   std::map<std::string, std::string> suite_options;  // in place of the work's
-  std::set<std::string> forced_calls;                // as in Settings
-  std::vector<harness::AvoidedCall> avoided;         // besides those of the known issues
+  std::set<std::string> forced_calls;                // these as in harness::TrialPlan
+  std::vector<harness::TrialPattern> left_out;
+  Witness witness;
+  int series = 0;                       // TrialTracker's
+  std::vector<std::string> algorithms;  // those that its variant forces
+  std::set<std::string> witnessed;  // the ids of defects that earlier jobs of the run have shown
+  std::optional<double> known_hang_seconds;  // the deadline, while a record expects a hang
 };
 
 struct Situation {
@@ -39,6 +53,10 @@ struct Plan {
   std::vector<Batch> fresh;
   std::vector<Unrunnable> unrunnable;
 };
+
+// Gives the case a job of its own, if a record says that it may end one.
+std::optional<Batch> job_of_its_own(Slot slot, const Work& work, const known::PlannedJob& job,
+                                    Batch model);
 
 Plan make_plan(const Work& work, const Situation& situation);
 

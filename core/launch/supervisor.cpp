@@ -14,14 +14,15 @@
 
 namespace commtest::launch {
 
-void Supervisor::run(const std::vector<Batch>& batches,
-                     const std::vector<harness::Variant>& variants, JobStarter& starter) {
+void Supervisor::run(std::vector<Batch> batches, const std::vector<harness::Variant>& variants,
+                     JobStarter& starter) {
   repeats_placement_ = !hosts_.empty();
+  for (Batch& batch : batches) {
+    batch.algorithms = variants.at(batch.variant).algorithms;
+    tracker_.enrol(batch);
+  }
   queue_.add(batches);
-  while (!queue_.empty() || !running_.empty()) {
-    if (const int number = stop_signal())
-      queue_.close(fmt::format("the run was ended by {}", signal_name(number)));
-    if (observer_.wants_pause()) queue_.close(kPaused);
+  while (has_work()) {
     while (auto batch = queue_.take(load())) {
       const harness::Variant& variant = variants.at(batch->variant);
       start(std::move(*batch), variant, starter);
@@ -35,6 +36,19 @@ void Supervisor::run(const std::vector<Batch>& batches,
     }
     running_.remove_if([](const Running& running) { return running.job.is_gone(); });
   }
+}
+
+bool Supervisor::has_work() {
+  if (const int number = stop_signal())
+    queue_.close(fmt::format("the run was ended by {}", signal_name(number)));
+  if (observer_.wants_pause()) queue_.close(kPaused);
+  if (has_failed_fast_) queue_.close("--fail-fast ended the run at its first new problem");
+  const bool is_idle = std::ranges::none_of(running_, [](const Running& running) {
+    const Batch& batch = running.results.batch();
+    return !running.settled && !batch.isolated;
+  });
+  queue_.put_first(tracker_.witness_jobs(is_idle));
+  return !queue_.empty() || !running_.empty();
 }
 
 Load Supervisor::load() const {
@@ -51,6 +65,7 @@ Load Supervisor::load() const {
 void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starter) {
   variant.oversubscribes = oversubscribes_ || batch.spawns;
   if (variant.placement.ranks || batch.apart) ranks_ = variant.placement.ranks;
+  if (options_.timeout_seconds) batch.known_hang_seconds.reset();
   observer_.job_starting(variant);
   harness::JobSpec spec = spec_for(batch, variant, work_, options_.timeout_seconds, ranks_);
   spec.carried = variant.carried;
@@ -67,7 +82,7 @@ void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starte
         observer_.published(slots[step], json);
       },
       [this](std::string_view line) { return observer_.expects_output(line); });
-  running_.push_back({{std::move(batch), variant.label, hosts_, observer_},
+  running_.push_back({{std::move(batch), variant.label, hosts_, observer_, tracker_},
                       std::move(job),
                       variant.oversubscribes});
 }
@@ -88,26 +103,33 @@ void Supervisor::follow(Running& running) {
   if (hosts_.empty()) hosts_ = log.hello()->hosts;
   ranks_ = log.size();
   running.results.follow(log);
+  has_failed_fast_ |= work_.fails_fast && running.results.has_new_problem(log);
+  has_failed_fast_ |= work_.fails_fast && tracker_.has_new_problem();
 }
 
 bool Supervisor::is_to_stop(const Running& running) const {
-  return stop_signal() != 0 || (running.results.batch().paired && queue_.is_closed());
+  return stop_signal() != 0 || has_failed_fast_ ||
+         (running.results.batch().paired && queue_.is_closed());
 }
 
 void Supervisor::settle(Running& running) {
   running.settled = true;
-  const auto trouble = running.job.trouble(is_to_stop(running));
+  const auto trouble = has_failed_fast_ && !running.job.is_over()
+                           ? std::nullopt
+                           : running.job.trouble(is_to_stop(running));
   if (trouble && !running.oversubscribes && !running.results.came_up() &&
-      complains_of_slots(trouble->symptom)) {
+      complains_of_slots(trouble->problem.symptom)) {
     oversubscribes_ = true;
     queue_.job_ended(running.results.batch(), {});
     running.job.stop();
     return;
   }
-  queue_.job_ended(
-      running.results.conclude(running.job.log(), trouble, running.job.suspects()),
-      {running.results.came_up(), trouble.has_value(), ranks_.value_or(options_.default_ranks)});
-  if (trouble || stop_signal() != 0) observer_.about_to_stop_processes();
+  Batch rest = running.results.conclude(running.job.log(), trouble, running.job.suspects());
+  tracker_.job_ended(rest);
+  has_failed_fast_ |= work_.fails_fast && tracker_.has_new_problem();
+  queue_.job_ended(std::move(rest), {running.results.came_up(), trouble.has_value(),
+                                     ranks_.value_or(options_.default_ranks)});
+  if (trouble || is_to_stop(running)) observer_.about_to_stop_processes();
   running.job.stop();
 }
 

@@ -15,11 +15,15 @@ namespace commtest::launch {
 class Supervisor {
  public:
   Supervisor(const Work& work, const Options& options, Observer& observer)
-      : work_(work), options_(options), observer_(observer), queue_(observer) {}
+      : work_(work),
+        options_(options),
+        observer_(observer),
+        tracker_(work, observer),
+        queue_(tracker_) {}
 
   // Returns when each slot has a result or is abandoned, and the processes have ended. What closed
   // the queue in one call holds for the next, whose jobs must also have the hosts of the first.
-  void run(const std::vector<Batch>& batches, const std::vector<harness::Variant>& variants,
+  void run(std::vector<Batch> batches, const std::vector<harness::Variant>& variants,
            JobStarter& starter);
 
   // Of the first job that came up.
@@ -33,6 +37,7 @@ class Supervisor {
     bool settled = false;
   };
 
+  bool has_work();
   Load load() const;
   void start(Batch batch, harness::Variant variant, JobStarter& starter);
   void wait() const;
@@ -43,7 +48,9 @@ class Supervisor {
   const Work& work_;
   const Options& options_;
   Observer& observer_;
+  TrialTracker tracker_;
   JobQueue queue_;
+  bool has_failed_fast_ = false;
   std::list<Running> running_;
   std::optional<int> ranks_;  // as asked for, or as the first job turned out
   std::vector<harness::Host> hosts_;

@@ -37,30 +37,34 @@ std::vector<Problem> problems_of(const CaseRun& run) {
     if (uniform.ranks_by_value.size() > 1) problems.push_back(disagreement(subject, uniform));
   }
   std::ranges::stable_sort(problems, {}, [](const Problem& problem) {
-    return problem.status == Status::error ? 0 : problem.status == Status::fail ? 1 : 2;
+    if (problem.ended_job()) return 0;
+    return problem.status == Status::error ? 1 : problem.status == Status::fail ? 2 : 3;
   });
   if (run.trouble) problems.insert(problems.begin(), *run.trouble);
   return problems;
 }
 
-// Gives each problem the known issue that describes it, and the result its status.
-void weigh(CaseResult& result, const std::vector<harness::Host>& hosts,
-           const known::Issues& issues) {
-  known::Size job{.hosts = static_cast<int>(hosts.size())};
-  for (const auto& host : hosts) job.ranks += host.ranks.size();
-  Status raw = Status::pass;
-  result.status = Status::pass;
+void name_defect(const std::string& id, const known::Issues& issues, CaseResult& result) {
+  const report::KnownDefect& defect = known::issue_named(issues, id)->defect;
+  if (std::ranges::count(result.known, defect) == 0) result.known.push_back(defect);
+}
+
+// Workers and the tracker have named the records of most problems. The others get theirs here, or
+// else the name of a record that fits but does not hold for this library.
+void hold_against(const known::Issues& issues, harness::JobSize job, CaseResult& result) {
   for (Problem& problem : result.problems) {
-    raw = std::max(raw, problem.status);
-    const auto issue = std::ranges::find_if(issues, [&](const known::Issue& entry) {
-      return entry.concerns(result.id) && entry.describes(problem, job);
-    });
-    result.status = std::max(result.status, issue == issues.end() ? problem.status : Status::known);
-    if (issue == issues.end()) continue;
-    problem.known_issue = issue->defect.id;
-    if (std::ranges::count(result.known, issue->defect) == 0) result.known.push_back(issue->defect);
+    const auto id_with = [&](known::Standing standing) {
+      const known::Issue* const issue = issue_for(issues, result.id, problem, job, standing);
+      return issue != nullptr ? issue->defect.id : "";
+    };
+    if (problem.known_issue.empty()) problem.known_issue = id_with(known::Standing::holds);
+    if (!problem.known_issue.empty()) {
+      name_defect(problem.known_issue, issues, result);
+      continue;
+    }
+    problem.regression_of = id_with(known::Standing::fixed);
+    if (problem.regression_of.empty()) problem.as_in = id_with(known::Standing::foreign);
   }
-  if (result.status == Status::known) result.raw_status = raw;
 }
 
 // The defect's problems fail the case after all.
@@ -77,6 +81,20 @@ void withdraw(const report::KnownDefect& defect, const std::string& why, CaseRes
 
 }  // namespace
 
+void conclude_case(CaseResult& result) {
+  Status raw = Status::pass;
+  result.status = result.trials.not_reached > 0 ? Status::not_run
+                  : result.known.empty()        ? Status::pass
+                                                : Status::known;
+  for (const Problem& problem : result.problems) {
+    raw = std::max(raw, problem.status);
+    if (problem.known_issue.empty()) result.status = std::max(result.status, problem.status);
+  }
+  result.raw_status.reset();
+  if (result.status == Status::known && raw > Status::known) result.raw_status = raw;
+  result.message = report::message_of(result);
+}
+
 CaseResult judge(const std::string& case_id, const CaseRun& run,
                  const std::vector<harness::Host>& hosts, const known::Issues& issues) {
   const harness::Outcome& outcome = run.outcome;
@@ -85,13 +103,17 @@ CaseResult judge(const std::string& case_id, const CaseRun& run,
                     .checks = outcome.checks,
                     .seconds = run.seconds,
                     .problems = problems_of(run),
-                    .notes = outcome.notes};
-  if (result.problems.empty() && !(outcome.unsupported.empty() && outcome.skipped.empty())) {
+                    .notes = outcome.notes,
+                    .trials = outcome.trials};
+  if (result.problems.empty() && outcome.blocked_by.empty() &&
+      !(outcome.unsupported.empty() && outcome.skipped.empty())) {
     result.status = outcome.unsupported.empty() ? Status::skip : Status::unsupported;
     result.message = outcome.unsupported.empty() ? outcome.skipped : outcome.unsupported;
     return result;
   }
-  if (result.problems.empty() && outcome.checks == 0) {
+  if (result.trials.total() == 0) result.trials.run = 1;
+  if (result.problems.empty() && outcome.checks == 0 &&
+      result.trials.run == result.trials.total()) {
     result.problems = {Problem::of(
         Status::error, {}, "", {ProblemKind::setup, "the case checked nothing"}, outcome.ranks)};
   }
@@ -99,12 +121,16 @@ CaseResult judge(const std::string& case_id, const CaseRun& run,
     problem.hosts = hosts_of(problem.ranks, hosts);
     problem.variant = run.variant;
   }
-  weigh(result, hosts, issues);
-  result.message = report::message_of(result.problems);
+  hold_against(issues, size_of(hosts), result);
+  for (const std::string& id : outcome.blocked_by) name_defect(id, issues, result);
+  conclude_case(result);
+  // Trials were left out for want of a job, so what the others found is not the whole answer.
+  if (result.status < Status::known && result.trials.blocked > 0) result.status = Status::skip;
   return result;
 }
 
 void Repeats::add(CaseResult run) {
+  totals_.trials.add(run.trials);
   if (run.status != Status::not_run) {
     totals_.checks += run.checks;
     totals_.seconds += run.seconds;
@@ -137,11 +163,12 @@ CaseResult Repeats::combined(const known::Issues& issues) const {
   result.runs = totals_.runs;
   result.failed_runs = totals_.failed_runs;
   result.known = totals_.known;
+  result.trials = totals_.trials;
   result.problems = totals_.problems;
 
   for (const known::Issue& issue : issues) {
     const auto showings = showings_.find(issue.defect.id);
-    if (showings == showings_.end() || !issue.concerns(result.id) ||
+    if (showings == showings_.end() || issue.standing != known::Standing::holds ||
         !issue.exceeds_rate(showings->second, result.runs)) {
       continue;
     }
@@ -151,7 +178,7 @@ CaseResult Repeats::combined(const known::Issues& issues) const {
     withdraw(issue.defect, note, result);
   }
   if (!result.problems.empty() && result.status != Status::not_run)
-    result.message = report::message_of(result.problems);
+    result.message = report::message_of(result);
   if (result.failed_runs > 0) {
     result.message =
         fmt::format("failed in {} of {} runs\n{}", result.failed_runs, result.runs, result.message);
@@ -165,17 +192,22 @@ std::vector<report::Finding> stale_entries(const known::Issues& issues,
   std::vector<report::Finding> findings;
   const std::vector<std::string> forced = report::forced_algorithms(report.run);
   for (const auto& issue : issues) {
-    if (!issue.shows_under(forced) || issue.defect.intermittent ||
-        issue.defect.id == report::kBaselineIssue ||
-        !issue.shows_in({report.run.ranks, static_cast<int>(report.run.hosts.size())}))
+    if (issue.standing != known::Standing::holds || !issue.is_due || !issue.shows_under(forced) ||
+        issue.defect.intermittent ||
+        !issue.expected.shows_in({report.run.ranks, static_cast<int>(report.run.hosts.size())}))
       continue;
-    const auto concerned = [&](const std::string& id) { return issue.concerns(id); };
+    const auto concerned = [&](const std::string& id) { return issue.expected.concerns(id); };
     const auto ran_clean = [&](const CaseResult& result) {
-      return concerned(result.id) && result.status >= Status::pass &&
+      return concerned(result.id) && result.status != Status::skip &&
              result.status <= Status::known && std::ranges::count(result.known, issue.defect) == 0;
     };
+    const auto was_tested = [&](const CaseResult& result) {
+      return concerned(result.id) && result.status >= Status::pass;
+    };
     const auto expected = std::ranges::count_if(all_case_ids, concerned);
-    if (expected == 0 || std::ranges::count_if(report.cases, ran_clean) < expected) continue;
+    if (std::ranges::none_of(report.cases, was_tested) ||
+        std::ranges::count_if(report.cases, ran_clean) < expected)
+      continue;
     findings.push_back({report::Severity::info,
                         "stale-known-issue",
                         {},

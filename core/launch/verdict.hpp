@@ -10,9 +10,12 @@
 // From what the ranks observed to problems and a status.
 namespace commtest::launch {
 
-// `issues` are those that concern the library. The result has no rerun command yet.
+// The result has no rerun command yet.
 report::CaseResult judge(const std::string& case_id, const CaseRun& run,
                          const std::vector<harness::Host>& hosts, const known::Issues& issues);
+
+// Gives the result its status and its message, by its problems and its trials.
+void conclude_case(report::CaseResult& result);
 
 // The runs of one case.
 class Repeats {
@@ -29,7 +32,7 @@ class Repeats {
   std::map<std::string, int> showings_;   // of each known issue
 };
 
-// A finding for each entry that should have fired, and did not.
+// A finding for each record whose defect should have shown, and did not.
 std::vector<report::Finding> stale_entries(const known::Issues& issues,
                                            const std::vector<std::string>& all_case_ids,
                                            const report::Report& report);

@@ -18,8 +18,10 @@
   ::commtest::mpi::check_class((t), #call, ((t).entering(#call), (call)), (expected))
 
 // The same as CHECK_MPI, for a call that only completes those that later checks are about.
-#define CHECK_SYNC_MPI(t, call) \
-  ::commtest::mpi::check_class((t), #call, ((t).setting_up(#call), (call)), MPI_SUCCESS)
+#define CHECK_SYNC_MPI(t, call)                                                          \
+  ::commtest::mpi::check_class(                                                          \
+      (t), #call, ((t).setting_up(#call, ::commtest::harness::TrialStep::wait), (call)), \
+      MPI_SUCCESS)
 
 // Judges nothing. Yields the error class, for calls with several legal outcomes.
 #define TRY_MPI(t, call) ::commtest::mpi::error_class(((t).entering(#call), (call)))

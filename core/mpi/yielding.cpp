@@ -12,6 +12,8 @@ namespace {
 
 constexpr timespec kInterval = {.tv_sec = 0, .tv_nsec = 100'000};
 
+bool is_always_on = false;
+
 double thread_seconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
@@ -33,9 +35,17 @@ bool barriers_burn_time_slices() {
 }  // namespace
 
 Yielding::Yielding() {
+  if (is_always_on) return;
   static const bool needed = barriers_burn_time_slices();
-  if (!needed) return;
+  if (needed) start();
+}
 
+Yielding::Yielding(Always /*tag*/) {
+  is_always_on = true;
+  start();
+}
+
+void Yielding::start() {
   // The handler stays installed, since a signal may still be pending when the timer goes.
   const int signal = SIGRTMIN + 5;
   struct sigaction action{};

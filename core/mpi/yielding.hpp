@@ -15,11 +15,16 @@ namespace commtest::mpi {
 class Yielding {
  public:
   Yielding();
+  // Without asking, for a job that is known to share its cores. Later ones then do nothing.
+  struct Always {};
+  explicit Yielding(Always);
   Yielding(const Yielding&) = delete;
   Yielding& operator=(const Yielding&) = delete;
   ~Yielding();
 
  private:
+  void start();
+
   std::optional<timer_t> timer_;
 };
 

@@ -80,7 +80,7 @@ std::string without_stack_frames(const std::string& text) {
 
 std::string cause_entry(const Cause& cause, bool colour) {
   const CaseResult& first = *cause.cases.front();
-  std::string text = without_stack_frames(message_of({*cause.example}));
+  std::string text = without_stack_frames(message_of(std::vector{*cause.example}));
   if (cause.problems > 1) {
     text += fmt::format("\nand {} {}", counted(cause.problems - 1, "more problem"),
                         cause.common.empty() ? "like it" : cause.common);
@@ -135,6 +135,8 @@ std::string reasons(const CaseResult& result) {
                                 defect.intermittent ? " (intermittent)" : "", defect.reason,
                                 defect.link.empty() ? "" : " ", defect.link));
   }
+  if (result.trials.blocked > 0)
+    lines.push_back(counted(result.trials.blocked, "trial") + " blocked");
   if (result.runs > 1)
     lines.push_back(fmt::format("in {} of {} runs", result.failed_runs, result.runs));
   return lines.empty() ? result.message : fmt::format("{}", fmt::join(lines, "\n"));
@@ -217,6 +219,14 @@ std::string suite_lines(const Report& report) {
   for (const auto& [suite, statuses] : suites)
     out += printable(fmt::format("{:<11} {}\n", suite, fmt::join(status_counts(statuses), ", ")));
   return out;
+}
+
+std::string trial_line(const Report& report) {
+  harness::TrialCounts all;
+  for (const CaseResult& result : report.cases) all.add(result.trials);
+  if (all.total() == all.run) return "";
+  return fmt::format("{:<11} {} run, {} blocked by known defects, {} not reached\n", "trials",
+                     all.run, all.blocked, all.not_reached);
 }
 
 std::string job_line(const Run& run) {
@@ -315,7 +325,7 @@ std::string render_console(const Report& report, Detail detail, bool colour) {
   out += grouped(cases_with(report, Status::skip), colour, key);
   if (everything) out += notes(report);
   if (!out.empty()) out += '\n';
-  return out + suite_lines(report) + job_line(report.run) + last_line;
+  return out + suite_lines(report) + trial_line(report) + job_line(report.run) + last_line;
 }
 
 }  // namespace commtest::report

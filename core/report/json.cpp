@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/report/migration.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_fields.hpp"
@@ -27,12 +28,46 @@ CaseResult decode_case(JsonFields fields) {
                     .status = fields.required<Status>("status"),
                     .problems = fields.structs<harness::Problem>("problems")};
   COMMTEST_JSON_READ(fields, result, checks, seconds, message, rerun, raw_status, notes, runs,
-                     failed_runs);
+                     failed_runs, trials);
   for (JsonFields& entry : fields.objects("known_issues")) {
     COMMTEST_JSON_READ(entry, result.known.emplace_back(), id, reason, link, intermittent);
   }
   result.extra = fields.unread();
   return result;
+}
+
+Json encode_defects(const Report& report) {
+  const auto or_null = [](const auto& value) { return value.empty() ? Json() : Json(value); };
+  Json list = Json::array();
+  for (const KnownDefect& defect : defects_in(report)) {
+    list.push_back({{"id", defect.id},
+                    {"impact", or_null(defect.impact)},
+                    {"functions", defect.functions},
+                    {"fixed", or_null(defect.fixed)},
+                    {"workaround", or_null(defect.workaround)}});
+  }
+  return list;
+}
+
+// A case names its defects, and the report's list says the rest of each once.
+void decode_defect(JsonFields& fields, Report& report) {
+  KnownDefect stored = {fields.required<std::string>("id")};
+  const auto read_unless_null = [&](const char* key, auto& target) {
+    if (fields.has(key) && !fields.field(key).is_null()) fields.optional(key, target);
+  };
+  read_unless_null("impact", stored.impact);
+  read_unless_null("functions", stored.functions);
+  read_unless_null("fixed", stored.fixed);
+  read_unless_null("workaround", stored.workaround);
+  for (CaseResult& result : report.cases) {
+    for (KnownDefect& defect : result.known) {
+      if (defect != stored) continue;
+      defect.impact = stored.impact;
+      defect.functions = stored.functions;
+      defect.fixed = stored.fixed;
+      defect.workaround = stored.workaround;
+    }
+  }
 }
 
 Severity read_severity(JsonFields& fields) {
@@ -96,6 +131,8 @@ void to_json(Json& json, const KnownDefect& defect) {
 
 void to_json(Json& json, const CaseResult& result) {
   COMMTEST_JSON_WRITE(json, result, id, suite, status, checks, seconds, message);
+  if (result.trials.total() > 0 || result.status < Status::pass)
+    COMMTEST_JSON_WRITE(json, result, trials);
   if (!result.problems.empty()) COMMTEST_JSON_WRITE(json, result, problems);
   if (!result.rerun.empty()) COMMTEST_JSON_WRITE(json, result, rerun);
   if (result.raw_status) COMMTEST_JSON_WRITE(json, result, raw_status);
@@ -131,6 +168,7 @@ std::string render_json(const Report& report) {
   json["version"] = kVersion;
   json["verdict"] = name(verdict(report));
   COMMTEST_JSON_WRITE(json, report, run, cases, benchmarks, findings);
+  json["defects"] = encode_defects(report);
   add_extra(json, report.extra);
   return dump_json(json, 1) + "\n";
 }
@@ -150,7 +188,9 @@ Report parse_report(const Json& document, const std::string& source) {
   for (auto& entry : fields.objects("findings")) {
     report.findings.push_back(decode_finding(std::move(entry)));
   }
+  for (auto& entry : fields.objects("defects")) decode_defect(entry, report);
   report.extra = fields.unread();
+  migrate(report);
   uphold(stored_verdict, report);
   return report;
 }

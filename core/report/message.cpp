@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <span>
 
+#include "core/support/text.hpp"
+
 namespace commtest::report {
 namespace {
 
@@ -19,7 +21,14 @@ std::string sighting_of(const harness::Problem& problem) {
 }
 
 std::string line_of(const harness::Problem& problem) {
-  return sighting_of(problem) +
+  const std::string record =
+      !problem.regression_of.empty()
+          ? fmt::format("\nregression of {}, which this release should not have",
+                        problem.regression_of)
+      : !problem.as_in.empty()
+          ? fmt::format("\nas in {}, a defect of another library", problem.as_in)
+          : "";
+  return sighting_of(problem) + record +
          algorithm_lines(problem.algorithm, problem.forced_by, problem.avoided_by);
 }
 
@@ -40,6 +49,23 @@ std::string locate(const RankSet& ranks, const std::vector<std::string>& hosts) 
   const std::size_t more = hosts.size() - named.size();
   return fmt::format("{} on {}{}", ranks.phrase(), fmt::join(named, ", "),
                      more == 0 ? "" : fmt::format(" and {} more hosts", more));
+}
+
+std::string message_of(const CaseResult& result) {
+  std::vector<std::string> lines;
+  if (!result.problems.empty()) lines.push_back(message_of(result.problems));
+  const harness::TrialCounts& trials = result.trials;
+  if (trials.blocked > 0) {
+    std::vector<std::string> ids;
+    for (const KnownDefect& defect : result.known) ids.push_back(defect.id);
+    lines.push_back(fmt::format("{} of {} blocked, since others showed {}", trials.blocked,
+                                counted(trials.total(), "trial"), fmt::join(ids, ", ")));
+  }
+  if (trials.not_reached > 0) {
+    lines.push_back(
+        fmt::format("{} of {} not reached", trials.not_reached, counted(trials.total(), "trial")));
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 std::string message_of(const std::vector<harness::Problem>& problems) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/harness/problem.hpp"
+#include "core/report/model.hpp"
 
 namespace commtest::report {
 
@@ -17,5 +17,8 @@ std::string message_of(const std::vector<harness::Problem>& problems);
 // What follows a failure under a forced algorithm. Each line begins with its line break.
 std::string algorithm_lines(const std::string& algorithm, const std::string& forced_by,
                             const std::string& avoided_by);
+
+// That of its problems, and a line for the trials that did not run.
+std::string message_of(const CaseResult& result);
 
 }  // namespace commtest::report

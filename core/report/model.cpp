@@ -9,6 +9,26 @@
 
 namespace commtest::report {
 
+const std::vector<std::string>& impact_names() {
+  static const std::vector<std::string> names = {"wrong-data", "crash", "hang", "wrong-error",
+                                                 "minor"};
+  return names;
+}
+
+std::vector<KnownDefect> defects_in(const Report& report) {
+  std::vector<KnownDefect> defects;
+  for (const CaseResult& result : report.cases) {
+    for (const KnownDefect& defect : result.known) {
+      if (defect.id != kBaselineIssue && std::ranges::count(defects, defect) == 0)
+        defects.push_back(defect);
+    }
+  }
+  std::ranges::stable_sort(defects, {}, [](const KnownDefect& defect) {
+    return std::ranges::find(impact_names(), defect.impact) - impact_names().begin();
+  });
+  return defects;
+}
+
 Finding inconclusive(std::vector<std::string> hosts, std::string message) {
   return {Severity::warning, std::string(kInconclusive), std::move(hosts), std::move(message)};
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/harness/problem.hpp"
+#include "core/harness/trial.hpp"
 #include "core/harness/variant.hpp"
 #include "core/report/benchmark.hpp"
 #include "core/support/json_fwd.hpp"
@@ -25,9 +26,19 @@ struct KnownDefect {
   std::string reason;
   std::string link;
   bool intermittent = false;
+  std::string impact;  // one of impact_names(); empty if its record does not say
+  std::vector<std::string> functions;
+  std::string fixed;  // the nearest later release that was measured to be free of it, if any
+  std::map<std::string, std::string> workaround;  // variables
+  std::string program;                            // the name of its C file
 
-  bool operator==(const KnownDefect&) const = default;
+  bool operator==(const KnownDefect& other) const { return id == other.id; }
 };
+
+const std::vector<std::string>& impact_names();  // the gravest first
+
+// The kind of a problem that was stored as mere text.
+constexpr const char* kUnclassified = "unclassified";
 
 // The id of the known issue that stands for the problems of a baseline.
 constexpr const char* kBaselineIssue = "baseline";
@@ -39,13 +50,14 @@ struct CaseResult {
   std::int64_t checks = 0;
   double seconds = 0;
   std::string message;
-  std::vector<harness::Problem> problems;  // none in a report of release 0.1
-  std::string rerun;                       // a command that runs just this case
-  std::optional<Status> raw_status;        // for `known`: the outcome before the entry applied
+  std::vector<harness::Problem> problems;
+  std::string rerun;                 // a command that runs just this case
+  std::optional<Status> raw_status;  // for `known`: the outcome before the entry applied
   std::vector<KnownDefect> known;
   std::map<std::string, std::string> notes;  // facts that are no verdict, such as a honoured hint
   int runs = 1;
   int failed_runs = 0;
+  harness::TrialCounts trials;
   Json extra = Json::object();
 };
 
@@ -108,6 +120,9 @@ struct Report {
   std::vector<Finding> findings;
   Json extra = Json::object();
 };
+
+// Those that showed in a case, the gravest first. A baseline is none.
+std::vector<KnownDefect> defects_in(const Report& report);
 
 enum class Verdict { good = 0, bad = 1, inconclusive = 3 };  // the values are exit codes
 

@@ -1,1 +1,1 @@
-commtest_library(core_tracking core_report core_stats Threads::Threads)
+commtest_library(core_tracking core_known core_stats Threads::Threads)

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
+#include "core/report/failures.hpp"
+
 namespace commtest::tracking {
 
 using report::Status;
 
 CaseHistory CaseHistory::of(const report::CaseResult& result) {
   CaseHistory history{result.status};
-  report::CaseResult unexplained = result;
-  // What only a baseline excused is still a failure to whoever compares.
-  std::erase_if(unexplained.problems, [](const harness::Problem& problem) {
-    return !problem.known_issue.empty() && problem.known_issue != report::kBaselineIssue;
-  });
-  if (result.status != Status::known || !unexplained.problems.empty())
-    history.failures.add(unexplained);
+  for (const harness::Problem& problem : report::failures_of(result)) {
+    // What only a baseline excused is still a failure to whoever compares.
+    if (problem.known_issue.empty() || problem.known_issue == report::kBaselineIssue)
+      history.failures.add(problem);
+  }
   return history;
 }
 
@@ -26,8 +26,9 @@ void CaseHistory::add(const CaseHistory& other) {
 
 std::vector<std::string> CaseHistory::failures_since(const CaseHistory& earlier) const {
   std::vector<std::string> lines;
+  const harness::Expectation expected = earlier.failures.expectation("", true);
   for (const harness::Problem& problem : failures.all()) {
-    if (!problem.known_issue.empty() || earlier.failures.holds(problem, true)) continue;
+    if (!problem.known_issue.empty() || expected.covers("", problem)) continue;
     lines.push_back(report::signature_of(problem) +
                     (problem.call.empty() ? "" : ", in " + problem.call));
   }

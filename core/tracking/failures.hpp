@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "core/report/failures.hpp"
+#include "core/known/baseline.hpp"
 
 namespace commtest::tracking {
 
 // How a case fared in one run, or in several.
 struct CaseHistory {
   report::Status status = report::Status::not_run;  // the gravest of the runs that took place
-  report::Failures failures;
+  known::EarlierProblems failures;
 
   static CaseHistory of(const report::CaseResult& result);
   void add(const CaseHistory& other);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <ctime>
 #include <optional>
@@ -22,10 +23,50 @@ constexpr unsigned kSecondsToBeStopped = 10;
 
 class ChannelUplink : public harness::Uplink {
  public:
-  explicit ChannelUplink(Watchdog& watchdog) : watchdog_(watchdog) {}
+  ChannelUplink(Watchdog& watchdog, const harness::TrialPlan& plan)
+      : watchdog_(watchdog),
+        trial_seconds_(plan.trial_seconds),
+        is_witness_(!plan.witness_of.empty()) {}
 
-  void entering(const char* call) override {
-    channel().call.store(call, std::memory_order_relaxed);
+  void entering(const char* call, harness::TrialStep step, int start) override {
+    if (is_after_trial_) return;
+    Channel& line = channel();
+    line.call.store(call, std::memory_order_relaxed);
+    line.trial_step.store(step, std::memory_order_relaxed);
+    line.start.store(start, std::memory_order_relaxed);
+  }
+
+  void entering_trial(const harness::TrialKey& key, const harness::TrialPlace& place) override {
+    // In turns: the watchdog may be reading the other.
+    static std::array<std::array<char, harness::kMostLabelBytes>, 2> fields;
+    static std::size_t turn = 0;
+    auto& next = fields.at(++turn % fields.size());
+    harness::write_trial_fields(next, key, place);
+    channel().trial_fields = next.data();
+    is_after_trial_ = false;
+    if (is_witness_) last_witness_ = key;
+  }
+
+  // A witness that has spoilt the heap may bring the job down at any later time, and answers for
+  // it.
+  void leaving_trial() override {
+    channel().start = 0;
+    if (is_witness_) {
+      channel().trial_step = harness::TrialStep::clean_up;
+      is_after_trial_ = true;
+    } else {
+      channel().trial_fields = "";
+    }
+  }
+
+  // The place means nothing in the next case.
+  void leaving_case() {
+    if (last_witness_) entering_trial(harness::TrialKey(*last_witness_), {});
+  }
+
+  void announce_trial() override {
+    Channel::Label memory{};
+    channel().send(Record::Kind::trial, channel().label(memory));
   }
 
   void found(const harness::Problem& problem) override {
@@ -51,7 +92,7 @@ class ChannelUplink : public harness::Uplink {
   }
 
   void renew_deadline() override {
-    watchdog_.renew();
+    watchdog_.renew(trial_seconds_);
     if (channel().rank != 0 || monotonic_seconds() < renewed_ + kSecondsBetweenRenewals) return;
     renewed_ = monotonic_seconds();
     channel().send(Record::Kind::alive);
@@ -66,6 +107,10 @@ class ChannelUplink : public harness::Uplink {
 
  private:
   Watchdog& watchdog_;
+  double trial_seconds_;
+  bool is_witness_;
+  bool is_after_trial_ = is_witness_ && *channel().trial_fields != '\0';
+  std::optional<harness::TrialKey> last_witness_;
   double renewed_ = 0;
   bool doomed_ = false;
 };
@@ -85,13 +130,13 @@ void check_needs(harness::Context& t, const harness::Needs& needs) {
 
 }  // namespace
 
-RankResult run_case(const harness::Case& test, const harness::Settings& settings, int size,
-                    Watchdog& watchdog) {
+RankResult run_case(const harness::Case& test, const harness::JobSpec& spec,
+                    const harness::Progress& progress, int size, Watchdog& watchdog) {
   PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
 
-  ChannelUplink uplink(watchdog);
-  harness::Context t(channel().rank, size, settings, uplink, test.id);
+  ChannelUplink uplink(watchdog, spec.trials);
+  harness::Context t(channel().rank, size, spec.settings, uplink, test.id, spec.trials, progress);
   std::optional<harness::Problem> escaped;
   try {
     check_needs(t, test.needs);
@@ -99,11 +144,12 @@ RankResult run_case(const harness::Case& test, const harness::Settings& settings
   } catch (const harness::LeaveCase&) {  // NOLINT(bugprone-empty-catch): the outcome says why
   } catch (const std::exception& error) {
     escaped = harness::Problem::of(
-        harness::Status::error, harness::call_of_label(channel().call.load()),
+        harness::Status::error, {harness::function_in(channel().call.load())},
         "the case threw an exception", {ProblemKind::setup, error.what()}, {t.rank()});
     uplink.found(*escaped);
   }
 
+  uplink.leaving_case();
   RankResult result{t.outcome(), t.victims()};
   if (escaped) result.outcome.add(*escaped);
   if (result.victims.contains(t.rank())) uplink.die(result.outcome, 0);

@@ -23,10 +23,11 @@ pid_t worker_pid = 0;
 
 void send_death(std::string_view how) {
   if (getpid() != worker_pid) return;
-  std::array<char, harness::kMostLabelBytes + 100> text{};
-  const auto written = fmt::format_to_n(text.data(), text.size(), "{}{}{}", how, harness::kHowEnds,
-                                        channel().call.load());
-  channel().send(Record::Kind::died, {text.data(), written.out});
+  Channel::Label text{};
+  const std::size_t lead = how.copy(text.data(), how.size()) + 1;
+  text[lead - 1] = harness::kHowEnds;
+  const std::string_view label = channel().label(std::span(text).subspan(lead));
+  channel().send(Record::Kind::died, {text.data(), lead + label.size()});
 }
 
 void on_fatal_signal(int number, siginfo_t* details, void* context) {
@@ -88,7 +89,7 @@ void report_unordered_death() {
     sigaction(number, &action, &library_handlers.at(number));
   }
   std::atexit([] {
-    if (!channel().job_finished) send_death("called exit()");
+    if (!channel().job_finished) send_death(harness::kCalledExit);
   });
 }
 

@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,9 +20,18 @@ struct Channel {
   std::string token;
   std::atomic<int> rank = -1;
   std::atomic<int> step = harness::kInitStep;
-  std::atomic<const char*> call = "MPI_Init";  // as of harness::call_label()
+  std::atomic<const char*> call = "MPI_Init";
+  std::atomic<const char*> trial_fields = "";
+  std::atomic<harness::TrialStep> trial_step = harness::TrialStep::set_up;
+  std::atomic<int> start = 0;
   std::atomic<bool> job_finished = false;
   std::atomic<bool> step_finished = false;
+
+  // Where the rank is, as of harness::write_label(). Safe in a handler.
+  using Label = std::array<char, 2 * harness::kMostLabelBytes>;
+  std::string_view label(std::span<char> to) const {
+    return harness::write_label(to, call, trial_fields, trial_step, start);
+  }
 
   // In place: if the driver is on this host, sends it this rank's records and output from now on.
   void connect_to_driver();

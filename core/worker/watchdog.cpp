@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <limits>
+#include <utility>
 
 #include "core/support/clock.hpp"
 #include "core/support/files.hpp"
@@ -19,14 +20,16 @@ constexpr double kSecondsBeforeGivingUp = 10;
 
 void report_position() {
   const Channel& line = channel();
+  Channel::Label memory{};
+  const std::string_view label = line.label(memory);
   if (line.step_finished) {
     line.send(harness::Record::Kind::waiting);
   } else if (line.fd >= 0) {
-    line.send(harness::Record::Kind::late, line.call.load());
+    line.send(harness::Record::Kind::late, label);
   } else {
     write_all(line.launchers_errors,
               fmt::format("commtest: rank {} is past its deadline, in or after {}\n",
-                          line.rank.load(), harness::text_of_label(line.call.load())));
+                          line.rank.load(), harness::read_label(label).text));
   }
 }
 
@@ -52,8 +55,9 @@ void Watchdog::allow(double seconds) {
   changed_.notify_one();
 }
 
-void Watchdog::renew() {
+void Watchdog::renew(double seconds) {
   const std::lock_guard lock(mutex_);
+  if (seconds > 0 && std::exchange(allowed_, seconds) > seconds) changed_.notify_one();
   deadline_ = monotonic_seconds() + allowed_;
   reported_ = false;
 }

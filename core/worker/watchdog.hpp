@@ -16,7 +16,7 @@ class Watchdog {
   ~Watchdog();
 
   void allow(double seconds);  // from now
-  void renew();                // as many as last time
+  void renew(double seconds);  // the same, but cheap; with 0, as many as last time
   bool expired();
 
  private:

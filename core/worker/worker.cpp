@@ -10,6 +10,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "core/mpi/yielding.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_file.hpp"
@@ -76,6 +77,9 @@ class Worker {
   int run(harness::Catalogue catalogue) {
     initialise();
     if (!spec_.roll_call.empty()) call_roll(case_named(spec_.roll_call, catalogue(spec_.settings)));
+    // A witness job is short, and runs beside others: asking would take longer than its trials.
+    std::optional<mpi::Yielding> yielding;
+    if (!spec_.trials.witness_of.empty()) yielding.emplace(mpi::Yielding::Always());
     Tree tree(watchdog_);
     if (role_ != WorkerRole::launched) share_spec(tree);
     if (spec_.bytes_on_input > 0) fetch_spec(tree);
@@ -84,8 +88,9 @@ class Worker {
     for (const auto& step : spec_.steps) {
       const harness::Case test = case_named(step.case_id, cases);
       begin_step(tree, step.timeout_seconds, "");
-      run_step(tree, test);
+      run_step(tree, test, step.progress);
     }
+    yielding.reset();
     finalise(tree);
     return 0;
   }
@@ -98,11 +103,12 @@ class Worker {
     if (!spec_.token.empty()) channel().fd = STDOUT_FILENO;
     watchdog_.allow(spec_.start_seconds);
     // All ranks of the user's own job must ask alike, and only rank 0 knows the cases.
-    if (int provided = 0; spec_.threads || role_ != WorkerRole::launched) {
-      MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-    } else {
-      MPI_Init(nullptr, nullptr);
-    }
+    int provided = 0;
+    const int code = spec_.threads || role_ != WorkerRole::launched
+                         ? MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided)
+                         : MPI_Init(nullptr, nullptr);
+    if (code != MPI_SUCCESS)
+      throw std::runtime_error(fmt::format("MPI_Init returned the error code {}", code));
     int rank = 0;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &size_);
@@ -116,7 +122,7 @@ class Worker {
                                         : spec_.steps.front().timeout_seconds);
     if (channel().rank == 0) channel().send(Record::Kind::start);
     const double started = monotonic_seconds();
-    roll_call_ = run_case(test, spec_.settings, size_, watchdog_);
+    roll_call_ = run_case(test, spec_, {}, size_, watchdog_);
     roll_call_seconds_ = monotonic_seconds() - started;
     channel().step = harness::kInitStep;
     watchdog_.allow(spec_.start_seconds);
@@ -150,8 +156,9 @@ class Worker {
     if (tree.is_root()) channel().send(hello);
     std::string hosts = std::to_string(hello.hosts.size());
     tree.broadcast(hosts);
-    std::erase_if(spec_.settings.avoided,
-                  [&](const auto& call) { return call.min_hosts > std::stoi(hosts); });
+    std::erase_if(spec_.trials.expected, [&](const harness::Expectation& expectation) {
+      return !expectation.shows_in({size_, std::stoi(hosts)});
+    });
   }
 
   // The start is in the journal before any rank goes ahead, so that a crash has a name.
@@ -160,6 +167,7 @@ class Worker {
       watchdog_.allow(seconds);
       ++channel().step;
       channel().call = call;
+      if (*call != '\0') channel().trial_step = harness::TrialStep::finalize;
       channel().step_finished = false;
     };
     if (tree.is_root()) {
@@ -172,10 +180,10 @@ class Worker {
     if (channel().step == 0) unlink_shared_files();
   }
 
-  void run_step(Tree& tree, const harness::Case& test) {
+  void run_step(Tree& tree, const harness::Case& test, const harness::Progress& progress) {
     const double started = monotonic_seconds() - std::exchange(roll_call_seconds_, 0);
     RankResult result = roll_call_ ? *std::exchange(roll_call_, {})
-                                   : run_case(test, spec_.settings, size_, watchdog_);
+                                   : run_case(test, spec_, progress, size_, watchdog_);
     channel().step_finished = true;
     Record end{.kind = Record::Kind::end, .outcome = std::move(result.outcome)};
     // After MPI_Finalize there is no tree, so each rank speaks for itself.
@@ -189,7 +197,8 @@ class Worker {
 
   void finalise(Tree& tree) {
     begin_step(tree, spec_.finalize_seconds, "MPI_Finalize");
-    if (!finalised()) MPI_Finalize();
+    // A job without cases tests nothing, so no layer is to decide how the user's launcher exits.
+    if (!finalised()) spec_.steps.empty() ? PMPI_Finalize() : MPI_Finalize();
     channel().job_finished = true;
     if (output_) output_->discard();
     // In place the driver hears each rank of its own host, and takes a silent end for a death.

@@ -1,5 +1,4 @@
 // Seeded sequences of calls, held against a map of what each object must hold.
-#include <algorithm>
 #include <map>
 #include <random>
 
@@ -12,7 +11,8 @@ namespace {
 // Every rank takes the same steps, since duplicating and freeing are collective.
 class Walk {
  public:
-  explicit Walk(Probe& p) : p_(p), random_(p.context().settings().seed) {
+  Walk(Probe& p, bool overwrites)
+      : p_(p), overwrites_(overwrites), random_(p.context().settings().seed) {
     stack_.push_back({&p.make()});
     for (const Copy copy : {Copy::null_fn, Copy::dup_fn, Copy::invert, Copy::zero, Copy::decline}) {
       keys_.push_back(&p.create_key(copy));
@@ -27,7 +27,7 @@ class Walk {
       duplicate(entry);
     } else if (choice == 1) {
       free_newest();
-    } else if (entry.held.contains(&key) && (choice < 12 || !entry.is_highest(key))) {
+    } else if (entry.held.contains(&key) && (choice < 12 || !overwrites_)) {
       p_.remove(*entry.object, key, entry.take(key));
     } else {
       const Value value = choice % 8 == 0 ? 0 : p_.new_value();
@@ -41,13 +41,6 @@ class Walk {
   struct Entry {
     Object* object;
     std::map<const Key*, Value> held;
-
-    // Only such a key is overwritten. MPICH loses track of the others, which the case
-    // overwrite-among-others shows; here that would hide every later step.
-    bool is_highest(const Key& key) const {
-      return std::ranges::none_of(held,
-                                  [&](auto& other) { return other.first->keyval > key.keyval; });
-    }
 
     // Forgets the attribute, and returns the callback that its deletion must run.
     CallbackRuns take(const Key& key) {
@@ -93,15 +86,26 @@ class Walk {
   }
 
   Probe& p_;
+  bool overwrites_;
   std::mt19937_64 random_;
   std::vector<const Key*> keys_;
   std::vector<Entry> stack_;
 };
 
-void random_walk(Probe& p) {
-  const int steps = p.context().settings().thorough ? 2000 : 100;
-  Walk walk(p);
-  for (int i = 0; i < steps; ++i) walk.step();
+// A value is replaced in two ways: by setting it again, and by deleting it first. What the first
+// leaves on a predefined object by mistake would meet every later case.
+void random_walks(harness::Context& t, const Family& family) {
+  const int steps = t.settings().thorough ? 2000 : 100;
+  for (const bool overwrites : {false, true}) {
+    const auto scope = t.with("values", overwrites ? "overwritten" : "deleted first");
+    on_each_shape(
+        family,
+        [&](Probe& p) {
+          Walk walk(p, overwrites);
+          for (int i = 0; i < steps; ++i) walk.step();
+        },
+        overwrites ? Objects::freeable : Objects::all)(t);
+  }
 }
 
 }  // namespace
@@ -114,7 +118,7 @@ harness::Cases random_walk_cases() {
                          "Any sequence of set, delete, duplicate and free gives the values and "
                          "callbacks that the rules predict.",
                      .source = family->source,
-                     .run = on_each_shape(*family, random_walk)});
+                     .run = [family](harness::Context& t) { random_walks(t, *family); }});
   }
   return cases;
 }

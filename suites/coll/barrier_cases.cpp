@@ -25,7 +25,9 @@ void for_each_latecomer(Context& t, const std::function<void(MPI_Comm, const Try
       const RankSet members = comm.members();
       const int size = members.size();
       body(comm.comm, [&](const char* call, const Barrier& barrier) {
-        if (t.avoids([&] { return harness::Call{call}; })) return;
+        auto trial = t.admit(members, {call, {{"ranks", size}}});
+        if (!trial) return;
+        trial->enter();
         for (const int index : std::set{0, 1 % size, size / 2, size - 1})
           check_with_latecomer(t, comm, news, members.at(index), call, barrier);
       });

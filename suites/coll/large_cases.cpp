@@ -33,12 +33,12 @@ constexpr Limit kLimits[] = {
 
 void past_limit(Context& t, const Communicator& pair, const Collective& collective,
                 const Limit& limit) {
-  Sweeper sweeper(t, pair, "a communicator of 2 ranks");
+  CollectiveSweep sweep(t, pair, "a communicator of 2 ranks");
   for (const Function& form : forms_in_library(collective)) {
     const bool is_wanted = form.mode == Mode::blocking || t.settings().thorough ||
                            (form.mode == Mode::nonblocking && !limit.large_count);
     if (form.large_count != limit.large_count || !is_wanted) continue;
-    Trial trial = sweeper.draw(form, typing_named(limit.typing), {limit.units});
+    Trial trial = sweep.draw(form, typing_named(limit.typing), {limit.units});
     if (collective.pattern == Pattern::broadcast && !limit.large_count) {
       trial.typing = &typing_named("doubles");
       trial.units = kTwoGiB / trial.typing->unit + kOverhang;
@@ -50,7 +50,7 @@ void past_limit(Context& t, const Communicator& pair, const Collective& collecti
     trial.in_place = collective.pattern == Pattern::alltoall
                          ? limit.large_count
                          : collective.pattern != Pattern::broadcast && form.mode == Mode::blocking;
-    sweeper.run(trial);
+    sweep.run(trial);
   }
 }
 

@@ -14,8 +14,8 @@ struct Message {
   int slot;
 };
 
-Message message_on(Edge edge, const Party& party, const Trial& trial, bool sends) {
-  const Message whole = {sends ? party.me : edge.peer, sends ? edge.peer : party.me, edge.slot};
+Message message_on(Edge edge, const Peers& peers, const Trial& trial, bool sends) {
+  const Message whole = {sends ? peers.me : edge.peer, sends ? edge.peer : peers.me, edge.slot};
   switch (trial.function.collective->pattern) {
     case Pattern::broadcast:
       return {};
@@ -35,11 +35,11 @@ std::int64_t seed_for(Message message, const Trial& trial) {
 }
 
 // In place, two ranks must exchange equal amounts.
-std::int64_t units_of(Message message, const Party& party, const Trial& trial) {
+std::int64_t units_of(Message message, const Peers& peers, const Trial& trial) {
   const Collective& collective = *trial.function.collective;
   if (collective.send == Counts::one && collective.receive == Counts::one) {
     // The two directions between groups need not carry the same, or both anything.
-    const Ranks& first = std::min(party.groups.local, party.groups.remote);
+    const Ranks& first = std::min(peers.groups.local, peers.groups.remote);
     if (collective.has_root() || std::ranges::count(first, message.from) == 0) return trial.units;
     return trial.spread == Spread::holes ? 0
                                          : trial.units + (trial.spread == Spread::growing ? 3 : 0);
@@ -85,15 +85,15 @@ void place(Layout& layout, Counts counts, Spread spread, bool has_gaps) {
 
 }  // namespace
 
-Layout lay_out(const Party& party, const Trial& trial, bool sends) {
+Layout lay_out(const Peers& peers, const Trial& trial, bool sends) {
   const Collective& collective = *trial.function.collective;
   const Counts counts = sends ? collective.send : collective.receive;
   const Pattern pattern = collective.pattern;
   const bool has_many = pattern == Pattern::alltoall ||
                         (pattern != Pattern::broadcast && sends == (pattern == Pattern::scatter));
   // The two ends of a broadcast differ as they are, and a swap would make them alike.
-  const bool has_two_ends = pattern == Pattern::broadcast && party.groups.members().size() == 2;
-  const bool swaps_forms = trial.mixed && party.me % 2 == 1 && !has_two_ends;
+  const bool has_two_ends = pattern == Pattern::broadcast && peers.groups.members().size() == 2;
+  const bool swaps_forms = trial.mixed && peers.me % 2 == 1 && !has_two_ends;
   const auto describe = [&](std::int64_t units, std::size_t block) {
     const bool is_swapped = swaps_forms != (counts == Counts::w && block % 2 == 1);
     const Form& form = sends != is_swapped ? trial.typing->send : trial.typing->receive;
@@ -102,10 +102,10 @@ Layout lay_out(const Party& party, const Trial& trial, bool sends) {
                                        (trial.mixed || collective.send == collective.receive)));
   };
 
-  Layout layout = {!has_many ? Edges{{party.me}} : sends ? party.destinations : party.sources};
+  Layout layout = {!has_many ? Edges{{peers.me}} : sends ? peers.destinations : peers.sources};
   for (const Edge edge : layout.edges) {
-    const Message message = message_on(edge, party, trial, sends);
-    const auto [type, count] = describe(units_of(message, party, trial), layout.blocks.size());
+    const Message message = message_on(edge, peers, trial, sends);
+    const auto [type, count] = describe(units_of(message, peers, trial), layout.blocks.size());
     layout.blocks.push_back(elements_of(*type, count, seed_for(message, trial)));
     layout.counts.push_back(count);
     layout.types.push_back(type);
@@ -121,10 +121,10 @@ Layout lay_out(const Party& party, const Trial& trial, bool sends) {
   return layout;
 }
 
-Blocks as_sent(const Layout& layout, const Party& party, const Trial& trial) {
+Blocks as_sent(const Layout& layout, const Peers& peers, const Trial& trial) {
   Blocks blocks = layout.blocks;
   for (std::size_t i = 0; i < blocks.size(); ++i)
-    blocks[i].seed = seed_for(message_on(layout.edges[i], party, trial, true), trial);
+    blocks[i].seed = seed_for(message_on(layout.edges[i], peers, trial, true), trial);
   return blocks;
 }
 

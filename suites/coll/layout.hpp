@@ -16,9 +16,9 @@ struct Layout {
   std::vector<const Model*> types;
 };
 
-Layout lay_out(const Party& party, const Trial& trial, bool sends);
+Layout lay_out(const Peers& peers, const Trial& trial, bool sends);
 
 // The blocks of a receive buffer, with the data that goes out from there in place.
-Blocks as_sent(const Layout& layout, const Party& party, const Trial& trial);
+Blocks as_sent(const Layout& layout, const Peers& peers, const Trial& trial);
 
 }  // namespace commtest::suites::coll

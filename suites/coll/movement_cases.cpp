@@ -23,48 +23,41 @@ Functions forms_where(const Collective& collective, const std::function<bool(Mod
   return forms;
 }
 
-void across_sizes(Sweeper& sweeper, const Collective& collective) {
+void across_sizes(CollectiveSweep& sweep, const Collective& collective) {
   const Functions forms = forms_in_library(collective);
-  sweeper.every_root(forms);
-  sweeper.sweep(forms, all_typings(), kShortAmounts);
-  sweeper.each(forms, all_typings(), kMiddleAmounts);
+  sweep.every_root(forms);
+  sweep.cover(forms, all_typings(), kShortAmounts);
+  sweep.each(forms, all_typings(), kMiddleAmounts);
 }
 
-void at_megabytes(Context& t, Sweeper& sweeper, const Collective& collective) {
+void at_megabytes(Context& t, CollectiveSweep& sweep, const Collective& collective) {
   Functions forms = forms_in_library(collective);
   if (collective.pattern == Pattern::broadcast || t.settings().thorough)
-    sweeper.each(forms, cheap_typings(),
-                 {{0, 128_KiB}, {1, 512_KiB}, {0, 1_MiB}, {3, 2_MiB}, {0, 4_MiB}});
+    sweep.each(forms, cheap_typings(),
+               {{0, 128_KiB}, {1, 512_KiB}, {0, 1_MiB}, {3, 2_MiB}, {0, 4_MiB}});
   std::erase_if(forms, [](const Function& form) { return form.large_count; });
-  sweeper.each(forms, cheap_typings(), {{1, 128_KiB}, {1, 300_KiB}});
-  sweeper.each({forms.front()}, cheap_typings(), {{3, 1_MiB}});
+  sweep.each(forms, cheap_typings(), {{1, 128_KiB}, {1, 300_KiB}});
+  sweep.each({forms.front()}, cheap_typings(), {{3, 1_MiB}});
 }
 
-void survey(Sweeper& sweeper, const Functions& forms) {
-  sweeper.every_root(forms);
-  sweeper.each(forms, all_typings(), kFewAmounts);
+void survey(CollectiveSweep& sweep, const Functions& forms) {
+  sweep.every_root(forms);
+  sweep.each(forms, all_typings(), kFewAmounts);
 }
 
-// A blocking call has overrun the heap here, so those come last, where they spoil no others.
 void on_one_process(Context& t, const Collective& collective) {
-  sweep_on(t, shape::self(), [&](Sweeper& self) {
-    for (const bool blocks : {false, true}) {
-      self.sweep(
-          forms_where(collective, [=](Mode mode) { return (mode == Mode::blocking) == blocks; }),
-          all_typings(), kFewAmounts);
-    }
+  sweep_on(t, shape::self(), [&](CollectiveSweep& self) {
+    self.cover(forms_in_library(collective), all_typings(), kFewAmounts);
   });
 }
 
 void on_intracommunicators(Context& t, const Collective& collective) {
-  constexpr int kLargest = 8;
   std::vector<CommShape> shapes = {shape::duplicate_of(shape::odd_first())};
-  for (int size = 2; size <= std::min(t.size() - 1, kLargest); ++size)
-    shapes.push_back(shape::blocks_of(size));
+  for (const int size : shape::smaller_sizes(t.size())) shapes.push_back(shape::blocks_of(size));
   for (const CommShape& one : shapes) {
-    sweep_on(t, one, [&](Sweeper& sweeper) {
-      survey(sweeper, forms_in_library(collective));
-      sweeper.each(forms_in_library(collective), cheap_typings(), {{1, 40_KiB}});
+    sweep_on(t, one, [&](CollectiveSweep& sweep) {
+      survey(sweep, forms_in_library(collective));
+      sweep.each(forms_in_library(collective), cheap_typings(), {{1, 40_KiB}});
     });
   }
 }
@@ -73,9 +66,9 @@ void on_intercommunicators(Context& t, const Functions& forms) {
   for (const int low : std::set{1, t.size() / 2}) {
     CommShape inter = low == 1 ? shape::inter(low) : shape::duplicate_of(shape::inter(low));
     inter.name = fmt::format("an intercommunicator of {} and {} ranks", low, t.size() - low);
-    sweep_on(t, inter, [&](Sweeper& sweeper) {
-      survey(sweeper, forms);
-      sweeper.each(forms, cheap_typings(), {{1, 70_KiB}});
+    sweep_on(t, inter, [&](CollectiveSweep& sweep) {
+      survey(sweep, forms);
+      sweep.each(forms, cheap_typings(), {{1, 70_KiB}});
     });
   }
 }
@@ -85,32 +78,32 @@ void with_mixed_types(Context& t, const Collective& collective) {
   const Functions forms = forms_in_library(collective);
   const Typings unlike =
       typings_named({"pairs to ints", "ints to one element", "long runs", "shifted"});
-  sweep_on(t, shape::duplicate_of(shape::world()), [&](Sweeper& sweeper) {
-    sweeper.mix_types();
-    sweeper.sweep(forms, unlike, {{0}, {1}, {5}, {0, 1_KiB}, {0, 4_KiB}, {1, 16_KiB}});
-    sweeper.each(forms, unlike, {{1, 160_KiB}});
+  sweep_on(t, shape::duplicate_of(shape::world()), [&](CollectiveSweep& sweep) {
+    sweep.mix_types();
+    sweep.cover(forms, unlike, {{0}, {1}, {5}, {0, 1_KiB}, {0, 4_KiB}, {1, 16_KiB}});
+    sweep.each(forms, unlike, {{1, 160_KiB}});
     for (std::int64_t bytes = 16; bytes <= 64_KiB; bytes *= 2)
-      sweeper.each({forms.front()}, {unlike.front()}, {{0, bytes}});
+      sweep.each({forms.front()}, {unlike.front()}, {{0, bytes}});
   });
   if (t.size() == 1) return;
-  sweep_on(t, shape::inter(t.size() / 2), [&](Sweeper& sweeper) {
-    sweeper.mix_types();
+  sweep_on(t, shape::inter(t.size() / 2), [&](CollectiveSweep& sweep) {
+    sweep.mix_types();
     for (const Typing* typing : unlike)
-      sweeper.each(forms_where(collective, [](Mode mode) { return mode != Mode::persistent; }),
-                   {typing}, {{1}, {2}, {5}, {9}});
+      sweep.each(forms_where(collective, [](Mode mode) { return mode != Mode::persistent; }),
+                 {typing}, {{1}, {2}, {5}, {9}});
   });
 }
 
 void with_holes_in_place(Context& t, const Collective& collective) {
-  sweep_on(t, shape::duplicate_of(shape::world()), [&](Sweeper& sweeper) {
+  sweep_on(t, shape::duplicate_of(shape::world()), [&](CollectiveSweep& sweep) {
     for (const Function& form : forms_in_library(collective)) {
       for (const Spread spread : {Spread::holes, Spread::few}) {
         for (int turn = 0; turn < 12; ++turn) {
           Trial trial =
-              sweeper.draw(form, typings()[turn], turn % 2 == 0 ? Amount{1, 9_KiB} : Amount{3});
+              sweep.draw(form, typings()[turn], turn % 2 == 0 ? Amount{1, 9_KiB} : Amount{3});
           trial.in_place = true;
           trial.spread = spread;
-          sweeper.run(trial);
+          sweep.run(trial);
         }
       }
     }
@@ -121,9 +114,9 @@ void on_topologies(Context& t, const Collective& collective,
                    std::initializer_list<Topology> topologies) {
   const Functions forms = forms_in_library(collective);
   for (const Topology topology : topologies) {
-    sweep_on(t, topology, [&](Sweeper& sweeper) {
-      sweeper.sweep(forms, all_typings(), {{1}, {6}});
-      sweeper.each(forms, cheap_typings(), {{0}, {1, 5_KiB}, {1, 70_KiB}});
+    sweep_on(t, topology, [&](CollectiveSweep& sweep) {
+      sweep.cover(forms, all_typings(), {{1}, {6}});
+      sweep.each(forms, cheap_typings(), {{0}, {1, 5_KiB}, {1, 70_KiB}});
     });
   }
 }
@@ -164,10 +157,10 @@ void add_group_cases(const Collective& collective, harness::Cases& cases) {
           " is right for blocks up to 64 KiB, at every root, in place or not, "
           "with different datatypes of one signature, and writes nothing else.",
       [one](Context& t) {
-        sweep_on(t, shape::world(), [&](Sweeper& world) { across_sizes(world, *one); });
+        sweep_on(t, shape::world(), [&](CollectiveSweep& world) { across_sizes(world, *one); });
       });
   add(".megabytes", name + " is right for buffers of several MiB.", [one](Context& t) {
-    sweep_on(t, shape::world(), [&](Sweeper& world) { at_megabytes(t, world, *one); });
+    sweep_on(t, shape::world(), [&](CollectiveSweep& world) { at_megabytes(t, world, *one); });
   });
   harness::Case& self = add(".self", name + " is right on one process.",
                             [one](Context& t) { on_one_process(t, *one); });
@@ -200,14 +193,20 @@ void add_group_cases(const Collective& collective, harness::Cases& cases) {
 }
 
 void with_empty_types(Context& t) {
-  sweep_on(t, shape::duplicate_of(shape::world()), [&](Sweeper& sweeper) {
+  sweep_on(t, shape::duplicate_of(shape::world()), [&](CollectiveSweep& sweep) {
     for (const Collective& collective : collectives()) {
       if (collective.is_among_neighbours()) continue;
       for (const Function& form : forms_in_library(collective)) {
         for (const Typing* typing : empty_typings()) {
-          sweeper.each({form}, {typing}, {{1}, {3}});
-          // A rank that took part where others did not would leave a message behind.
-          sweeper.each({form}, typings_named({"ints"}), {{2}});
+          for (const Amount amount : {Amount{1}, Amount{3}}) {
+            const Trial empty = sweep.draw(form, *typing, amount);
+            const Trial next = sweep.draw(form, typing_named("ints"), {2});
+            const auto stage = sweep.begin(empty.key(sweep.peers()));
+            if (!stage) continue;
+            Exchange(*stage, sweep.peers(), empty).perform();
+            // A rank that took part where others did not would leave a message behind.
+            Exchange(*stage, sweep.peers(), next).perform();
+          }
         }
       }
     }

@@ -8,51 +8,53 @@
 #include "core/mpi/comms.hpp"
 #include "suites/coll/sweep.hpp"
 #include "suites/coll/topics.hpp"
-#include "suites/kit/performance.hpp"
 
 namespace commtest::suites::coll {
 namespace {
 
 using harness::Context;
 
-// It stores no trial, since the program for it alone might pass.
 struct Pending {
-  Pending(Context& t, const Party& party, const Trial& trial)
-      : stage(t, trial.arguments(party)), exchange(stage, party, trial) {}
+  Pending(std::unique_ptr<LiveStage> its_stage, const Peers& peers, const Trial& trial)
+      : stage(std::move(its_stage)), exchange(*stage, peers, trial) {}
 
-  MPI_Request& request() { return stage.variable<MPI_Request>(Exchange::request()); }
+  MPI_Request& request() const { return stage->variable<MPI_Request>(Exchange::request()); }
 
-  Performance stage;
+  std::unique_ptr<LiveStage> stage;
   Exchange exchange;
 };
 using Flight = std::deque<Pending>;
 
 // On the world and on a graph, with the functions of this mode that each allows.
-void for_each_sweeper(Context& t, Mode mode,
-                      const std::function<void(Sweeper&, const Functions&)>& body) {
+void for_each_sweep(Context& t, Mode mode,
+                    const std::function<void(CollectiveSweep&, const Functions&)>& body) {
   for (const bool among_neighbours : {false, true}) {
     Functions functions;
     for (const Collective& collective : collectives()) {
       if (collective.is_among_neighbours() == among_neighbours)
         functions.push_back({&collective, mode});
     }
-    const auto sweep = [&](Sweeper& sweeper) { body(sweeper, functions); };
-    if (among_neighbours) sweep_on(t, Topology::directed_graph, sweep);
-    if (!among_neighbours) sweep_on(t, shape::duplicate_of(shape::world()), sweep);
+    const auto run = [&](CollectiveSweep& sweep) { body(sweep, functions); };
+    if (among_neighbours) sweep_on(t, Topology::directed_graph, run);
+    if (!among_neighbours) sweep_on(t, shape::duplicate_of(shape::world()), run);
   }
 }
 
 // Each function twice in a row, so that two of a kind could be mixed up. With one typing, the two
 // differ in nothing but their data and their roots.
-Flight flight_of(Context& t, Sweeper& sweeper, const Functions& functions, const Typings& typings,
+Flight flight_of(CollectiveSweep& sweep, const Functions& functions, const Typings& typings,
                  Amount amount) {
   Flight flight;
+  std::size_t turn = 0;
   for (const Function& function : functions) {
-    const Typing& typing = *typings[flight.size() / 2 % typings.size()];
+    const Typing& typing = *typings[turn++ % typings.size()];
     for (int twin = 0; twin < 2; ++twin) {
-      Trial trial = sweeper.draw(function, typing, amount);
+      Trial trial = sweep.draw(function, typing, amount);
       trial.in_place = trial.in_place && typings.size() > 1;
-      if (!sweeper.avoids(trial)) flight.emplace_back(t, sweeper.party(), trial);
+      harness::TrialKey key = trial.key(sweep.peers());
+      key.stored.clear();  // a program for it alone might pass
+      if (auto stage = sweep.begin(std::move(key)))
+        flight.emplace_back(std::move(stage), sweep.peers(), trial);
     }
   }
   return flight;
@@ -65,21 +67,21 @@ void finish_in_own_order(Context& t, Flight& flight) {
 }
 
 void several_in_flight(Context& t) {
-  for_each_sweeper(t, Mode::nonblocking, [&](Sweeper& sweeper, const Functions& functions) {
+  for_each_sweep(t, Mode::nonblocking, [&](CollectiveSweep& sweep, const Functions& functions) {
     for (const Amount amount : {Amount{2}, Amount{3}, Amount{1, 40_KiB}}) {
-      Flight flight =
-          flight_of(t, sweeper, functions,
-                    amount.units == 2 ? typings_named({"ints"}) : cheap_typings(), amount);
+      Flight flight = flight_of(
+          sweep, functions, amount.units == 2 ? typings_named({"ints"}) : cheap_typings(), amount);
       for (Pending& pending : flight) pending.exchange.start();
-      sweeper.each({{functions.front().collective}}, cheap_typings(), {amount});
+      sweep.each({{functions.front().collective}}, cheap_typings(), {amount});
       finish_in_own_order(t, flight);
     }
   });
 }
 
 void started_together(Context& t) {
-  for_each_sweeper(t, Mode::persistent, [&](Sweeper& sweeper, const Functions& functions) {
-    Flight flight = flight_of(t, sweeper, functions, cheap_typings(), {1, 1_KiB});
+  for_each_sweep(t, Mode::persistent, [&](CollectiveSweep& sweep, const Functions& functions) {
+    Flight flight = flight_of(sweep, functions, cheap_typings(), {1, 1_KiB});
+    if (flight.empty()) return;
     for (int round = 0; round < 3; ++round) {
       std::vector<MPI_Request> requests;
       for (Pending& pending : flight) {
@@ -96,13 +98,13 @@ void started_together(Context& t) {
 
 // Other types then take the freed ones' memory and handles.
 void types_freed_early(Context& t, Mode mode) {
-  for_each_sweeper(t, mode, [&](Sweeper& sweeper, const Functions& functions) {
-    Flight flight = flight_of(t, sweeper, functions, typings_named({"long runs"}), {1, 20_KiB});
-    Performance successors(t);
+  for_each_sweep(t, mode, [&](CollectiveSweep& sweep, const Functions& functions) {
+    Flight flight = flight_of(sweep, functions, typings_named({"long runs"}), {1, 20_KiB});
+    LiveStage successors(t);
     int length = 1;
     for (Pending& pending : flight) {
       if (mode == Mode::nonblocking) pending.exchange.start();
-      pending.stage.free_types();
+      pending.stage->free_types();
       successors.type(model_of(fmt::format("vector({}, 1, 2, MPI_CHAR)", ++length)));
     }
     for (Pending& pending : flight) {
@@ -115,8 +117,8 @@ void types_freed_early(Context& t, Mode mode) {
 
 // Rank by rank: one that waited for the others in its call would never let the next begin.
 void starting_is_local(Context& t) {
-  for_each_sweeper(t, Mode::nonblocking, [&](Sweeper& sweeper, const Functions& functions) {
-    Flight flight = flight_of(t, sweeper, functions, cheap_typings(), {1, 20_KiB});
+  for_each_sweep(t, Mode::nonblocking, [&](CollectiveSweep& sweep, const Functions& functions) {
+    Flight flight = flight_of(sweep, functions, cheap_typings(), {1, 20_KiB});
     if (t.rank() > 0)
       PMPI_Recv(nullptr, 0, MPI_INT, t.rank() - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     for (Pending& pending : flight) pending.exchange.start();
@@ -128,14 +130,14 @@ void starting_is_local(Context& t) {
 void apart_from_messages(Context& t) {
   with_communicator(t, shape::duplicate_of(shape::world()), [&](const Communicator& groups) {
     const MPI_Comm comm = groups.comm;
-    Sweeper sweeper(t, groups, "a duplicate of MPI_COMM_WORLD");
+    CollectiveSweep sweep(t, groups, "a duplicate of MPI_COMM_WORLD");
     const int rank = t.rank();
     int received = -1;
     MPI_Request request = MPI_REQUEST_NULL;
     SETUP_MPI(t, MPI_Irecv(&received, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, comm, &request));
     for (const Collective& collective : collectives()) {
       if (!collective.is_among_neighbours())
-        sweeper.each(forms_in_library(collective), typings_named({"ints"}), {{1}});
+        sweep.each(forms_in_library(collective), typings_named({"ints"}), {{1}});
     }
     CHECK_MPI(t, MPI_Barrier(comm));
     int is_matched = 0;
@@ -154,15 +156,15 @@ void on_two_communicators(Context& t) {
   const mpi::Comm first = mpi::duplicate(t, MPI_COMM_WORLD);
   const mpi::Comm second = mpi::duplicate(t, first);
   const Ranks everyone = RankSet::all(t.size()).list();
-  Sweeper one(t, {first, everyone}, "a duplicate of MPI_COMM_WORLD");
-  Sweeper other(t, {second, everyone}, "a duplicate of that");
+  CollectiveSweep one(t, {first, everyone}, "a duplicate of MPI_COMM_WORLD");
+  CollectiveSweep other(t, {second, everyone}, "a duplicate of that");
   other.draw({&collectives().front()}, typings().front(), {});  // so that the data differs
   Functions functions;
   for (const Collective& collective : collectives()) {
     if (!collective.is_among_neighbours()) functions.push_back({&collective, Mode::nonblocking});
   }
-  std::array flights = {flight_of(t, one, functions, cheap_typings(), {9}),
-                        flight_of(t, other, functions, cheap_typings(), {9})};
+  std::array flights = {flight_of(one, functions, cheap_typings(), {9}),
+                        flight_of(other, functions, cheap_typings(), {9})};
   for (const int turn : {0, 1}) {
     for (Pending& pending : flights[(turn + t.rank()) % 2]) pending.exchange.start();
   }

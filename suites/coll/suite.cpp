@@ -20,12 +20,12 @@ harness::Cases cases(const harness::Settings& settings) {
 harness::Program program_for(const kit::StoredTrial& stored) {
   const Trial trial = Trial::restore(stored);
   return transcribe(stored.ranks(), [&](Stage& stage, int rank) {
-    const Party party =
+    const Peers peers =
         stored.has("topology")
             ? make_topology(stage, stored.choice("topology", Topology::directed_graph),
                             stored.ranks(), rank)
-            : party_of(stored.communicator(stage, rank), "", stored.groups_of(rank), rank);
-    if (!party.groups.local.empty()) Exchange(stage, party, trial).perform();
+            : peers_of(stored.communicator(stage, rank), "", stored.groups_of(rank), rank);
+    if (!peers.groups.local.empty()) Exchange(stage, peers, trial).perform();
   });
 }
 

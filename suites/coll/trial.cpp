@@ -11,17 +11,17 @@ namespace {
 
 using namespace operand;
 
-Operand root_operand(const Party& party, int root) {
-  const Communicator& groups = party.groups;
+Operand root_operand(const Peers& peers, int root) {
+  const Communicator& groups = peers.groups;
   if (!groups.is_inter() || std::ranges::count(groups.remote, root) > 0)
     return number(groups.address_of(root));
-  return root == party.me ? COMMTEST_CONSTANT(MPI_ROOT) : COMMTEST_CONSTANT(MPI_PROC_NULL);
+  return root == peers.me ? COMMTEST_CONSTANT(MPI_ROOT) : COMMTEST_CONSTANT(MPI_PROC_NULL);
 }
 
-bool receives(const Party& party, const Trial& trial) {
+bool receives(const Peers& peers, const Trial& trial) {
   const Collective& collective = *trial.function.collective;
-  if (collective.pattern == Pattern::gather) return party.me == trial.root;
-  return !collective.has_root() || std::ranges::count(party.groups.peers(), trial.root) > 0;
+  if (collective.pattern == Pattern::gather) return peers.me == trial.root;
+  return !collective.has_root() || std::ranges::count(peers.groups.peers(), trial.root) > 0;
 }
 
 Operands arguments_after_buffer(Stage& stage, const Trial& trial, const Layout& layout,
@@ -62,41 +62,43 @@ Blocks with_peers(const Layout& layout, const std::function<bool(int peer)>& wan
 
 }  // namespace
 
-harness::Arguments Trial::arguments(const Party& party) const {
+harness::TrialKey Trial::key(const Peers& peers) const {
+  const Collective& collective = *function.collective;
   const Form& send = typing->send;
   const Form& receive = typing->receive;
-  harness::Arguments all = {
-      {"comm", party.name},
-      {"ranks", std::to_string(party.groups.local.size() + party.groups.remote.size())},
-      {"count", std::to_string(units)},
-      {"sendtype", typing->send.text()},
-      {"recvtype", typing->receive.text()}};
-  if (function.collective->has_root()) all["root"] = std::to_string(root);
-  if (function.collective->send != Counts::one || function.collective->receive != Counts::one)
-    all["counts"] =
-        std::array{"even", "growing", "some 0", "mostly 0", "even"}.at(static_cast<int>(spread));
-  else if (send.per_unit != receive.per_unit || send.whole != receive.whole)
-    all["counts"] = "unequal";
-  if (in_place)
-    all[function.collective->pattern == Pattern::scatter ? "recvbuf" : "sendbuf"] = "MPI_IN_PLACE";
-  return all;
-}
-
-harness::Arguments Trial::stored(const Party& party) const {
-  harness::Arguments all = party.stored;
-  all.insert({{kSweep, "collective"},
-              {"collective", function.collective->name},
-              {"mode", stored_text(function.mode)},
-              {"large count", stored_text(function.large_count)},
-              {"typing", typing->name},
-              {"units", stored_text(units)},
-              {"root", stored_text(root)},
-              {"in place", stored_text(in_place)},
-              {"spread", stored_text(spread)},
-              {"nulls", stored_text(nulls)},
-              {"mixed", stored_text(mixed)},
-              {"serial", stored_text(serial)}});
-  return all;
+  const bool are_unequal = send.per_unit != receive.per_unit || send.whole != receive.whole;
+  const bool has_counts = collective.send != Counts::one || collective.receive != Counts::one;
+  const char* const counts =
+      has_counts
+          ? std::array{"even", "growing", "some 0", "mostly 0", "even"}.at(static_cast<int>(spread))
+      : are_unequal ? "unequal"
+                    : "";
+  const bool scatters = collective.pattern == Pattern::scatter;
+  harness::TrialKey key = {function.name(),
+                           {{"count", units},
+                            {"bytes", units * typing->unit},
+                            {"counts", counts},
+                            {"sendtype", send.text()},
+                            {"recvtype", receive.text()},
+                            {"type_sizes", are_unequal ? "unequal" : "equal"},
+                            {"types", mixed ? "by rank" : "by side"},
+                            {"sendbuf", in_place && !scatters ? "MPI_IN_PLACE" : ""},
+                            {"recvbuf", in_place && scatters ? "MPI_IN_PLACE" : ""}},
+                           {{kSweep, "collective"},
+                            {"collective", collective.name},
+                            {"mode", function.mode},
+                            {"large count", function.large_count},
+                            {"typing", typing->name},
+                            {"units", units},
+                            {"root", root},
+                            {"in place", in_place},
+                            {"spread", spread},
+                            {"nulls", nulls},
+                            {"mixed", mixed},
+                            {"serial", serial}}};
+  if (collective.has_root()) key.arguments.emplace_back("root", root);
+  if (peers.topology) key.stored.emplace_back("topology", *peers.topology);
+  return key;
 }
 
 Trial Trial::restore(const StoredTrial& stored) {
@@ -117,11 +119,11 @@ const Variable& Exchange::request() {
   return variable;
 }
 
-Exchange::Exchange(Stage& stage, const Party& party, const Trial& trial)
-    : stage_(stage), party_(party), trial_(trial) {
+Exchange::Exchange(Stage& stage, const Peers& peers, const Trial& trial)
+    : stage_(stage), peers_(peers), trial_(trial) {
   const Collective& collective = *trial.function.collective;
   if (collective.pattern == Pattern::broadcast) {
-    const bool sends = party.me == trial.root;
+    const bool sends = peers.me == trial.root;
     operands_ = ((sends ? send_ : receive_) = make_side(sends)).arguments;
     operands_[1].name = "count";
     operands_[2].name = "datatype";
@@ -129,9 +131,9 @@ Exchange::Exchange(Stage& stage, const Party& party, const Trial& trial)
     operands_ = (send_ = make_side(true)).arguments;
     std::ranges::copy((receive_ = make_side(false)).arguments, std::back_inserter(operands_));
   }
-  if (collective.has_root()) operands_.push_back(root_operand(party, trial.root).as("root"));
-  operands_.push_back(party.comm.as("comm"));
-  operands_.back().shown = party.name;
+  if (collective.has_root()) operands_.push_back(root_operand(peers, trial.root).as("root"));
+  operands_.push_back(peers.comm.as("comm"));
+  operands_.back().shown = peers.name;
   if (trial.function.mode == Mode::persistent)
     operands_.push_back(COMMTEST_CONSTANT(MPI_INFO_NULL));
   if (trial.function.mode != Mode::blocking) operands_.push_back(output(request()));
@@ -143,11 +145,11 @@ Exchange::Side Exchange::make_side(bool sends) {
   const Collective& collective = *trial_.function.collective;
   const Pattern pattern = collective.pattern;
   const char* const name = pattern == Pattern::broadcast ? "buffer" : sends ? "sendbuf" : "recvbuf";
-  const bool in_place = trial_.in_place && (!collective.has_root() || party_.me == trial_.root);
+  const bool in_place = trial_.in_place && (!collective.has_root() || peers_.me == trial_.root);
   const bool is_replaced = in_place && sends == (pattern != Pattern::scatter);
   const bool is_for_root_alone =
-      pattern == (sends ? Pattern::scatter : Pattern::gather) && party_.me != trial_.root;
-  const Layout layout = lay_out(party_, trial_, sends);
+      pattern == (sends ? Pattern::scatter : Pattern::gather) && peers_.me != trial_.root;
+  const Layout layout = lay_out(peers_, trial_, sends);
 
   Side side;
   side.arguments = trial_.nulls && (is_replaced || is_for_root_alone)
@@ -160,16 +162,17 @@ Exchange::Side Exchange::make_side(bool sends) {
   side.arguments.insert(side.arguments.begin(), side.buffer.as(name));
   if (sends) {
     side.before = side.after = layout.blocks;
-  } else if (receives(party_, trial_)) {
+  } else if (receives(peers_, trial_)) {
     side.after = with_peers(layout, [](int peer) { return peer != Edge::kNobody; });
-    if (in_place) side.before = with_peers(layout, [&](int peer) { return peer == party_.me; });
-    if (in_place && pattern == Pattern::alltoall) side.before = as_sent(layout, party_, trial_);
+    if (in_place) side.before = with_peers(layout, [&](int peer) { return peer == peers_.me; });
+    if (in_place && pattern == Pattern::alltoall) side.before = as_sent(layout, peers_, trial_);
   }
   return side;
 }
 
 void Exchange::prepare() {
   ++round_;
+  if (trial_.function.mode == Mode::persistent) stage_.at_start(round_ + 1);
   for (const Side* side : {&send_, &receive_}) {
     if (side->exists) stage_.load(side->buffer, in_round(side->before, round_));
   }

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "suites/coll/collectives.hpp"
-#include "suites/coll/party.hpp"
+#include "suites/coll/peers.hpp"
 #include "suites/kit/stored_trial.hpp"
 #include "suites/kit/typing.hpp"
 
@@ -31,15 +31,14 @@ struct Trial {
   bool mixed = false;  // the ranks differ in their datatypes: odd ones swap the typing's two forms
   std::int64_t serial = 0;
 
-  harness::Arguments arguments(const Party& party) const;
-  harness::Arguments stored(const Party& party) const;
+  harness::TrialKey key(const Peers& peers) const;
   static Trial restore(const StoredTrial& stored);
 };
 
 // One rank's part in a trial, in steps, so that several can be in flight.
 class Exchange {
  public:
-  Exchange(Stage& stage, const Party& party, const Trial& trial);
+  Exchange(Stage& stage, const Peers& peers, const Trial& trial);
 
   void start();
   void finish();  // waits, unless the request is complete, and checks the buffers
@@ -67,7 +66,7 @@ class Exchange {
   Side make_side(bool sends);
 
   Stage& stage_;
-  const Party& party_;
+  const Peers& peers_;
   Trial trial_;
   Side send_;
   Side receive_;

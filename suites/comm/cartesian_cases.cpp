@@ -182,6 +182,9 @@ void reordered(Context& t) {
       PMPI_Allgather(&mine, 1, MPI_INT, places.data(), 1, MPI_INT, MPI_COMM_WORLD);
       std::erase(places, MPI_UNDEFINED);
       std::ranges::sort(places);
+      const auto placed = t.scope(
+          "",
+          {{"placed", places == RankSet::all(t.size()).list() ? "every rank once" : "otherwise"}});
       expect(t, call, "set of ranks", places, RankSet::all(product(grid.dims)).list());
     };
     mpi::Comm comm;

@@ -8,7 +8,6 @@
 #include "core/support/machine.hpp"
 #include "suites/comm/constructors.hpp"
 #include "suites/comm/topics.hpp"
-#include "suites/kit/wildcard.hpp"
 
 namespace commtest::suites::comm {
 namespace {
@@ -42,34 +41,31 @@ void expect_own_context(Context& t, const char* call, MPI_Comm parent, MPI_Comm 
 
 void copies(Context& t) {
   on_each_parent(t, [&](const Communicator& parent) {
-    for (const Copier& copier : copiers(t)) {
+    for_each_copier(t, [&](const Copier& copier) {
       const mpi::Comm copy = copier(t, parent.comm);
-      if (copy.is_null()) continue;
+      if (copy.is_null()) return;
       expect_communicator(t, copier.call, {copy, parent.local});
       expect_topology(t, copier.call, copy, copier.topology);
       expect_own_context(t, copier.call, parent.comm, copy);
       expect_comparison(t, parent.comm, copy, "MPI_CONGRUENT");
-    }
+    });
   });
 }
 
 // Each constructor on the result of each, which is freed at once.
 void copies_of_copies(Context& t) {
   with_communicator(t, shape::odd_first(), [&](const Communicator& first) {
-    for (const Copier& earlier : copiers(t)) {
+    for (const Copier& earlier : copiers()) {
       const auto scope =
           t.scope(fmt::format("on a communicator from {}", earlier.call), {{"comm", earlier.call}});
-      mpi::Comm parent = earlier(t, first.comm);
-      std::vector<mpi::Comm> children;
-      const std::vector<Copier> later = parent.is_null() ? std::vector<Copier>() : copiers(t);
-      for (const Copier& copier : later) children.push_back(copier(t, parent));
-      parent.reset();
-      for (std::size_t i = 0; i < later.size(); ++i) {
-        if (children[i].is_null()) continue;
-        expect_communicator(t, later[i].call, {children[i], first.local});
-        expect_topology(t, later[i].call, children[i],
-                        later[i].duplicates ? earlier.topology : later[i].topology);
-      }
+      for_each_copier(t, [&](const Copier& later) {
+        mpi::Comm parent = earlier(t, first.comm);
+        const mpi::Comm child = parent.is_null() ? mpi::Comm() : later(t, parent);
+        parent.reset();
+        if (child.is_null()) return;
+        expect_communicator(t, later.call, {child, first.local});
+        expect_topology(t, later.call, child, later.duplicates ? earlier.topology : later.topology);
+      });
     }
   });
 }
@@ -241,9 +237,8 @@ void freed_while_pending(Context& t) {
   std::vector<int> received(sent.size(), -1);
   std::array<MPI_Request, 2> requests{};
   std::array<MPI_Status, 2> statuses{};
-  const int source = kit::any_source_or(t, previous);
-  SETUP_MPI(t,
-            MPI_Irecv(received.data(), std::ssize(sent), MPI_INT, source, 0, comm, &requests[0]));
+  SETUP_MPI(t, MPI_Irecv(received.data(), std::ssize(sent), MPI_INT, MPI_ANY_SOURCE, 0, comm,
+                         &requests[0]));
   SETUP_MPI(t, MPI_Isend(sent.data(), std::ssize(sent), MPI_INT, (rank + 1) % t.size(), 0, comm,
                          &requests[1]));
   CHECK_MPI(t, MPI_Comm_free(comm.address()));

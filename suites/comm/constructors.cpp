@@ -25,7 +25,7 @@ mpi::Comm Copier::operator()(Context& t, MPI_Comm parent) const {
                                                                                   : MPI_COMM_NULL);
 }
 
-std::vector<Copier> copiers(Context& context) {
+std::vector<Copier> copiers() {
   std::vector<Copier> all = {
       {"MPI_Comm_dup",
        [](Context&, MPI_Comm parent, MPI_Comm* made) { return MPI_Comm_dup(parent, made); }, true},
@@ -88,10 +88,11 @@ std::vector<Copier> copiers(Context& context) {
                    },
                    true});
   }
-  std::erase_if(all, [&](const Copier& copier) {
-    return context.avoids([&] { return harness::Call{copier.call}; });
-  });
   return all;
+}
+
+void for_each_copier(Context& t, const std::function<void(const Copier&)>& body) {
+  for (const Copier& copier : copiers()) t.trial({copier.call}, [&] { body(copier); });
 }
 
 }  // namespace commtest::suites::comm

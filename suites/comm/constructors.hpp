@@ -17,7 +17,9 @@ struct Copier {
   mpi::Comm operator()(Context& t, MPI_Comm parent) const;
 };
 
-// Those that the library has, and that no known issue asks to avoid.
-std::vector<Copier> copiers(Context& context);
+std::vector<Copier> copiers();  // those that the library has
+
+// Collective over the world. Each is a trial.
+void for_each_copier(Context& t, const std::function<void(const Copier&)>& body);
 
 }  // namespace commtest::suites::comm

@@ -47,7 +47,7 @@ void expect_inter_comparison(Context& t, MPI_Comm one, MPI_Comm other, const cha
 
 void duplicated(Context& t) {
   on_each_inter(t, [&](const Communicator& inter, bool) {
-    for (const Copier& copier : copiers(t)) {
+    for (const Copier& copier : copiers()) {
       if (!copier.duplicates) continue;
       const mpi::Comm copy = copier(t, inter.comm);
       if (!expect_communicator(t, copier.call, {copy, inter.local, inter.remote}) && copy.is_null())

@@ -21,7 +21,8 @@ bool expect(Context& t, const std::string& call, const char* what, const T& obse
             const std::type_identity_t<T>& expected, ProblemKind kind = ProblemKind::wrong_value) {
   if (observed == expected) return t.passed();
   return t.fail(call, harness::shown_by(kind, fmt::format("gives a wrong {}", what), "",
-                                        harness::show(expected), harness::show(observed)));
+                                        harness::show(expected), harness::show(observed))
+                          .about(what));
 }
 
 int position_in(const Ranks& ranks, int world_rank);  // or MPI_UNDEFINED

@@ -49,15 +49,15 @@ void given_names(Context& t) {
 
 void names_stay_behind(Context& t) {
   mpi::Comm parent = mpi::duplicate(t, MPI_COMM_WORLD);
-  for (const Copier& copier : copiers(t)) {
+  for_each_copier(t, [&](const Copier& copier) {
     SETUP_MPI(t, MPI_Comm_set_name(parent, "parent"));
     mpi::Comm child = copier(t, parent);
-    if (child.is_null()) continue;
+    if (child.is_null()) return;
     expect(t, copier.call, "name", name_of(t, child), "");
     CHECK_MPI(t, MPI_Comm_set_name(child, "child"));
     expect(t, "MPI_Comm_set_name", "name of the parent", name_of(t, parent), "parent");
     parent = std::move(child);
-  }
+  });
 }
 
 struct HandlerCall {
@@ -92,7 +92,8 @@ void expect_handler(Context& t, const std::string& call, MPI_Comm comm, int hand
   // To call that one would end the job.
   if (!t.check(found.get() != MPI_ERRORS_ARE_FATAL, call,
                {ProblemKind::missing_callback,
-                "leaves MPI_ERRORS_ARE_FATAL in place of the error handler"}))
+                "leaves MPI_ERRORS_ARE_FATAL in place of the error handler", "the parent's handler",
+                "MPI_ERRORS_ARE_FATAL"}))
     return;
   handler_calls.clear();
   CHECK_SYNC_MPI(t, MPI_Comm_call_errhandler(comm, MPI_ERR_TAG));
@@ -131,11 +132,11 @@ void handlers_are_inherited(Context& t) {
     attach(t, child, note_call<2>);
     expect_handler(t, "MPI_Comm_set_errhandler on a child", parent, 1);
   };
-  for (const Copier& copier : copiers(t)) {
+  for_each_copier(t, [&](const Copier& copier) {
     const mpi::Comm child = copier(t, parent);
     if (!child.is_null()) expect_inherited(copier.call, copier(t, child));
     expect_inherited(copier.call, child);
-  }
+  });
   const auto inherits = [&](const char* call, const std::function<bool(MPI_Comm*)>& make) {
     mpi::Comm child;
     if (make(child.address())) expect_inherited(call, child);

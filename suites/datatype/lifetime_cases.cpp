@@ -7,7 +7,7 @@
 #include "suites/datatype/topics.hpp"
 #include "suites/datatype/trial.hpp"
 #include "suites/kit/datatypes.hpp"
-#include "suites/kit/performance.hpp"
+#include "suites/kit/live_stage.hpp"
 
 namespace commtest::suites::datatype {
 namespace {

@@ -18,7 +18,7 @@ harness::Cases cases(const harness::Settings& settings) {
 
 harness::Program program_for(const kit::StoredTrial& stored) {
   const Trial trial = Trial::restore(stored);
-  const int ranks = trial.use == Use::transfer ? stored.ranks() : 1;
+  const int ranks = trial.needs_other_ranks() ? stored.ranks() : 1;
   return transcribe(ranks, [&](Stage& stage, int rank) { perform(stage, trial, rank, ranks); });
 }
 

@@ -6,6 +6,7 @@
 #include "suites/datatype/trial.hpp"
 #include "suites/kit/datatypes.hpp"
 #include "suites/kit/large.hpp"
+#include "suites/kit/sweep.hpp"
 #include "suites/kit/typing.hpp"
 
 namespace commtest::suites::datatype {
@@ -15,11 +16,21 @@ using harness::Context;
 using Models = std::vector<const Model*>;
 using Source = std::function<Models(const harness::Settings&)>;
 
+Sweep sweep_alone(Context& t) { return {t, {MPI_COMM_SELF, {t.rank()}}, ""}; }
+
+void run(Sweep& sweep, const Trial& trial) {
+  const Context& t = sweep.context();
+  if (const auto stage = sweep.begin(trial.key())) perform(*stage, trial, t.rank(), t.size());
+}
+
 // The ranks share out the trials that need no other.
 void sweep(Context& t, Use use, const Models& models) {
   constexpr std::int64_t kLongBytes =
       70_KiB;  // a transport cuts it up, in the middle of an element
   const bool has_large_counts = mpi::has_symbol("MPI_Type_vector_c");
+  Sweep world(t, {MPI_COMM_WORLD, RankSet::all(t.size()).list()}, "");
+  Sweep alone = sweep_alone(t);
+  const int sharers = std::min({t.size(), size_of(models), harness::TrialGate::kCountedRanks});
   std::int64_t serial = 0;
   for (const Model* model : models) {
     const TypeMap& map = model->map;
@@ -33,8 +44,13 @@ void sweep(Context& t, Use use, const Models& models) {
         (map.size == 0 || map.true_ub - map.true_lb + 2 * map.extent() > 4_KiB))
       continue;
     if (use == Use::external32 && model->recipe.constructor == nullptr) trial.count = 4;
-    const int sharers = std::min<int>(t.size(), std::ssize(models));
-    if (use == Use::transfer || serial % sharers == t.rank() % sharers) run(t, trial);
+    if (use == Use::transfer) run(world, trial);
+    if (serial % sharers != t.rank() % sharers) continue;
+    trial.goes_round = false;
+    trial.ends_inside = use == Use::transfer;
+    if (use != Use::transfer || map.elements() > 1) run(alone, trial);
+    trial.counts_elements = true;
+    if (use == Use::transfer) run(alone, trial);
   }
 }
 
@@ -142,8 +158,9 @@ harness::Case large_type(const char* name, const char* claim, const char* recipe
                                        : std::vector<std::string>()}};
   return large_case(test, 1, gibibytes, [=](Context& t, const Communicator&) {
     const Model& model = model_of(recipe);
-    run(t, {Use::bounds, &model, 1, large_count});
-    if (gibibytes > 0) run(t, {Use::copy, &model, 1, large_count});
+    Sweep alone = sweep_alone(t);
+    run(alone, {Use::bounds, &model, 1, large_count});
+    if (gibibytes > 0) run(alone, {Use::copy, &model, 1, large_count, 0, true, true, true});
   });
 }
 

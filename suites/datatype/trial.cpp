@@ -7,7 +7,6 @@
 #include <set>
 
 #include "suites/kit/datatypes.hpp"
-#include "suites/kit/performance.hpp"
 #include "suites/kit/typing.hpp"
 
 namespace commtest::suites::datatype {
@@ -113,10 +112,11 @@ void check_transfer(Stage& stage, const Trial& trial, int rank, int ranks) {
   const Description own = {&model, trial.count};
   if (trial.large_count && !stage.construct(model.twin(), true)) return;
   const Description flat = {&model.twin(), trial.count};
-  pass_on(stage, trial, own, flat, rank, ranks);
-  pass_on(stage, trial, flat, own, rank, ranks);
+  const bool sends_whole = trial.goes_round || trial.counts_elements;
+  if (sends_whole) pass_on(stage, trial, own, flat, rank, ranks);
+  if (sends_whole) pass_on(stage, trial, flat, own, rank, ranks);
   if (trial.count * model.map.extent() > kMostInt) return;  // it would take twice the memory
-  pass_on(stage, trial, own, own, 0, 1);
+  if (trial.goes_round) pass_on(stage, trial, own, own, 0, 1);
   if (const std::int64_t elements = model.map.elements(); elements > 1 && trial.ends_inside)
     pass_on(stage, trial, {&model.beginning(1 + seed_of({trial.serial}) % (elements - 1)), 1}, own,
             0, 1);
@@ -127,7 +127,7 @@ void collect_predefined(const Recipe& recipe, std::set<std::string>& names) {
   for (const Recipe& old : recipe.olds) collect_predefined(old, names);
 }
 
-// What libraries branch on, so that a known issue can name a class of generated types. Blocks of
+// What libraries branch on, so that a record can name a class of generated types. Blocks of
 // length 0 count too.
 std::string traits_of(const Model& model) {
   std::set<std::string> names;
@@ -175,41 +175,34 @@ void perform(Stage& stage, const Trial& trial, int rank, int ranks) {
     return;
   if (trial.use == Use::packing) check_packing(stage, trial);
   if (trial.use == Use::external32) check_external32(stage, trial);
-  if (trial.use == Use::transfer) check_transfer(stage, trial, rank, ranks);
-  if (trial.use == Use::copy) check_transfer(stage, trial, 0, 1);
+  if (trial.needs_other_ranks()) return check_transfer(stage, trial, rank, ranks);
+  if (trial.use >= Use::transfer) check_transfer(stage, trial, 0, 1);
 }
 
-void run(harness::Context& t, Trial trial) {
-  harness::Arguments arguments = {{"datatype", trial.model->text}};
-  if (trial.use > Use::decoding) {
-    arguments["count"] = std::to_string(trial.count);
-    arguments["holds"] = traits_of(*trial.model);
-    if (trial.model->map.size == 0) arguments["size"] = "0";
+harness::TrialKey Trial::key() const {
+  constexpr std::array kFunctions = {
+      "MPI_Type_get_extent", "MPI_Type_get_contents", "MPI_Pack",
+      "MPI_Pack_external",   "MPI_Sendrecv",          "MPI_Sendrecv"};
+  harness::TrialKey key = {
+      counts_elements ? "MPI_Get_elements" : kFunctions.at(static_cast<int>(use)),
+      {{"datatype", model->text}},
+      {{kSweep, "datatype"},
+       {"use", use},
+       {"datatype", model->text},
+       {"count", count},
+       {"large count", large_count},
+       {"serial", serial},
+       {"goes round", goes_round},
+       {"ends inside", ends_inside},
+       {"counts elements", counts_elements}}};
+  if (use > Use::decoding) {
+    key.arguments.insert(
+        key.arguments.end(),
+        {{"count", count}, {"holds", traits_of(*model)}, {"size", model->map.size}});
   }
-  const auto avoids = [&](const char* call, harness::Arguments more = {}) {
-    more.insert(arguments.begin(), arguments.end());
-    return t.avoids([&] { return harness::Call{call, more}; });
-  };
-  if (avoids("MPI_Type_commit") || (trial.use == Use::external32 && avoids("MPI_Pack_external")))
-    return;
-  if (trial.use == Use::transfer) {
-    if (avoids("MPI_Sendrecv")) return;
-    trial.counts_elements = !avoids("MPI_Get_elements");
-    trial.ends_inside = !avoids("MPI_Sendrecv", {{"message", "ends inside an element"}});
-  }
-  Performance stage(t, std::move(arguments), trial.stored());
-  perform(stage, trial, t.rank(), t.size());
-}
-
-harness::Arguments Trial::stored() const {
-  return {{kSweep, "datatype"},
-          {"use", stored_text(use)},
-          {"datatype", model->text},
-          {"count", stored_text(count)},
-          {"large count", stored_text(large_count)},
-          {"serial", stored_text(serial)},
-          {"counts elements", stored_text(counts_elements)},
-          {"ends inside", stored_text(ends_inside)}};
+  if (use == Use::transfer)
+    key.arguments.emplace_back("message", ends_inside ? "ends inside an element" : "whole");
+  return key;
 }
 
 Trial Trial::restore(const StoredTrial& stored) {
@@ -218,8 +211,9 @@ Trial Trial::restore(const StoredTrial& stored) {
           stored.number("count", kMostStoredUnits),
           stored.flag("large count"),
           stored.number("serial", kMostInt),
-          stored.flag("counts elements"),
-          stored.flag("ends inside")};
+          stored.flag("goes round"),
+          stored.flag("ends inside"),
+          stored.flag("counts elements")};
 }
 
 }  // namespace commtest::suites::datatype

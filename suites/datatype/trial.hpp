@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "core/harness/context.hpp"
 #include "suites/kit/stored_trial.hpp"
 
 // One use of one datatype, held against its model.
@@ -19,16 +18,17 @@ struct Trial {
   std::int64_t count = 1;
   bool large_count = false;  // it is made by the _c constructors
   std::int64_t serial = 0;
-  // The parts of a transfer that a known issue can ask to avoid.
-  bool counts_elements = true;
-  bool ends_inside = true;  // one more message ends inside an element
+  // The parts of a transfer.
+  bool goes_round = true;        // whole elements go to the next rank, and to this one
+  bool ends_inside = false;      // a message to this rank ends inside an element
+  bool counts_elements = false;  // MPI_Get_elements is asked about these and about whole ones
 
-  harness::Arguments stored() const;
+  bool needs_other_ranks() const { return use == Use::transfer && goes_round; }
+  harness::TrialKey key() const;
   static Trial restore(const StoredTrial& stored);
 };
 
 void perform(Stage& stage, const Trial& trial, int rank, int ranks);
-void run(harness::Context& t, Trial trial);
 
 // The parts of perform().
 void check_bounds(Stage& stage, const Operand& type, const TypeMap& map);

@@ -47,6 +47,8 @@ int Communicator::address_of(int world_rank) const {
 
 namespace shape {
 
+constexpr int kCountedRanks = harness::TrialGate::kCountedRanks;
+
 CommShape world() {
   return {"MPI_COMM_WORLD",
           [](Context& t) { return Communicator{MPI_COMM_WORLD, RankSet::all(t.size()).list()}; },
@@ -82,10 +84,17 @@ CommShape reversed_halves() {
   return split_shape("a reversed half of MPI_COMM_WORLD", parity, backwards);
 }
 
+std::vector<int> smaller_sizes(int ranks) {
+  std::vector<int> sizes;
+  for (int size = 2; size <= (ranks < kCountedRanks ? ranks - 1 : kCountedRanks); ++size)
+    sizes.push_back(size);
+  return sizes;
+}
+
 CommShape blocks_of(int size) {
   return split_shape(
-      fmt::format("a block of up to {} ranks", size), [size](int rank) { return rank / size; },
-      forwards);
+      fmt::format("a block of up to {} ranks", size),
+      [size](int rank) { return rank - rank % kCountedRanks % size; }, forwards);
 }
 
 CommShape cartesian() {

@@ -44,7 +44,9 @@ CommShape reversed();
 CommShape odd_first();
 CommShape halves();  // the even ranks, and the odd ones
 CommShape reversed_halves();
-CommShape blocks_of(int size);  // of neighbouring ranks; the last block may be smaller
+// Of neighbouring ranks. Every eight ranks are cut alike, and their last block may be smaller.
+CommShape blocks_of(int size);
+std::vector<int> smaller_sizes(int ranks);  // of such blocks, in a world of so many
 CommShape cartesian();
 CommShape inter(int low_size);  // the first `low_size` ranks face the others
 

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "core/mpi/optional.hpp"
-#include "suites/kit/performance.hpp"
+#include "suites/kit/live_stage.hpp"
 
 namespace commtest::kit {
 namespace {
@@ -190,7 +190,7 @@ const Type& type_named(std::string_view name) {
   return *found;
 }
 
-DerivedTypes::DerivedTypes(harness::Context& t) : stage_(std::make_unique<Performance>(t)) {
+DerivedTypes::DerivedTypes(harness::Context& t) : stage_(std::make_unique<LiveStage>(t)) {
   const auto add = [&](std::string name, const std::string& recipe, std::vector<Field> fields) {
     const Model& model = model_of(recipe);
     types_.push_back({std::move(name), stage_->handle_of(model), kDerived, std::move(fields),

@@ -10,7 +10,7 @@
 
 namespace commtest::kit {
 
-class Performance;
+class LiveStage;
 
 // The C datatypes that every library has. These two make no MPI call.
 const std::vector<Type>& required_types();
@@ -40,7 +40,7 @@ class DerivedTypes {
   std::vector<const Type*> shifted() const;
 
  private:
-  std::unique_ptr<Performance> stage_;  // it owns the handles
+  std::unique_ptr<LiveStage> stage_;  // it owns the handles
   std::vector<Type> types_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "suites/kit/random.hpp"
 
@@ -144,13 +145,14 @@ harness::Symptom Space::diagnose(const Blocks& blocks, const Block& block,
       sample.push_back(address()[offset + i]);
     return sample.size() < kSample;
   });
-  const auto shown = [&](ProblemKind kind, const char* text) {
+  const auto shown = [&](ProblemKind kind, const char* text, const char* rule = "") {
     const std::string place =
         blocks.size() == 1 ? name_ : fmt::format("block {} of {}", &block - blocks.data(), name_);
     return harness::shown_by(kind, fmt::format(fmt::runtime(text), name_),
                              fmt::format("{}, byte {} of {}", place, byte, block.bytes),
                              hex(stream_byte(block.seed + byte)),
-                             hex(static_cast<int>(sample.front())));
+                             hex(static_cast<int>(sample.front())))
+        .about(name_, rule);
   };
   const auto is_from = [&](std::int64_t seed) {
     return seed >= 0 &&
@@ -162,8 +164,16 @@ harness::Symptom Space::diagnose(const Blocks& blocks, const Block& block,
   if (std::ranges::any_of(blocks, is_from, &Block::seed))
     return shown(ProblemKind::wrong_order, "puts a block of {} in the place of another");
   if (is_from(block.seed - kRoundStep))
-    return shown(ProblemKind::wrong_value, "gives {} the data of an earlier start");
-  return shown(ProblemKind::wrong_value, "gives {} wrong data");
+    return shown(ProblemKind::wrong_value, "gives {} the data of an earlier start",
+                 "earlier-start");
+  constexpr std::size_t kTelling = 4;
+  const auto beginning = std::span(sample).first(std::min(kTelling, sample.size()));
+  const bool is_data =
+      !std::ranges::search(std::span(stream(), 2 * kStreamPeriod), beginning).empty();
+  return shown(ProblemKind::wrong_value, "gives {} wrong data",
+               sample.front() == kFiller ? "gap-of-sender"
+               : is_data                 ? "misplaced-data"
+                                         : "garbage");
 }
 
 std::optional<harness::Symptom> Space::stray_write() const {
@@ -173,11 +183,13 @@ std::optional<harness::Symptom> Space::stray_write() const {
     return std::nullopt;
   const std::byte* const first =
       std::find_if(begin, end, [&](std::byte one) { return one != background_; });
-  harness::Symptom symptom = harness::shown_by(
-      ProblemKind::stray_write, fmt::format("writes outside the data of {}", name_),
-      fmt::format("offset {} of {}, whose data ends at {}", first - address(), name_,
-                  reach_.high - Reach::kGuard),
-      hex(static_cast<int>(background_)), hex(static_cast<int>(*first)));
+  harness::Symptom symptom =
+      harness::shown_by(ProblemKind::stray_write,
+                        fmt::format("writes outside the data of {}", name_),
+                        fmt::format("offset {} of {}, whose data ends at {}", first - address(),
+                                    name_, reach_.high - Reach::kGuard),
+                        hex(static_cast<int>(background_)), hex(static_cast<int>(*first)))
+          .about(name_);
   std::fill(begin, end, background_);
   return symptom;
 }

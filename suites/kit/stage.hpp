@@ -11,7 +11,7 @@
 
 namespace commtest::kit {
 
-// Where one rank performs one trial of a sweep. A Performance makes the calls and judges them; a
+// Where one rank performs one trial of a sweep. A LiveStage makes the calls and judges them; a
 // Transcript writes them down as C. So what `repro` prints is the trial itself.
 class Stage {
  public:
@@ -37,6 +37,9 @@ class Stage {
     return invoke(Role::aiding, function, operands);
   }
   virtual bool invoke(Role role, const std::string& function, const Operands& operands) = 0;
+
+  // What follows is in or after this start of a persistent request, counted from 1.
+  virtual void at_start(int /*start*/) {}
 
   virtual void set(const Variable& variable, std::int64_t value) = 0;
 

@@ -66,7 +66,7 @@ Operand StoredTrial::communicator(Stage& stage, int rank) const {
   return value(comm);
 }
 
-harness::Arguments store_groups(const Communicator& comm) {
+harness::ArgumentList store_groups(const Communicator& comm) {
   if (comm.comm == MPI_COMM_WORLD) return {};
   const auto text = [](const Ranks& ranks) { return fmt::format("{}", fmt::join(ranks, ",")); };
   if (!comm.is_inter()) return {{"group", text(comm.local)}};

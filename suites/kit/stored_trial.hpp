@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/harness/problem.hpp"
+#include "core/harness/trial.hpp"
 #include "suites/kit/comm_shapes.hpp"
 #include "suites/kit/stage.hpp"
 
@@ -43,13 +43,7 @@ class StoredTrial {
   int ranks_;
 };
 
-// A number, a flag or an enumerator, as StoredTrial::number() reads it.
-template <class T>
-std::string stored_text(T value) {
-  return std::to_string(static_cast<std::int64_t>(value));
-}
-
 // The same on all members. It stores nothing for MPI_COMM_WORLD.
-harness::Arguments store_groups(const Communicator& comm);
+harness::ArgumentList store_groups(const Communicator& comm);
 
 }  // namespace commtest::kit

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "core/mpi/optional.hpp"
-#include "core/support/pairwise.hpp"
+#include "core/mpi/library.hpp"
 #include "suites/op/judge.hpp"
 
 namespace commtest::suites::op {
@@ -19,7 +18,6 @@ struct Accumulate {
   std::string name;
   bool fetches;
   bool gives_request;
-  bool large_count = false;
 
   bool is_fetch_and_op() const { return name == "MPI_Fetch_and_op"; }
 };
@@ -33,8 +31,7 @@ const std::vector<Accumulate>& accumulates() {
                                    {"MPI_Fetch_and_op", true, false}};
     for (Accumulate large : std::vector(all)) {
       large.name += "_c";
-      large.large_count = true;
-      if (mpi::optional_function<void()>(large.name) != nullptr) all.push_back(large);
+      if (mpi::has_symbol(large.name)) all.push_back(large);
     }
     return all;
   }();
@@ -66,73 +63,74 @@ struct Transfer {
   Buffer origin;
   Buffer result;
   Buffer target;
+  std::unique_ptr<LiveStage> stage;
   bool succeeded = false;
 };
 
-template <class Count, class... Request>
-int call_accumulate(const Transfer& x, MPI_Aint displacement, MPI_Win win, Request... request) {
-  const auto count = static_cast<Count>(x.origin.count());
-  MPI_Datatype type = x.kernel.type->handle;
-  MPI_Op op = x.kernel.op->handle;
-  const auto call = [&](auto... arguments) {
-    return mpi::optional_function<int(decltype(arguments)...)>(x.path.function->name)(arguments...);
-  };
-  const void* const origin = x.origin.address();
-  void* const result = x.result.address();
-  if (x.path.function->fetches) {
-    return call(origin, count, type, result, count, type, x.target_rank, displacement, count, type,
-                op, win, request...);
-  }
-  return call(origin, count, type, x.target_rank, displacement, count, type, op, win, request...);
-}
-
-int fetch_and_op_each(const Transfer& x, MPI_Aint displacement, MPI_Win win) {
-  int code = MPI_SUCCESS;
-  for (std::int64_t i = 0; i < x.origin.count() && code == MPI_SUCCESS; ++i) {
-    const std::int64_t offset = i * x.kernel.type->extent;
-    code = MPI_Fetch_and_op(x.origin.address() + offset, x.result.address() + offset,
-                            x.kernel.type->handle, x.target_rank, displacement + offset,
-                            x.kernel.op->handle, win);
-  }
-  return code;
-}
-
-int issue(const Transfer& x, const EpochWindow& window) {
+bool issue(const Transfer& x, const EpochWindow& window) {
+  using namespace operand;
   const Accumulate& function = *x.path.function;
   const MPI_Aint displacement = window.displacement(x.target_rank, x.target.address());
-  if (function.is_fetch_and_op()) return fetch_and_op_each(x, displacement, window);
-  const auto call = [&](auto... request) {
-    return function.large_count ? call_accumulate<MPI_Count>(x, displacement, window, request...)
-                                : call_accumulate<int>(x, displacement, window, request...);
-  };
-  if (!function.gives_request) return call();
-  MPI_Request request = MPI_REQUEST_NULL;
-  const int code = call(&request);
-  return code == MPI_SUCCESS ? MPI_Wait(&request, MPI_STATUS_IGNORE) : code;
+  const auto word = [](auto handle) { return constant("", handle); };
+  const Operand count = number(x.origin.count());
+  const Operand type = word(x.kernel.type->handle);
+  const Operand op = word(x.kernel.op->handle);
+  const Operand win = word(static_cast<MPI_Win>(window));
+  if (function.is_fetch_and_op()) {
+    for (std::int64_t offset = 0; offset < x.origin.bytes(); offset += x.kernel.type->extent) {
+      if (!x.stage->call(function.name,
+                         {word(x.origin.address() + offset), word(x.result.address() + offset),
+                          type, number(x.target_rank), number(displacement + offset), op, win}))
+        return false;
+    }
+    return true;
+  }
+  const Variable request = {kRequest, "request"};
+  kit::Operands operands = {word(x.origin.address()), count, type};
+  if (function.fetches) operands.insert(operands.end(), {word(x.result.address()), count, type});
+  operands.insert(operands.end(),
+                  {number(x.target_rank), number(displacement), count, type, op, win});
+  if (function.gives_request) operands.push_back(output(request));
+  return x.stage->call(function.name, operands) &&
+         (!function.gives_request ||
+          x.stage->then("MPI_Wait", {in_and_out(request), COMMTEST_CONSTANT(MPI_STATUS_IGNORE)}));
+}
+
+const char* name_of(Target target) {
+  constexpr std::array kTargets = {"the next rank", "the origin", "the last rank from all"};
+  return kTargets[static_cast<int>(target)];
 }
 
 // Packs as many transfers into one epoch as fit into the window side by side.
-class Epochs {
+class Epochs : public Sweep {
  public:
   Epochs(Context& t, Judge& judge, Oracles& oracles, const EpochWindow& window, Sync sync)
-      : t_(t), judge_(judge), oracles_(oracles), window_(window), sync_(sync) {}
+      : Sweep(t, {MPI_COMM_WORLD, RankSet::all(t.size()).list()}, "", 0),
+        t_(t),
+        judge_(judge),
+        oracles_(oracles),
+        window_(window),
+        sync_(sync) {}
 
   // Collective.
-  void sweep(const AccumulateSweep& sweep) {
+  void cover(const AccumulateSweep& sweep) {
     if (sweep.kernels.empty()) return;
     const std::vector<Path> paths = paths_for(*sweep.kernels.front().op, sweep.target, sync_);
-    const auto cover = t_.settings().thorough ? for_each_combination : for_each_pairwise;
-    const auto size = [](const auto& axis) { return static_cast<int>(axis.size()); };
-    cover({size(sweep.kernels), size(paths), size(sweep.lengths)}, [&](const Combination& at) {
-      add(sweep.kernels[at[0]], paths[at[1]], sweep.lengths[at[2]]);
-    });
+    combine({size_of(sweep.kernels), size_of(paths), size_of(sweep.lengths)},
+            [&](const Combination& at) {
+              add(sweep.kernels[at[0]], paths[at[1]], sweep.lengths[at[2]]);
+            });
   }
 
   // Collective.
   void flush() {
+    if (pending_.empty()) return;
     const auto for_each = [&](void (Epochs::*step)(Transfer&)) {
       return [this, step] {
-        for (Transfer& x : pending_) (this->*step)(x);
+        for (Transfer& x : pending_) {
+          x.stage->enter();
+          (this->*step)(x);
+        }
       };
     };
     window_.epoch(sync_, for_each(&Epochs::prepare), for_each(&Epochs::access),
@@ -143,7 +141,6 @@ class Epochs {
 
  private:
   void add(Kernel kernel, Path path, Length length) {
-    if (t_.is_avoided({path.function->name})) return;
     constexpr int kMostSingleElements = 9;
     const Type& type = *kernel.type;
     int count = length.count(type);
@@ -151,11 +148,24 @@ class Epochs {
     if (used_ + Buffer::footprint(type, count) > kWindowBytes) flush();
     const std::array target_ranks = {(t_.rank() + 1) % t_.size(), t_.rank(), t_.size() - 1};
     const auto buffer = [&](std::byte* memory) {
-      return Buffer(memory + used_, type, count, random_.below(4));
+      return Buffer(memory + used_, type, count, random().below(4));
     };
-    pending_.push_back({kernel, path, target_ranks[static_cast<int>(path.target)],
-                        random_.below(kMiB), buffer(origins_.reserve(kWindowBytes)),
-                        buffer(results_.reserve(kWindowBytes)), buffer(window_.memory())});
+    Transfer x = {kernel,
+                  path,
+                  target_ranks[static_cast<int>(path.target)],
+                  random().below(kMiB),
+                  buffer(origins_.reserve(kWindowBytes)),
+                  buffer(results_.reserve(kWindowBytes)),
+                  buffer(window_.memory())};
+    x.stage = begin({.function = path.function->name,
+                     .arguments = {{"datatype", type.name},
+                                   {"numbers", type.representation()},
+                                   {"op", kernel.op->name},
+                                   {"count", count},
+                                   {"target_rank", name_of(path.target)}},
+                     .title = kernel.name()});
+    if (!x.stage) return;
+    pending_.push_back(std::move(x));
     used_ += Buffer::footprint(type, count);
   }
 
@@ -166,8 +176,10 @@ class Epochs {
   }
 
   void access(Transfer& x) {
-    judge_.entering(invocation(x));
-    x.succeeded = judge_.succeeded(invocation(x), issue(x, window_));
+    x.stage->on_error = [&](harness::Symptom symptom) {
+      judge_.fail(invocation(x), std::move(symptom));
+    };
+    x.succeeded = issue(x, window_);
     // The request's completion, not the epoch's end, promises the fetched values.
     if (x.succeeded && x.path.function->gives_request) inspect_origin(x);
   }
@@ -212,10 +224,8 @@ class Epochs {
   static Invocation invocation(const Transfer& x) {
     return {x.path.function->name, x.kernel,
             [&x] {
-              constexpr std::array kTargets = {"the next rank", "the origin",
-                                               "the last rank from all"};
-              return ArgumentList{{"count", std::to_string(x.origin.count())},
-                                  {"target_rank", kTargets[static_cast<int>(x.path.target)]}};
+              return ShownArguments{{"count", std::to_string(x.origin.count())},
+                                    {"target_rank", name_of(x.path.target)}};
             },
             true};
   }
@@ -227,7 +237,6 @@ class Epochs {
   Sync sync_;
   Arena origins_;
   Arena results_;
-  Random random_{0};
   std::vector<Transfer> pending_;
   std::size_t used_ = 0;
 };
@@ -239,7 +248,7 @@ void sweep_accumulates(Context& t, Flavour flavour, const std::vector<Accumulate
   Oracles oracles;
   on_window(t, flavour, kWindowBytes, [&](const EpochWindow& window, Sync sync) {
     Epochs epochs(t, judge, oracles, window, sync);
-    for (const AccumulateSweep& sweep : sweeps) epochs.sweep(sweep);
+    for (const AccumulateSweep& sweep : sweeps) epochs.cover(sweep);
     epochs.flush();
   });
 }

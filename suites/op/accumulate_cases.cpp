@@ -112,22 +112,19 @@ void on_group(Context& t, const Group& group) {
 
 harness::Case group_case(const Group& group) {
   const bool created = group.flavour == Flavour::create;
-  // Libraries have overrun their heap here, which must not be blamed on a later case.
-  const bool overruns = group.kind == Kind::padded;
   return {.id = fmt::format("op.rma.{}", group.name),
           .claim = fmt::format("Accumulating {} is right on a window from {}.", group.description,
                                created ? "MPI_Win_create" : "MPI_Win_allocate"),
           .source = kSource,
           .needs = {.ranks = created ? 2 : 1},
-          .effect = overruns ? harness::Effect::risky : harness::Effect::harmless,
           .run = [group](Context& t) { on_group(t, group); }};
 }
 
 // A library may recycle a request object without clearing what its last use left in it.
 void after_other_requests(Context& t) {
   const Kernels sum = {kernel_named("MPI_SUM", "MPI_INT")};
-  sweep_on(t, shape::world(), [&](Sweeper& sweeper) {
-    sweeper.sweep(sum, sweeper.one_route_each(Forms::further), counts({3}));
+  sweep_on(t, shape::world(), [&](ReductionSweep& on) {
+    on.cover(sum, on.one_route_each(Forms::further), counts({3}));
   });
   sweep_accumulates(t, Flavour::create, {{sum, Target::next, counts({3, 35})}});
 }

@@ -85,7 +85,8 @@ void check_row(Context& t, const char* call, const char* subject, const Row& obs
   }
   t.fail(subject,
          shown_by(ProblemKind::wrong_value, "holds wrong values", "", harness::show(expected),
-                  harness::show(observed)),
+                  harness::show(observed))
+             .about(subject),
          {call});
 }
 

@@ -26,44 +26,47 @@ Lengths short_lengths(int ranks) {
 }
 
 void across_sizes(Context& t, Call call) {
-  Sweeper world(t, MPI_COMM_WORLD);
+  ReductionSweep world(t, MPI_COMM_WORLD);
   const std::array calls = {call};
   const Kernels kernels = assorted_kernels();
-  world.sweep(kernels, world.every_route(Forms::plain, calls), short_lengths(t.size()));
-  world.sweep(kernels, world.one_route_each(Forms::further, calls), short_lengths(t.size()));
-  world.sweep({kernels[0], kernels[1]}, world.every_route(Forms::all, calls), counts({0, 1, 1000}));
-  world.sweep({kernels[0], kernels[1]}, world.every_route(Forms::plain, calls),
+  world.cover(kernels, world.every_route(Forms::plain, calls), short_lengths(t.size()));
+  world.cover(kernels, world.one_route_each(Forms::further, calls), short_lengths(t.size()));
+  world.cover({kernels[0], kernels[1]}, world.every_route(Forms::all, calls), counts({0, 1, 1000}));
+  world.cover({kernels[0], kernels[1]}, world.every_route(Forms::plain, calls),
               {{0, 64 * kKiB}, {1, 256 * kKiB}});
-  world.sweep({kernels[0]}, world.every_route(Forms::further, calls), {{1, 64 * kKiB}});
+  world.cover({kernels[0]}, world.every_route(Forms::further, calls), {{1, 64 * kKiB}});
 }
 
 void at_megabytes(Context& t, Call call) {
-  Sweeper world(t, MPI_COMM_WORLD);
+  ReductionSweep world(t, MPI_COMM_WORLD);
   const std::array calls = {call};
   const Kernels kernels = assorted_kernels();
-  world.sweep({kernels[0]}, world.every_route(Forms::plain, calls), {{3, kMiB}});
-  world.sweep({kernels[0]}, world.one_route_each(Forms::further, calls), {{1, 520 * kKiB}});
-  world.sweep({kernels[1]}, world.one_route_each(Forms::plain, calls), {{1, 4 * kMiB}});
+  world.cover({kernels[0]}, world.every_route(Forms::plain, calls), {{3, kMiB}});
+  world.cover({kernels[0]}, world.one_route_each(Forms::further, calls), {{1, 520 * kKiB}});
+  world.cover({kernels[1]}, world.one_route_each(Forms::plain, calls), {{1, 4 * kMiB}});
   if (t.settings().thorough) {
-    world.sweep(kernels, world.every_route(Forms::plain, calls), {{0, 2 * kMiB}, {5, 16 * kMiB}});
+    world.cover(kernels, world.every_route(Forms::plain, calls), {{0, 2 * kMiB}, {5, 16 * kMiB}});
   }
 }
 
-// The other cases try at most eight roots.
+// In a large job the other cases keep to one sample of roots. Here each form has another.
 void at_every_root(Context& t) {
-  Sweeper world(t, MPI_COMM_WORLD);
+  ReductionSweep world(t, MPI_COMM_WORLD);
   const Kernel kernel = kernel_named("MPI_SUM", "MPI_INT");
+  int shift = 0;
   for (Route route : world.every_route(Forms::all, std::array{Call::reduce})) {
     if (route.root != 0) continue;
-    for (; route.root < t.size(); ++route.root) {
+    for (const int root : world.sample_of_members()) {
+      route.root = (root + shift) % t.size();
       world.run({kernel, route, {33}, route.root % kVariants});
     }
+    ++shift;
   }
 }
 
 void in_place_at_other_roots(Context& t) {
   const UserOperators user(t);
-  Sweeper world(t, MPI_COMM_WORLD);
+  ReductionSweep world(t, MPI_COMM_WORLD);
   Kernels kernels = assorted_kernels();
   kernels.push_back({&user.ordered(), &type_named("MPI_2INT")});
   int turn = 0;

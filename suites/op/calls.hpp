@@ -1,7 +1,5 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <array>
 #include <string>
 #include <vector>
@@ -29,27 +27,10 @@ struct Function {
   Call call;
   Mode mode;
   bool large_count;
-  void (*address)();
 
   bool is_plain() const { return mode == Mode::blocking && !large_count; }
 };
 
 const std::vector<Function>& functions();  // those that the library has
-
-// Each function takes those that it has.
-struct Arguments {
-  const void* sendbuf;
-  void* recvbuf;
-  MPI_Count count;
-  std::vector<int> recvcounts;
-  std::vector<MPI_Count> large_recvcounts;
-  MPI_Datatype datatype;
-  MPI_Op op;
-  int root;
-  MPI_Comm comm;
-};
-
-// `arguments` must outlive the request.
-int invoke(const Function& function, const Arguments& arguments, MPI_Request* request);
 
 }  // namespace commtest::suites::op

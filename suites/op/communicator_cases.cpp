@@ -24,11 +24,11 @@ class Survey {
       : user_(t), wanted_(std::move(wanted)) {}
 
   SweepOn sweep() const {
-    return [this](Sweeper& sweeper) { run(sweeper); };
+    return [this](ReductionSweep& on) { run(on); };
   }
 
  private:
-  void run(Sweeper& sweeper) const {
+  void run(ReductionSweep& on) const {
     const Kernel ordered = {&user_.ordered(), &type_named("MPI_2INT")};
     const Kernels main = {kernel_named("MPI_SUM", "MPI_INT"), kernel_named("MPI_MAX", "MPI_DOUBLE"),
                           ordered};
@@ -37,12 +37,12 @@ class Survey {
 
     const auto sweep = [&](const Kernels& kernels, Routes routes, const Lengths& lengths) {
       std::erase_if(routes, [&](const Route& route) { return !wanted_(route.function->mode); });
-      sweeper.sweep(kernels, routes, lengths);
+      on.cover(kernels, routes, lengths);
     };
-    sweep(main, sweeper.every_route(Forms::all), counts({0, 1, 37}));
-    sweep(each, sweeper.one_route_each(Forms::plain), counts({5, 130}));
-    sweep({main[0], ordered}, sweeper.one_route_each(Forms::all), {{1, 9 * kKiB}});
-    sweep({main[0]}, sweeper.one_route_each(Forms::plain), {{1, 132 * kKiB}});
+    sweep(main, on.every_route(Forms::all), counts({0, 1, 37}));
+    sweep(each, on.one_route_each(Forms::plain), counts({5, 130}));
+    sweep({main[0], ordered}, on.one_route_each(Forms::all), {{1, 9 * kKiB}});
+    sweep({main[0]}, on.one_route_each(Forms::plain), {{1, 132 * kKiB}});
   }
 
   UserOperators user_;
@@ -63,7 +63,6 @@ void on_duplicate(Context& t) {
   sweep_on(t, shape::duplicate_of(shape::world()), Survey(t).sweep(), "a duplicate of the world");
 }
 
-// The persistent forms have hung a library here, so they are a case of their own.
 void on_intercommunicators(Context& t, bool persistent) {
   const Survey survey(t, [=](Mode mode) { return (mode == Mode::persistent) == persistent; });
   for (const int low : std::set{1, t.size() / 2}) {

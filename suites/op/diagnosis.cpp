@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Mistake {
   ProblemKind kind;
   const char* text;
   std::optional<Value> (*answer)(Kernel, const Values&);
+  const char* rule = "";  // where the kind does not tell
 };
 
 std::optional<Value> with_other_signedness(Kernel kernel, const Values& values) {
@@ -54,6 +56,39 @@ std::optional<Value> first_operand_alone(Kernel /*kernel*/, const Values& values
   return values.size() > 1 ? std::optional(values.front()) : std::nullopt;
 }
 
+std::optional<Value> opposite_extreme(Kernel kernel, const Values& values) {
+  const MPI_Op op = kernel.op->handle;
+  if (op != MPI_MIN && op != MPI_MAX) return std::nullopt;
+  return fold_values({&operator_named(op == MPI_MIN ? "MPI_MAX" : "MPI_MIN"), kernel.type}, values);
+}
+
+// The same bytes, taken for signed integers.
+std::optional<Value> computed_as_integers(Kernel kernel, const Values& values) {
+  const Type& type = *kernel.type;
+  Type other = type;
+  other.family = kCSigned;
+  other.fields = {{integer_scalar(type.scalar().size, true)}};
+  if (type.family != kFloatingPoint || kernel.op->user_defined || type.scalar().size > 4 ||
+      other.fields.front().scalar == nullptr)
+    return std::nullopt;
+  Tile bytes(type.extent);
+  std::optional<Value> result;
+  for (const Value& value : values) {
+    type.store(bytes.data(), value);
+    const Value next = other.load(bytes.data());
+    const auto wrapped = [&](auto op) {
+      return Value{Number(static_cast<std::int32_t>(
+          op(static_cast<std::int64_t>(result->first), static_cast<std::int64_t>(next.first))))};
+    };
+    result = !result                         ? next
+             : kernel.op->handle == MPI_SUM  ? wrapped(std::plus())
+             : kernel.op->handle == MPI_PROD ? wrapped(std::multiplies())
+                                             : kernel.op->combine(other, *result, next);
+  }
+  other.store(bytes.data(), result.value_or(Value()));
+  return type.load(bytes.data());
+}
+
 constexpr const char* kWrongResult = "gives a wrong result";
 
 constexpr Mistake kMistakes[] = {
@@ -63,6 +98,8 @@ constexpr Mistake kMistakes[] = {
     {ProblemKind::unwritten, "leaves elements of the result unwritten", never_written},
     // Stored known issues match its text.
     {ProblemKind::ignored_operand, kWrongResult, first_operand_alone},
+    {ProblemKind::wrong_value, kWrongResult, opposite_extreme, "opposite-extreme"},
+    {ProblemKind::wrong_value, kWrongResult, computed_as_integers, "computed-as-integer"},
 };
 
 class Comparer {
@@ -110,7 +147,8 @@ class Comparer {
       if (buffer_.element(index)[offset] != kBlank && type_.is_gap(offset)) {
         found_.gap_written = {.kind = ProblemKind::stray_write,
                               .text = "writes into a gap of the datatype",
-                              .example = fmt::format("byte {} of element {}", offset, index)};
+                              .example = fmt::format("byte {} of element {}", offset, index),
+                              .rule = "in-gap"};
         return;
       }
     }
@@ -123,20 +161,22 @@ class Comparer {
   }
 
   harness::Symptom diagnose() {
-    const auto shown_at = [&](std::int64_t index, ProblemKind kind, const char* text) {
+    const auto shown_at = [&](std::int64_t index, ProblemKind kind, const char* text,
+                              const char* rule) {
       found_.index = index;
       harness::Symptom symptom = describe(kind, text, index);
       symptom.example += fmt::format("; {} of {} wrong", wrong_.size(), expected_.count);
+      symptom.rule = rule;
       return symptom;
     };
     // Beside a pattern, the element to show is one that does not fit it.
     std::int64_t unexplained = wrong_.front();
     for (const Mistake& mistake : kMistakes) {
       const auto index = first_unexplained(mistake);
-      if (!index) return shown_at(wrong_.front(), mistake.kind, mistake.text);
+      if (!index) return shown_at(wrong_.front(), mistake.kind, mistake.text, mistake.rule);
       unexplained = std::max(unexplained, *index);
     }
-    return shown_at(unexplained, ProblemKind::wrong_value, kWrongResult);
+    return shown_at(unexplained, ProblemKind::wrong_value, kWrongResult, "unexplained");
   }
 
   std::optional<std::int64_t> first_unexplained(const Mistake& mistake) const {
@@ -148,7 +188,10 @@ class Comparer {
         answer->second =
             mistake.answer(oracle_.kernel(), oracle_.operands(expected_.fold, position));
       }
-      if (answer->second != observed(index)) return index;
+      const std::optional<Value>& wrong = answer->second;
+      if (wrong != observed(index) &&
+          !(wrong && std::isnan(wrong->first) && std::isnan(observed(index).first)))
+        return index;
     }
     return std::nullopt;
   }

@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
-#include "core/mpi/checks.hpp"
-#include "suites/op/program.hpp"
+#include "suites/op/trial.hpp"
 
 namespace commtest::suites::op {
 namespace {
@@ -18,13 +15,12 @@ std::string full_name(const Invocation& invocation) {
                      invocation.kernel.type->name);
 }
 
+// The trial's key has the other arguments. These differ between the ranks.
 harness::Call call_of(const Invocation& invocation) {
-  const ArgumentList arguments = invocation.arguments();
-  harness::Call call{std::string(invocation.function),
-                     {arguments.begin(), arguments.end()},
-                     harness::call_of_label(invocation.trial).trial};
-  call.arguments.insert(
-      {{"datatype", invocation.kernel.type->name}, {"op", invocation.kernel.op->name}});
+  harness::Call call{std::string(invocation.function)};
+  for (auto& argument : invocation.arguments()) {
+    if (argument.first.starts_with("recvcount")) call.arguments.insert(std::move(argument));
+  }
   return call;
 }
 
@@ -45,32 +41,6 @@ harness::Symptom stray_write(std::string text, std::string example) {
 
 }  // namespace
 
-// This runs before every call, so it writes what harness::call_label() would without allocating.
-void Judge::entering(const Invocation& invocation) {
-  // In turns: the watchdog may be reading the other.
-  static std::array<std::array<char, harness::kMostLabelBytes>, 2> labels;
-  static std::size_t turn = 0;
-  auto& label = labels.at(++turn % labels.size());
-  const std::string_view op = invocation.kernel.op->name;
-  const std::string_view type = invocation.kernel.type->name;
-  const std::string_view next = harness::kLabelSeparator;
-  std::size_t length = 0;
-  for (const std::string_view part : std::initializer_list<std::string_view>{
-           invocation.function, " with ", op, " on ", type, next, "datatype=", type, next,
-           "op=", op, invocation.trial}) {
-    length += part.copy(&label[length], label.size() - 1 - length);
-  }
-  label[length] = '\0';
-  t_.entering(label.data());
-}
-
-bool Judge::succeeded(const Invocation& invocation, int code) {
-  if (code == MPI_SUCCESS) return t_.passed();
-  fail(invocation,
-       mismatch(ProblemKind::wrong_error, "MPI_SUCCESS", mpi::class_name(mpi::error_class(code))));
-  return false;
-}
-
 void Judge::check(const Invocation& invocation, bool holds, ProblemKind kind,
                   std::string_view text) {
   if (holds) {
@@ -85,13 +55,14 @@ void Judge::holds_result(const Invocation& invocation, std::string_view name, co
   const auto [wrong, gap_written, unusual_truth, index] = compare(buffer, expected);
   const auto located = [&](harness::Symptom found) {
     found.example = fmt::format("{} {}", name, found.example);
+    found.output = name;
     return found;
   };
   if (!wrong) {
     t_.passed();
   } else {
     harness::Call call = call_of(invocation);
-    if (!call.trial.empty()) {
+    if (!invocation.one_sided) {
       call.trial["phase"] = std::to_string(expected.phase - expected.first);
       call.trial[kWrongPosition] = std::to_string(expected.phase + index);
     }
@@ -118,7 +89,8 @@ void Judge::still_holds(const Invocation& invocation, std::string_view name, con
     fail(invocation, shown_by(ProblemKind::stray_write, fmt::format("modifies {}", name),
                               fmt::format("element {}", index),
                               type.show(type.load(buffer.element_in(tile, phase + index))),
-                              type.show(type.load(buffer.element(index)))));
+                              type.show(type.load(buffer.element(index))))
+                         .about(std::string(name)));
   }
   guards_intact(invocation, name, buffer);
 }
@@ -126,7 +98,8 @@ void Judge::still_holds(const Invocation& invocation, std::string_view name, con
 void Judge::still_blank(const Invocation& invocation, std::string_view name, const Buffer& buffer) {
   if (const auto offset = buffer.written_byte()) {
     fail(invocation, stray_write(fmt::format("writes to {} where it is not significant", name),
-                                 fmt::format("byte {}", *offset)));
+                                 fmt::format("byte {}", *offset))
+                         .about(std::string(name), "where-not-significant"));
   } else {
     t_.passed();
   }
@@ -140,7 +113,8 @@ void Judge::guards_intact(const Invocation& invocation, std::string_view name,
          stray_write(fmt::format("writes {} of {}",
                                  *offset < 0 ? "before the start" : "past the end", name),
                      fmt::format("byte {} of a buffer of {} bytes", *offset,
-                                 buffer.count() * invocation.kernel.type->extent)));
+                                 buffer.count() * invocation.kernel.type->extent))
+             .about(std::string(name), "outside-buffer"));
   } else {
     t_.passed();
   }

@@ -12,15 +12,14 @@
 
 namespace commtest::suites::op {
 
-using ArgumentList = std::vector<std::pair<std::string, std::string>>;  // by MPI name, in order
+using ShownArguments = std::vector<std::pair<std::string, std::string>>;  // by MPI name, in order
 
 // One call under judgement.
 struct Invocation {
   std::string_view function;
   Kernel kernel;
-  std::function<ArgumentList()> arguments;  // the others; only asked for when something is wrong
+  std::function<ShownArguments()> arguments;  // the others; only asked for when something is wrong
   bool one_sided = false;
-  std::string_view trial;  // Problem::trial, as the end of a label
 };
 
 // Checks what calls left in their buffers, and words each problem so that one defect is one line.
@@ -31,10 +30,7 @@ class Judge {
  public:
   explicit Judge(harness::Context& t) : t_(t) {}
 
-  // Names the call for a crash or a hang.
-  void entering(const Invocation& invocation);
-
-  bool succeeded(const Invocation& invocation, int code);
+  void fail(const Invocation& invocation, harness::Symptom symptom);
   void check(const Invocation& invocation, bool holds, ProblemKind kind, std::string_view text);
 
   // `name` is the argument's, as in "recvbuf". Each of these checks the guards too.
@@ -48,7 +44,6 @@ class Judge {
  private:
   bool wrong_in_reduce_local(Kernel kernel);
   std::string subject(const Invocation& invocation, const std::string& symptom);
-  void fail(const Invocation& invocation, harness::Symptom symptom);
 
   harness::Context& t_;
   std::map<Kernel, bool> wrong_locally_;

@@ -11,14 +11,14 @@ namespace {
 void past_the_limit(harness::Context& t, const Communicator& members, Call call, bool large_count) {
   const Kernel kernel =
       large_count ? kernel_named("MPI_BXOR", "MPI_UINT8_T") : kernel_named("MPI_SUM", "MPI_DOUBLE");
-  Sweeper sweeper(t, members);
+  ReductionSweep on(t, members);
   for (const Function& function : functions()) {
     const bool is_wanted = function.mode == Mode::blocking || t.settings().thorough ||
                            (function.mode == Mode::nonblocking && call == Call::allreduce);
     if (function.call == call && function.large_count == large_count && is_wanted)
-      sweeper.run({kernel, {&function}, {1021, kTwoGiB}, 0});
+      on.run({kernel, {&function}, {1021, kTwoGiB}, 0});
   }
-  Sweeper::release_memory();
+  ReductionSweep::release_memory();
 }
 
 }  // namespace

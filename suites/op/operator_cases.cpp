@@ -36,24 +36,23 @@ std::vector<T> my_share(const Context& t, const std::vector<T>& all) {
 }
 
 void locally(Context& t, const Kernels& kernels, const Kernels& common) {
-  Sweeper self(t, MPI_COMM_SELF);
+  ReductionSweep self(t, MPI_COMM_SELF);
   const Routes routes = self.every_route(Forms::all, kLocal);
-  self.sweep(kernels, routes, my_share(t, around_vector_widths()));
-  self.sweep(my_share(t, kernels), routes, {{7, 132 * kKiB}});
-  self.sweep(my_share(t, common), routes, {{1, kMiB}});
+  self.cover(kernels, routes, my_share(t, around_vector_widths()));
+  self.cover(my_share(t, kernels), routes, {{7, 132 * kKiB}});
+  self.cover(my_share(t, common), routes, {{1, kMiB}});
 }
 
 void collectively(Context& t, const Kernels& kernels, const Kernels& common) {
-  Sweeper world(t, MPI_COMM_WORLD);
-  world.sweep(kernels, world.every_route(Forms::plain), counts({1, 3, 17, 32, 100}));
-  world.sweep(kernels, world.one_route_each(Forms::further), counts({19, 67}));
-  world.sweep(kernels, world.one_route_each(Forms::plain), counts({1031}));
-  world.sweep(kernels, world.one_route_each(Forms::plain, kAllreduce), {{3, 66 * kKiB}});
-  world.sweep(common, world.one_route_each(Forms::plain), {{5, 40 * kKiB}});
-  world.sweep(common, world.one_route_each(Forms::plain, kAllreduce), {{1, 264 * kKiB}});
+  ReductionSweep world(t, MPI_COMM_WORLD);
+  world.cover(kernels, world.every_route(Forms::plain), counts({1, 3, 17, 32, 100}));
+  world.cover(kernels, world.one_route_each(Forms::further), counts({19, 67}));
+  world.cover(kernels, world.one_route_each(Forms::plain), counts({1031}));
+  world.cover(kernels, world.one_route_each(Forms::plain, kAllreduce), {{3, 66 * kKiB}});
+  world.cover(common, world.one_route_each(Forms::plain), {{5, 40 * kKiB}});
+  world.cover(common, world.one_route_each(Forms::plain, kAllreduce), {{1, 264 * kKiB}});
 }
 
-// A case for each group keeps a library's defect in one from marking the others.
 struct TypeGroup {
   const char* name;
   unsigned families;
@@ -83,11 +82,11 @@ void on_group(Context& t, const Operator& op, const TypeGroup& group) {
 void with_ties(Context& t, const Operator& op) {
   Operator tied = op;
   tied.draw = draw_ties;
-  Sweeper world(t, MPI_COMM_WORLD);
+  ReductionSweep world(t, MPI_COMM_WORLD);
   const Kernels kernels = permitted_kernels(tied);
-  world.sweep(kernels, world.every_route(Forms::all, kLocal), counts({127}));
-  world.sweep(kernels, world.every_route(Forms::plain), counts({1, 7, 64, 127}));
-  world.sweep(kernels, world.one_route_each(Forms::further), counts({67}));
+  world.cover(kernels, world.every_route(Forms::all, kLocal), counts({127}));
+  world.cover(kernels, world.every_route(Forms::plain), counts({1, 7, 64, 127}));
+  world.cover(kernels, world.one_route_each(Forms::further), counts({67}));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "suites/op/program.hpp"
+// A stored trial of a reduction as C: its vectors, and what they need.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,6 +10,7 @@
 #include "core/support/text.hpp"
 #include "suites/kit/transcript.hpp"
 #include "suites/op/suite.hpp"
+#include "suites/op/trial.hpp"
 
 namespace commtest::suites::op {
 namespace {
@@ -20,8 +21,6 @@ using Texts = std::vector<std::string>;
 // shows.
 constexpr int kColumns = 7;
 constexpr int kMostOffset = 1024;
-
-enum class Encoding { is_unsigned, is_signed, ieee, long_double };
 
 // Maps x -> a x + b modulo 11, as 11 a + b, in each field: these fit any datatype.
 constexpr const char* kComposition =
@@ -108,6 +107,67 @@ struct Part {
   std::vector<Value> result;
 };
 
+class WrittenVectors : public Vectors {
+ public:
+  WrittenVectors(Stage& stage, const Trial& trial, const Part& part)
+      : stage_(stage),
+        type_(*trial.kernel.type),
+        part_(part),
+        role_(part.role),
+        room_(role_.in_place ? role_.supplied : role_.received),
+        is_local_(trial.route.function->call == Call::local) {
+    if (!role_.in_place) {
+      verbatim(stage, fmt::format("char *sendbuf = guarded({}, {});", role_.supplied,
+                                  kSendSkews.at(trial.variant) * type_.alignment()));
+    }
+    verbatim(stage, fmt::format("char *recvbuf = guarded({}, {});", room_,
+                                kReceiveSkews.at(trial.variant) * type_.alignment()));
+  }
+
+  Operand sendbuf() const override { return operand::constant("sendbuf", 0); }
+  Operand recvbuf() const override { return operand::constant("recvbuf", 0); }
+
+  // A second start gets the columns one further on.
+  void load(int start) override {
+    verbatim(stage_, fmt::format("fill({}, {}, {}, {});", role_.in_place ? "recvbuf" : "sendbuf",
+                                 role_.supplied, start, values(part_.input)));
+    if (is_local_)
+      verbatim(stage_, fmt::format("fill(recvbuf, {}, 0, {});", room_, values(part_.previous)));
+  }
+
+  void check(int start) override {
+    const bool has_result = role_.output == Role::Output::result;
+    verbatim(stage_, fmt::format("check(\"recvbuf\", recvbuf, {}, {}, {}, {});",
+                                 has_result ? role_.received : 0,
+                                 role_.output == Role::Output::insignificant ? 0 : room_,
+                                 role_.first + start, has_result ? values(part_.result) : "NULL"));
+    if (!role_.in_place) {
+      verbatim(stage_, fmt::format("check(\"sendbuf\", sendbuf, {0}, {0}, {1}, {2});",
+                                   role_.supplied, start, values(part_.input)));
+    }
+  }
+
+ private:
+  std::string values(const std::vector<Value>& row) const {
+    Texts each;
+    for (const Value value : row) {
+      const std::string first = literal(type_.scalar(), value.first);
+      each.push_back(
+          type_.fields.size() == 1
+              ? first
+              : fmt::format("{{{}, {}}}", first, literal(*type_.fields[1].scalar, value.second)));
+    }
+    return fmt::format("(value[]){{{}}}", fmt::join(each, ", "));
+  }
+
+  Stage& stage_;
+  const Type& type_;
+  const Part& part_;
+  const Role& role_;
+  std::int64_t room_;
+  bool is_local_;
+};
+
 class ProgramWriter {
  public:
   explicit ProgramWriter(const StoredTrial& stored)
@@ -122,11 +182,13 @@ class ProgramWriter {
                 stored.flag("in place")},
                {stored.number("elements", kMostStoredUnits) - 1,
                 stored.number("bytes", kMostStoredUnits)},
-               static_cast<int>(stored.number("variant", kVariants - 1))} {}
+               static_cast<int>(stored.number("variant", kVariants - 1))} {
+    function_.name = name_of_form(name_of(function_.call), function_.mode, function_.large_count);
+  }
 
   harness::Program write() const {
     harness::Program program =
-        transcribe(stored_.ranks(), [&](Stage& stage, int rank) { perform(stage, rank); });
+        transcribe(stored_.ranks(), [&](Stage& stage, int rank) { write_rank(stage, rank); });
     program.definitions = definitions();
     return program;
   }
@@ -154,81 +216,20 @@ class ProgramWriter {
     return part;
   }
 
-  std::string values(const std::vector<Value>& row) const {
-    Texts each;
-    for (const Value value : row) {
-      const std::string first = literal(type_.scalar(), value.first);
-      each.push_back(
-          type_.fields.size() == 1
-              ? first
-              : fmt::format("{{{}, {}}}", first, literal(*type_.fields[1].scalar, value.second)));
+  void write_rank(Stage& stage, int rank) const {
+    const auto text = [](std::string code) { return operand::constant(std::move(code), 0); };
+    if (op_.user_defined) {
+      verbatim(stage,
+               fmt::format("ok(MPI_Op_create(combine, {}, &op));", op_.name == kAddition ? 1 : 0));
     }
-    return fmt::format("(value[]){{{}}}", fmt::join(each, ", "));
-  }
-
-  kit::Operands operands(Stage& stage, const Part& part, const Operand& comm) const {
-    using namespace operand;
-    const Role& role = part.role;
-    const auto text = [](std::string code) { return constant(std::move(code), 0); };
-    const bool is_null =
-        role.output == Role::Output::insignificant && trial_.variant == kVariantWithNull;
-    kit::Operands all = {
-        text(role.in_place ? "MPI_IN_PLACE" : "sendbuf"), is_null ? null() : text("recvbuf"),
-        function_.call == Call::reduce_scatter
-            ? array(function_.large_count ? kCount : kInt, role.recvcounts)
-            : number(role.count),
+    const Handles handles = {
         type_.family == kDerived ? stage.type(model_of(type_.name)) : text(type_.name),
-        text(op_.user_defined ? "op" : op_.name)};
-    if (function_.call == Call::reduce)
-      all.push_back(role.root == MPI_ROOT        ? text("MPI_ROOT")
-                    : role.root == MPI_PROC_NULL ? text("MPI_PROC_NULL")
-                                                 : number(role.root));
-    if (function_.call != Call::local) all.push_back(comm);
-    if (function_.mode == Mode::persistent) all.push_back(text("MPI_INFO_NULL"));
-    if (function_.mode != Mode::blocking) all.push_back(output({kRequest, "request"}));
-    return all;
-  }
-
-  void perform(Stage& stage, int rank) const {
-    using namespace operand;
-    const auto write = [&](const std::string& line) { verbatim(stage, line); };
-    if (op_.user_defined)
-      write(fmt::format("ok(MPI_Op_create(combine, {}, &op));", op_.name == kAddition ? 1 : 0));
-    if (type_.family == kDerived) stage.type(model_of(type_.name));
-    const Operand comm = stored_.communicator(stage, rank);
+        text(op_.user_defined ? "op" : op_.name), stored_.communicator(stage, rank)};
     const Communicator members = stored_.groups_of(rank);
     if (members.local.empty()) return;
-    Part part = part_of(Groups(members, rank), rank);
-    const Role& role = part.role;
-    const std::int64_t room = role.in_place ? role.supplied : role.received;
-    const std::string name =
-        name_of_form(name_of(function_.call), function_.mode, function_.large_count);
-    const Operand request = in_and_out({kRequest, "request"});
-    if (!role.in_place)
-      write(fmt::format("char *sendbuf = guarded({}, {});", role.supplied,
-                        kSendSkews.at(trial_.variant) * type_.alignment()));
-    write(fmt::format("char *recvbuf = guarded({}, {});", room,
-                      kReceiveSkews.at(trial_.variant) * type_.alignment()));
-    if (function_.mode == Mode::persistent) stage.call(name, operands(stage, part, comm));
-    for (int start = 0; start < (function_.mode == Mode::persistent ? 2 : 1); ++start) {
-      // A second start gets the columns one further on.
-      write(fmt::format("fill({}, {}, {}, {});", role.in_place ? "recvbuf" : "sendbuf",
-                        role.supplied, start, values(part.input)));
-      if (function_.call == Call::local)
-        write(fmt::format("fill(recvbuf, {}, 0, {});", room, values(part.previous)));
-      if (function_.mode == Mode::persistent) stage.then("MPI_Start", {request});
-      if (function_.mode != Mode::persistent) stage.call(name, operands(stage, part, comm));
-      if (function_.mode != Mode::blocking)
-        stage.then("MPI_Wait", {request, COMMTEST_CONSTANT(MPI_STATUS_IGNORE)});
-      const bool has_result = role.output == Role::Output::result;
-      write(fmt::format("check(\"recvbuf\", recvbuf, {}, {}, {}, {});",
-                        has_result ? role.received : 0,
-                        role.output == Role::Output::insignificant ? 0 : room, role.first + start,
-                        has_result ? values(part.result) : "NULL"));
-      if (!role.in_place)
-        write(fmt::format("check(\"sendbuf\", sendbuf, {0}, {0}, {1}, {2});", role.supplied, start,
-                          values(part.input)));
-    }
+    const Part part = part_of(Groups(members, rank), rank);
+    WrittenVectors vectors(stage, trial_, part);
+    perform(stage, trial_, part.role, handles, vectors);
   }
 
   std::string definitions() const {
@@ -311,59 +312,6 @@ static void combine(void *in, void *inout, int *count, MPI_Datatype *type)
 };
 
 }  // namespace
-
-// This runs before every call, so it writes what harness::call_label() would without allocating.
-std::string_view label_of(const Trial& trial, std::int64_t phase,
-                          const harness::Arguments& groups) {
-  constexpr std::size_t kRoomForTheRest = 300;
-  static fmt::memory_buffer label;
-  label.clear();
-  const auto add = [](std::string_view key, std::string_view suffix, const auto& value) {
-    for (const std::string_view part :
-         {harness::kLabelSeparator, harness::kTrialMark, key, suffix, std::string_view("=")})
-      label.append(part);
-    if constexpr (std::is_convertible_v<decltype(value), std::string_view>) {
-      label.append(std::string_view(value));
-    } else {
-      const fmt::format_int digits(static_cast<std::int64_t>(value));
-      label.append(std::string_view(digits.data(), digits.size()));
-    }
-  };
-  const Type& type = *trial.kernel.type;
-  const Function& function = *trial.route.function;
-  add(kSweep, "", "reduction");
-  add("op", "", trial.kernel.op->name);
-  add("datatype", "", type.recipe.empty() ? type.name : type.recipe);
-  // Elements are stored plus one, since a length may have -1.
-  for (const auto& [key, value] : std::initializer_list<std::pair<const char*, std::int64_t>>{
-           {"call", static_cast<int>(function.call)},
-           {"mode", static_cast<int>(function.mode)},
-           {"large count", function.large_count},
-           {"root", trial.route.root},
-           {"in place", trial.route.in_place},
-           {"elements", trial.length.elements + 1},
-           {"bytes", trial.length.bytes},
-           {"variant", trial.variant},
-           {"phase", phase},
-           {"family", type.family},
-           {"extent", type.extent}}) {
-    add(key, "", value);
-  }
-  for (const Field& field : type.fields) {
-    const char* const key = &field == type.fields.data() ? "first" : "second";
-    const Scalar& scalar = *field.scalar;
-    add(key, "",
-        &scalar == long_double_scalar() ? Encoding::long_double
-        : !scalar.is_integer()          ? Encoding::ieee
-        : scalar.is_signed              ? Encoding::is_signed
-                                        : Encoding::is_unsigned);
-    add(key, " size", scalar.size);
-    add(key, " offset", field.offset);
-  }
-  for (const auto& [key, value] : groups) add(key, "", value);
-  if (label.size() + kRoomForTheRest > harness::kMostLabelBytes) return "";
-  return {label.data(), label.size()};
-}
 
 harness::Program program_for(const StoredTrial& stored) { return ProgramWriter(stored).write(); }
 

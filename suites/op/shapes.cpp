@@ -1,15 +1,13 @@
 #include "suites/op/shapes.hpp"
 
-#include <algorithm>
-
 #include "core/support/text.hpp"
 
 namespace commtest::suites::op {
 
 void sweep_on(harness::Context& t, MPI_Comm comm, const std::string& name, const SweepOn& sweep) {
   const auto scope = t.on("comm", name);
-  Sweeper sweeper(t, comm);
-  sweep(sweeper);
+  ReductionSweep on(t, comm);
+  sweep(on);
 }
 
 void sweep_on(harness::Context& t, const CommShape& shape, const SweepOn& sweep,
@@ -20,10 +18,10 @@ void sweep_on(harness::Context& t, const CommShape& shape, const SweepOn& sweep,
 }
 
 void sweep_on_smaller(harness::Context& t, const SweepOn& sweep) {
-  constexpr int kLargest = 8;
-  for (int size = 2; size <= std::min(t.size() - 1, kLargest); ++size) {
-    const int mine = std::min(size, t.size() - t.rank() / size * size);
-    sweep_on(t, shape::blocks_of(size), sweep, "a communicator of " + counted(mine, "rank"));
+  for (const int size : shape::smaller_sizes(t.size())) {
+    with_communicator(t, shape::blocks_of(size), [&](const Communicator& made) {
+      sweep_on(t, made.comm, "a communicator of " + counted(std::ssize(made.local), "rank"), sweep);
+    });
   }
 }
 

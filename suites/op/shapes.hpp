@@ -8,7 +8,7 @@
 
 namespace commtest::suites::op {
 
-using SweepOn = std::function<void(Sweeper&)>;
+using SweepOn = std::function<void(ReductionSweep&)>;
 
 // Runs `sweep` with `name` in the text of its problems.
 void sweep_on(harness::Context& t, MPI_Comm comm, const std::string& name, const SweepOn& sweep);
@@ -17,7 +17,7 @@ void sweep_on(harness::Context& t, MPI_Comm comm, const std::string& name, const
 void sweep_on(harness::Context& t, const CommShape& shape, const SweepOn& sweep,
               const std::string& name = "");
 
-// Collective. For each size from 2 to 8 that is below the world's, cuts the world into
+// Collective. For each of shape::smaller_sizes(), cuts the world into
 // communicators of that size and sweeps them side by side.
 void sweep_on_smaller(harness::Context& t, const SweepOn& sweep);
 

@@ -4,12 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <bit>
 
-#include "core/mpi/checks.hpp"
-#include "core/support/pairwise.hpp"
-#include "suites/kit/stored_trial.hpp"
-#include "suites/op/program.hpp"
 #include "suites/op/user_operators.hpp"
 
 namespace commtest::suites::op {
@@ -22,31 +17,9 @@ Arena receive_arena;
 // A prime that is no oracle's period, so that successive calls get different data.
 constexpr int kPhaseStep = 37;
 
-std::vector<int> sample_of_roots(int ranks) {
-  constexpr int kMost = 8;
-  const int count = std::min(ranks, kMost);
-  std::vector<int> roots(count);
-  for (int i = 1; i < count; ++i) roots[i] = i * (ranks - 1) / (count - 1);
-  return roots;
-}
-
 bool is_among(const Function& function, Forms forms, std::span<const Call> calls) {
   return std::ranges::count(calls, function.call) > 0 &&
          (forms == Forms::all || function.is_plain() == (forms == Forms::plain));
-}
-
-// By what is the same on every rank.
-harness::Call describe_trial(const Trial& trial, const Role& role) {
-  const std::vector<std::int64_t>& blocks = role.recvcounts;
-  const bool halve_evenly = std::has_single_bit(blocks.size()) &&
-                            std::ranges::count(blocks, blocks[0]) == std::ssize(blocks);
-  return {trial.route.function->name,
-          {{"sendbuf", trial.route.in_place ? "MPI_IN_PLACE" : ""},
-           {"count", std::to_string(trial.length.count(*trial.kernel.type))},
-           {"recvcounts", halve_evenly ? "halving" : "other"},
-           {"root", std::to_string(trial.route.root)},
-           {"datatype", trial.kernel.type->name},
-           {"op", trial.kernel.op->name}}};
 }
 
 std::string describe_root(int root) {
@@ -54,9 +27,9 @@ std::string describe_root(int root) {
   return root == MPI_PROC_NULL ? "MPI_PROC_NULL" : std::to_string(root);
 }
 
-ArgumentList describe_arguments(Call call, const Role& role) {
+ShownArguments describe_arguments(Call call, const Role& role) {
   constexpr std::size_t kShown = 8;
-  ArgumentList list;
+  ShownArguments list;
   if (role.in_place) list.emplace_back("sendbuf", "MPI_IN_PLACE");
   if (call == Call::reduce_scatter) {
     const auto shown = std::span(role.recvcounts).first(std::min(kShown, role.recvcounts.size()));
@@ -71,61 +44,75 @@ ArgumentList describe_arguments(Call call, const Role& role) {
 }
 
 // The buffers of one trial on this rank, and what goes into and must come out of them.
-struct Exchange {
-  const Role& role;
-  bool local;
-  const Oracle& sent;
-  const Oracle& received;
-  Buffer sendbuf;
-  Buffer recvbuf;
+class LiveVectors : public Vectors {
+ public:
+  LiveVectors(const Trial& trial, const Role& role, const Oracle& sent, const Oracle& received,
+              std::int64_t phase, Judge& judge)
+      : invocation{trial.route.function->name, trial.kernel,
+                   [&] { return describe_arguments(trial.route.function->call, role); }},
+        role_(role),
+        is_local_(trial.route.function->call == Call::local),
+        sent_(sent),
+        received_(received),
+        sendbuf_(send_arena.buffer(*trial.kernel.type, role.in_place ? 0 : role.supplied,
+                                   kSendSkews[trial.variant])),
+        recvbuf_(receive_arena.buffer(*trial.kernel.type,
+                                      role.in_place ? role.supplied : role.received,
+                                      kReceiveSkews[trial.variant])),
+        phase_(phase),
+        judge_(judge) {}
 
-  void load(std::int64_t phase) const {
-    sendbuf.fill(sent.input(), phase);
-    if (role.in_place || local) {
-      recvbuf.fill(received.input_in_place(), phase);
+  Operand sendbuf() const override { return operand::constant("", sendbuf_.address()); }
+  Operand recvbuf() const override { return operand::constant("", recvbuf_.address()); }
+
+  void load(int start) override {
+    sendbuf_.fill(sent_.input(), phase_at(start));
+    if (role_.in_place || is_local_) {
+      recvbuf_.fill(received_.input_in_place(), phase_at(start));
     } else {
-      recvbuf.blank();
+      recvbuf_.blank();
     }
   }
 
-  void inspect(Judge& judge, const Invocation& invocation, std::int64_t phase) const {
-    const char* const output = local ? "inoutbuf" : "recvbuf";
-    if (!role.in_place) {
-      judge.still_holds(invocation, local ? "inbuf" : "sendbuf", sendbuf, sent.input(), phase);
-    }
-    switch (role.output) {
+  void check(int start) override {
+    const std::int64_t phase = phase_at(start);
+    const char* const output = is_local_ ? "inoutbuf" : "recvbuf";
+    if (!role_.in_place)
+      judge_.still_holds(invocation, is_local_ ? "inbuf" : "sendbuf", sendbuf_, sent_.input(),
+                         phase);
+    switch (role_.output) {
       case Role::Output::result:
-        judge.holds_result(invocation, output, recvbuf,
-                           {&received, role.fold, phase + role.first, role.received, role.first});
+        judge_.holds_result(
+            invocation, output, recvbuf_,
+            {&received_, role_.fold, phase + role_.first, role_.received, role_.first});
         break;
       case Role::Output::insignificant:
-        judge.still_blank(invocation, output, recvbuf);
+        judge_.still_blank(invocation, output, recvbuf_);
         break;
       case Role::Output::undefined:
-        judge.guards_intact(invocation, output, recvbuf);
+        judge_.guards_intact(invocation, output, recvbuf_);
         break;
     }
     if (invocation.kernel.op->user_defined) {
-      judge.check(invocation, !user_function_got_another_datatype(), ProblemKind::wrong_callback,
-                  "passes the user function another datatype than the caller's");
+      judge_.check(invocation, !user_function_got_another_datatype(), ProblemKind::wrong_callback,
+                   "passes the user function another datatype than the caller's");
     }
   }
-};
 
-Arguments arguments_for(const Trial& trial, const Exchange& exchange, MPI_Comm comm) {
-  const Role& role = exchange.role;
-  const bool null_recvbuf =
-      role.output == Role::Output::insignificant && trial.variant == kVariantWithNull;
-  return {.sendbuf = role.in_place ? MPI_IN_PLACE : exchange.sendbuf.address(),
-          .recvbuf = null_recvbuf ? nullptr : exchange.recvbuf.address(),
-          .count = role.count,
-          .recvcounts = {role.recvcounts.begin(), role.recvcounts.end()},
-          .large_recvcounts = {role.recvcounts.begin(), role.recvcounts.end()},
-          .datatype = trial.kernel.type->handle,
-          .op = trial.kernel.op->handle,
-          .root = role.root,
-          .comm = comm};
-}
+  const Invocation invocation;
+
+ private:
+  std::int64_t phase_at(int start) const { return phase_ + start * kPhaseStep; }
+
+  const Role& role_;
+  bool is_local_;
+  const Oracle& sent_;
+  const Oracle& received_;
+  Buffer sendbuf_;
+  Buffer recvbuf_;
+  std::int64_t phase_;
+  Judge& judge_;
+};
 
 }  // namespace
 
@@ -135,23 +122,23 @@ Lengths counts(std::initializer_list<int> elements) {
   return lengths;
 }
 
-Sweeper::Sweeper(harness::Context& t, const Communicator& members)
-    : t_(t), groups_(members, t.rank()), stored_groups_(store_groups(members)), judge_(t) {}
+ReductionSweep::ReductionSweep(harness::Context& t, const Communicator& members)
+    : Sweep(t, members, ""), operands_(members, t.rank()), judge_(t) {}
 
-void Sweeper::release_memory() { send_arena = receive_arena = {}; }
+void ReductionSweep::release_memory() { send_arena = receive_arena = {}; }
 
-Routes Sweeper::routes_of(const Function& function) const {
+Routes ReductionSweep::routes_of(const Function& function) const {
   const Call call = function.call;
-  if (groups_.remote && (call == Call::scan || call == Call::exscan)) return {};
+  if (operands_.remote && (call == Call::scan || call == Call::exscan)) return {};
   Routes routes;
-  for (const int root : sample_of_roots(call == Call::reduce ? groups_.ranks() : 1)) {
+  for (const int root : call == Call::reduce ? sample_of_members() : std::vector{0}) {
     routes.push_back({&function, root, false});
-    if (!groups_.remote && call != Call::local) routes.push_back({&function, root, true});
+    if (!operands_.remote && call != Call::local) routes.push_back({&function, root, true});
   }
   return routes;
 }
 
-Routes Sweeper::every_route(Forms forms, std::span<const Call> calls) const {
+Routes ReductionSweep::every_route(Forms forms, std::span<const Call> calls) const {
   Routes routes;
   for (const Function& function : functions()) {
     if (is_among(function, forms, calls)) {
@@ -161,8 +148,8 @@ Routes Sweeper::every_route(Forms forms, std::span<const Call> calls) const {
   return routes;
 }
 
-Routes Sweeper::one_route_each(Forms forms, std::span<const Call> calls) {
-  if (t_.settings().thorough) return every_route(forms, calls);
+Routes ReductionSweep::one_route_each(Forms forms, std::span<const Call> calls) {
+  if (is_thorough()) return every_route(forms, calls);
   Routes routes;
   for (const Function& function : functions()) {
     if (!is_among(function, forms, calls)) continue;
@@ -172,63 +159,38 @@ Routes Sweeper::one_route_each(Forms forms, std::span<const Call> calls) {
   return routes;
 }
 
-void Sweeper::sweep(const Kernels& kernels, const Routes& routes, const Lengths& lengths) {
-  const auto cover = t_.settings().thorough ? for_each_combination : for_each_pairwise;
-  const auto size = [](const auto& axis) { return static_cast<int>(axis.size()); };
-  const int longest = std::max({size(kernels), size(routes), size(lengths)});
-  const int trials = size(kernels) * size(routes) * size(lengths);
+void ReductionSweep::cover(const Kernels& kernels, const Routes& routes, const Lengths& lengths) {
+  const int longest = std::max({size_of(kernels), size_of(routes), size_of(lengths)});
+  const int trials = size_of(kernels) * size_of(routes) * size_of(lengths);
   // Variants must not multiply a short list of costly trials, so there they take turns.
-  const bool take_turns = !t_.settings().thorough && trials < longest * kVariants;
-  cover({size(kernels), size(routes), size(lengths), take_turns ? 1 : kVariants},
-        [&](const Combination& at) {
-          const int variant = take_turns ? Random(turn_++).below(kVariants) : at[3];
-          run({kernels[at[0]], routes[at[1]], lengths[at[2]], variant});
-        });
+  const bool take_turns = !is_thorough() && trials < longest * kVariants;
+  combine({size_of(kernels), size_of(routes), size_of(lengths), take_turns ? 1 : kVariants},
+          [&](const Combination& at) {
+            const int variant = take_turns ? Random(turn_++).below(kVariants) : at[3];
+            run({kernels[at[0]], routes[at[1]], lengths[at[2]], variant});
+          });
 }
 
-void Sweeper::run(const Trial& trial) {
-  const Function& function = *trial.route.function;
-  const Type& type = *trial.kernel.type;
-  const Role role = role_in(trial, groups_);
-  if (t_.avoids([&] { return describe_trial(trial, role); })) return;
-  t_.begin_trial();
-  const bool local = function.call == Call::local;
-  const Operands sent = local ? Operands{2, 0, t_.rank()} : groups_.local;
-  const Operands received = local ? Operands{2, 1, t_.rank()} : groups_.remote.value_or(sent);
-  const Exchange exchange = {
-      role,
-      local,
-      oracles_.get(trial.kernel, sent),
-      oracles_.get(trial.kernel, received),
-      send_arena.buffer(type, role.in_place ? 0 : role.supplied, kSendSkews[trial.variant]),
-      receive_arena.buffer(type, role.in_place ? role.supplied : role.received,
-                           kReceiveSkews[trial.variant])};
-  const Arguments arguments = arguments_for(trial, exchange, groups_.comm);
-  const Invocation invocation = {function.name, trial.kernel,
-                                 [&] { return describe_arguments(function.call, role); }, false,
-                                 label_of(trial, phase_ + kPhaseStep, stored_groups_)};
-
-  const auto round = [&](const auto& reduce) {
-    phase_ += kPhaseStep;
-    exchange.load(phase_);
-    if (judge_.succeeded(invocation, reduce())) exchange.inspect(judge_, invocation, phase_);
+void ReductionSweep::run(const Trial& trial) {
+  const Role role = role_in(trial, operands_);
+  const std::int64_t phase =
+      std::exchange(phase_, phase_ + trial.starts() * kPhaseStep) + kPhaseStep;
+  const auto stage = begin(key_of(trial, role, phase));
+  if (!stage) return;
+  const bool local = trial.route.function->call == Call::local;
+  const int rank = context().rank();
+  const Operands sent = local ? Operands{2, 0, rank} : operands_.local;
+  const Operands received = local ? Operands{2, 1, rank} : operands_.remote.value_or(sent);
+  LiveVectors vectors(trial, role, oracles_.get(trial.kernel, sent),
+                      oracles_.get(trial.kernel, received), phase, judge_);
+  stage->on_error = [&](harness::Symptom symptom) {
+    judge_.fail(vectors.invocation, std::move(symptom));
   };
-  MPI_Request request = MPI_REQUEST_NULL;
-  const auto wait_after = [&](int code) {
-    return code == MPI_SUCCESS ? MPI_Wait(&request, MPI_STATUS_IGNORE) : code;
-  };
-
-  expect_in_user_function(type);
-  judge_.entering(invocation);
-  if (function.mode == Mode::blocking) {
-    round([&] { return invoke(function, arguments, nullptr); });
-  } else if (function.mode == Mode::nonblocking) {
-    round([&] { return wait_after(invoke(function, arguments, &request)); });
-  } else if (judge_.succeeded(invocation, invoke(function, arguments, &request))) {
-    // Each start must read the buffers anew.
-    for (int start = 0; start < 2; ++start) round([&] { return wait_after(MPI_Start(&request)); });
-    judge_.succeeded(invocation, MPI_Request_free(&request));
-  }
+  expect_in_user_function(*trial.kernel.type);
+  perform(*stage, trial, role,
+          {operand::constant("", trial.kernel.type->handle),
+           operand::constant("", trial.kernel.op->handle), comm()},
+          vectors);
 }
 
 }  // namespace commtest::suites::op

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/harness/context.hpp"
+#include "suites/kit/sweep.hpp"
 #include "suites/op/judge.hpp"
 #include "suites/op/trial.hpp"
 
@@ -21,11 +21,11 @@ Lengths counts(std::initializer_list<int> elements);
 // plain: blocking with int counts. further: nonblocking, persistent and large-count.
 enum class Forms { plain, further, all };
 
-// Runs and judges reductions on one communicator. The operators and datatypes must outlive it.
-class Sweeper {
+// The axes and the oracles of reductions. The operators and datatypes must outlive it.
+class ReductionSweep : public Sweep {
  public:
-  Sweeper(harness::Context& t, MPI_Comm comm) : Sweeper(t, members_of(comm)) {}
-  Sweeper(harness::Context& t, const Communicator& members);
+  ReductionSweep(harness::Context& t, MPI_Comm comm) : ReductionSweep(t, members_of(comm)) {}
+  ReductionSweep(harness::Context& t, const Communicator& members);
 
   // Each function at each root, in place and not, as far as this communicator allows. In a large
   // group the roots are a sample.
@@ -36,7 +36,7 @@ class Sweeper {
   Routes one_route_each(Forms forms, std::span<const Call> calls = kCollectives);
 
   // Collective. Covers kernels, routes, lengths and variants pairwise; with --thorough, in full.
-  void sweep(const Kernels& kernels, const Routes& routes, const Lengths& lengths);
+  void cover(const Kernels& kernels, const Routes& routes, const Lengths& lengths);
 
   // Collective.
   void run(const Trial& trial);
@@ -47,9 +47,7 @@ class Sweeper {
  private:
   Routes routes_of(const Function& function) const;
 
-  harness::Context& t_;
-  Groups groups_;
-  harness::Arguments stored_groups_;
+  Groups operands_;
   Judge judge_;
   Oracles oracles_;
 

@@ -1,9 +1,11 @@
 #include "suites/op/trial.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "core/mpi/owned.hpp"
+#include "suites/kit/stored_trial.hpp"
 
 namespace commtest::suites::op {
 namespace {
@@ -86,7 +88,7 @@ Communicator members_of(MPI_Comm comm) {
   return members;
 }
 
-Groups::Groups(const Communicator& members, int rank) : comm(members.comm) {
+Groups::Groups(const Communicator& members, int rank) {
   const auto size = [](const Ranks& group) { return static_cast<int>(group.size()); };
   local = {size(members.local), members.rank_of(rank), members.local.front()};
   if (members.is_inter()) remote = {.count = size(members.remote), .salt = members.remote.front()};
@@ -120,6 +122,93 @@ Role role_in(const Trial& trial, const Groups& groups) {
       break;
   }
   return role;
+}
+
+harness::TrialKey key_of(const Trial& trial, const Role& role, std::int64_t phase) {
+  const Type& type = *trial.kernel.type;
+  const Function& function = *trial.route.function;
+  const std::string& op = trial.kernel.op->name;
+  harness::TrialKey key = {function.name,
+                           {{"datatype", type.name},
+                            {"op", op},
+                            {"count", trial.length.count(type)},
+                            {"bytes", role.supplied * type.extent},
+                            {"sendbuf", trial.route.in_place ? "MPI_IN_PLACE" : ""}},
+                           {{kSweep, "reduction"},
+                            {"op", op},
+                            {"datatype", type.recipe.empty() ? type.name : type.recipe},
+                            {"call", function.call},
+                            {"mode", function.mode},
+                            {"large count", function.large_count},
+                            {"root", trial.route.root},
+                            {"in place", trial.route.in_place},
+                            {"elements", trial.length.elements + 1},  // a length may have -1
+                            {"bytes", trial.length.bytes},
+                            {"variant", trial.variant},
+                            {"phase", phase},
+                            {"family", type.family},
+                            {"extent", type.extent}},
+                           trial.kernel.name()};
+  if (function.call == Call::reduce) key.arguments.emplace_back("root", trial.route.root);
+  if (const std::vector<std::int64_t>& blocks = role.recvcounts; !blocks.empty()) {
+    const bool halve_evenly = std::has_single_bit(blocks.size()) &&
+                              std::ranges::count(blocks, blocks[0]) == std::ssize(blocks);
+    key.arguments.emplace_back("blocks", halve_evenly ? "halving" : "other");
+  }
+  constexpr std::array<std::array<const char*, 3>, 2> kFieldKeys = {
+      {{"first", "first size", "first offset"}, {"second", "second size", "second offset"}}};
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    const Scalar& scalar = *type.fields[i].scalar;
+    key.stored.emplace_back(kFieldKeys[i][0], &scalar == long_double_scalar()
+                                                  ? Encoding::long_double
+                                              : !scalar.is_integer() ? Encoding::ieee
+                                              : scalar.is_signed     ? Encoding::is_signed
+                                                                     : Encoding::is_unsigned);
+    key.stored.emplace_back(kFieldKeys[i][1], scalar.size);
+    key.stored.emplace_back(kFieldKeys[i][2], type.fields[i].offset);
+  }
+  return key;
+}
+
+void perform(Stage& stage, const Trial& trial, const Role& role, const Handles& handles,
+             Vectors& vectors) {
+  using namespace operand;
+  const Function& function = *trial.route.function;
+  const bool is_persistent = function.mode == Mode::persistent;
+  const bool is_null =
+      role.output == Role::Output::insignificant && trial.variant == kVariantWithNull;
+  const Variable request = {kRequest, "request"};
+  kit::Operands operands;
+  operands.reserve(9);
+  operands.push_back(role.in_place ? COMMTEST_CONSTANT(MPI_IN_PLACE) : vectors.sendbuf());
+  operands.push_back(is_null ? null() : vectors.recvbuf());
+  operands.push_back(function.call == Call::reduce_scatter
+                         ? array(function.large_count ? kCount : kInt, role.recvcounts)
+                         : number(role.count));
+  operands.push_back(handles.datatype);
+  operands.push_back(handles.op);
+  if (function.call == Call::reduce) {
+    operands.push_back(role.root == MPI_ROOT        ? COMMTEST_CONSTANT(MPI_ROOT)
+                       : role.root == MPI_PROC_NULL ? COMMTEST_CONSTANT(MPI_PROC_NULL)
+                                                    : number(role.root));
+  }
+  if (function.call != Call::local) operands.push_back(handles.comm);
+  if (is_persistent) operands.push_back(COMMTEST_CONSTANT(MPI_INFO_NULL));
+  if (function.mode != Mode::blocking) operands.push_back(output(request));
+
+  if (is_persistent && !stage.call(function.name, operands)) return;
+  // Each start must read the buffers anew.
+  for (int start = 0; start < trial.starts(); ++start) {
+    if (is_persistent) stage.at_start(start + 1);
+    vectors.load(start);
+    const bool has_begun = is_persistent ? stage.then("MPI_Start", {in_and_out(request)})
+                                         : stage.call(function.name, operands);
+    if (has_begun &&
+        (function.mode == Mode::blocking ||
+         stage.then("MPI_Wait", {in_and_out(request), COMMTEST_CONSTANT(MPI_STATUS_IGNORE)})))
+      vectors.check(start);
+  }
+  if (is_persistent) stage.then("MPI_Request_free", {in_and_out(request)});
 }
 
 }  // namespace commtest::suites::op

@@ -7,7 +7,9 @@
 #include <optional>
 #include <vector>
 
+#include "core/harness/trial.hpp"
 #include "suites/kit/comm_shapes.hpp"
+#include "suites/kit/stage.hpp"
 #include "suites/op/calls.hpp"
 #include "suites/op/oracle.hpp"
 
@@ -41,6 +43,8 @@ struct Trial {
   Route route;
   Length length;
   int variant;
+
+  int starts() const { return route.function->mode == Mode::persistent ? 2 : 1; }
 };
 
 // Makes only local calls.
@@ -52,7 +56,6 @@ struct Groups {
 
   int ranks() const { return local.count + (remote ? remote->count : 0); }
 
-  MPI_Comm comm;
   Operands local{};
   std::optional<Operands> remote;
 };
@@ -72,5 +75,34 @@ struct Role {
 };
 
 Role role_in(const Trial& trial, const Groups& groups);
+
+// `phase` is where in the oracle's endless vector its data begins.
+harness::TrialKey key_of(const Trial& trial, const Role& role, std::int64_t phase);
+
+// How Problem::trial says what a field's bits mean.
+enum class Encoding { is_unsigned, is_signed, ieee, long_double };
+// Its key for the place, in the oracle's endless vector, of an element that was wrong.
+constexpr const char* kWrongPosition = "position";
+
+// One rank's buffers in a trial: in memory, or in a program.
+class Vectors {
+ public:
+  virtual ~Vectors() = default;
+  virtual Operand sendbuf() const = 0;
+  virtual Operand recvbuf() const = 0;
+  // A persistent request is started twice, and `start` is then 0 or 1.
+  virtual void load(int start) = 0;
+  virtual void check(int start) = 0;
+};
+
+struct Handles {
+  Operand datatype;
+  Operand op;
+  Operand comm;
+};
+
+// The calls of a trial, for a run and for its program alike.
+void perform(Stage& stage, const Trial& trial, const Role& role, const Handles& handles,
+             Vectors& vectors);
 
 }  // namespace commtest::suites::op

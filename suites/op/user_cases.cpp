@@ -23,22 +23,22 @@ void sweep_user_operator(Context& t, const Operator& op) {
     kernels.push_back({&op, &type_named(name)});
   }
   const Lengths lengths = counts({1, 2, 3, 4, 9, 64, 257, 1025});
-  Sweeper world(t, MPI_COMM_WORLD);
-  world.sweep(kernels, world.every_route(Forms::all, kLocal), lengths);
-  world.sweep(kernels, world.every_route(Forms::plain), lengths);
-  world.sweep(kernels, world.every_route(Forms::further), counts({2, 33}));
+  ReductionSweep world(t, MPI_COMM_WORLD);
+  world.cover(kernels, world.every_route(Forms::all, kLocal), lengths);
+  world.cover(kernels, world.every_route(Forms::plain), lengths);
+  world.cover(kernels, world.every_route(Forms::further), counts({2, 33}));
 }
 
 void sweep_long_vectors(Context& t) {
   const UserOperators user(t);
   const Kernel ordered = {&user.ordered(), &type_named("MPI_2INT")};
   const Kernel commutative = {&user.commutative(), &type_named("MPI_DOUBLE")};
-  Sweeper world(t, MPI_COMM_WORLD);
-  world.sweep({ordered, commutative}, world.every_route(Forms::plain, kLocal), {{1, 66 * kKiB}});
-  world.sweep({ordered}, world.every_route(Forms::plain), {{1, 9 * kKiB}});
-  world.sweep({ordered, commutative}, world.one_route_each(Forms::all), {{3, 18 * kKiB}});
-  world.sweep({ordered}, world.one_route_each(Forms::plain), {{1, 132 * kKiB}});
-  world.sweep({ordered},
+  ReductionSweep world(t, MPI_COMM_WORLD);
+  world.cover({ordered, commutative}, world.every_route(Forms::plain, kLocal), {{1, 66 * kKiB}});
+  world.cover({ordered}, world.every_route(Forms::plain), {{1, 9 * kKiB}});
+  world.cover({ordered, commutative}, world.one_route_each(Forms::all), {{3, 18 * kKiB}});
+  world.cover({ordered}, world.one_route_each(Forms::plain), {{1, 132 * kKiB}});
+  world.cover({ordered},
               world.one_route_each(Forms::plain, std::array{Call::reduce, Call::allreduce}),
               {{1, 520 * kKiB}});
 }
@@ -46,13 +46,13 @@ void sweep_long_vectors(Context& t) {
 void sweep_small_counts(Context& t, UserOperators::Counts kind) {
   const UserOperators user(t, kind);
   const Type* const type = &type_named("MPI_INT");
-  const auto sweep = [&](Sweeper& sweeper) {
+  const auto sweep = [&](ReductionSweep& on) {
     const Kernels kernels = {{&user.commutative(), type}, {&user.ordered(), type}};
     for (const Kernel& kernel : kernels) {
-      sweeper.sweep({kernel}, sweeper.every_route(Forms::all, kLocal), counts({0, 1, 2, 3}));
-      sweeper.sweep({kernel}, sweeper.every_route(Forms::plain), counts({0, 1, 2, 3}));
+      on.cover({kernel}, on.every_route(Forms::all, kLocal), counts({0, 1, 2, 3}));
+      on.cover({kernel}, on.every_route(Forms::plain), counts({0, 1, 2, 3}));
     }
-    sweeper.sweep(kernels, sweeper.every_route(Forms::further), counts({0, 3}));
+    on.cover(kernels, on.every_route(Forms::further), counts({0, 3}));
   };
   sweep_on(t, shape::self(), sweep);
   sweep_on(t, shape::world(), sweep);

@@ -98,7 +98,8 @@ std::string index_text(int index) {
 void expect_number(Context& t, const char* call, const char* what, int observed, int expected) {
   t.check(observed == expected, call,
           harness::shown_by(ProblemKind::wrong_value, fmt::format("gives a wrong {}", what), "",
-                            index_text(expected), index_text(observed)));
+                            index_text(expected), index_text(observed))
+              .about(what));
 }
 
 void complete_one(Context& t, bool waits) {

@@ -4,7 +4,6 @@
 #include <deque>
 
 #include "core/mpi/comms.hpp"
-#include "suites/kit/wildcard.hpp"
 #include "suites/p2p/pair.hpp"
 #include "suites/p2p/topics.hpp"
 
@@ -98,8 +97,7 @@ void tags_select(Context& t) {
       {highest / 2}, {highest, kRendezvous}};
   with_waiting(t, envelopes, [&](const Pair& pair) {
     for (const int i : {5, 3, 2, 6, 1, 0, 4})
-      expect_next(t, pair, i % 2 == 0 ? pair.peer : kit::any_source_or(t, pair.peer),
-                  envelopes[i].tag, envelopes, i);
+      expect_next(t, pair, i % 2 == 0 ? pair.peer : MPI_ANY_SOURCE, envelopes[i].tag, envelopes, i);
   });
 }
 

@@ -92,7 +92,8 @@ void expect_status(Context& t, std::string_view subject, const MPI_Status& statu
     if (found == right) return t.passed();
     return t.fail(
         subject, harness::shown_by(ProblemKind::wrong_value, fmt::format("gives a wrong {}", field),
-                                   "", right, found));
+                                   "", right, found)
+                     .about(field));
   };
   int counted = -1;
   CHECK_SYNC_MPI(t, MPI_Get_count(&status, MPI_INT, &counted));

@@ -1,14 +1,18 @@
 // Partitioned requests.
 
+#include <array>
+
 #include "core/mpi/optional.hpp"
-#include "suites/kit/performance.hpp"
+#include "suites/kit/live_stage.hpp"
 #include "suites/p2p/pair.hpp"
 #include "suites/p2p/topics.hpp"
 
 namespace commtest::suites::p2p {
 namespace {
 
-constexpr int kStarts = 3;  // one for each call that marks partitions ready
+// Each start marks its partitions ready by the next of these.
+constexpr std::array kMarkers = {"MPI_Pready", "MPI_Pready_range", "MPI_Pready_list"};
+constexpr int kStarts = kMarkers.size();
 
 struct Cut {
   int sent;  // partitions
@@ -18,7 +22,7 @@ struct Cut {
 
 // Each partition gets its data only after the start, just before it is marked.
 void send_partitions(Context& t, const Pair& pair, MPI_Request request, const kit::Space& space,
-                     kit::Block whole, int partitions, int start) {
+                     kit::Block whole, int partitions, int marker) {
   const auto fill = [&](int partition) {
     const std::int64_t bytes = whole.bytes / partitions;
     const kit::TypeMap& map = whole.type->map;
@@ -26,13 +30,13 @@ void send_partitions(Context& t, const Pair& pair, MPI_Request request, const ki
                  whole.seed + partition * bytes}});
   };
   pair.await();
-  for (int high = partitions - 1; high >= 0; high -= start == 0 ? 1 : 2) {
+  for (int high = partitions - 1; high >= 0; high -= marker == 0 ? 1 : 2) {
     std::vector list = {high};
-    if (start > 0 && high > 0) list.push_back(high - 1);
+    if (marker > 0 && high > 0) list.push_back(high - 1);
     for (const int partition : list) fill(partition);
-    if (start == 0) CHECK_MPI(t, MPI_Pready(high, request));
-    if (start == 1) CHECK_MPI(t, MPI_Pready_range(list.back(), high, request));
-    if (start == 2) CHECK_MPI(t, MPI_Pready_list(std::ssize(list), list.data(), request));
+    if (marker == 0) CHECK_MPI(t, MPI_Pready(high, request));
+    if (marker == 1) CHECK_MPI(t, MPI_Pready_range(list.back(), high, request));
+    if (marker == 2) CHECK_MPI(t, MPI_Pready_list(std::ssize(list), list.data(), request));
   }
 }
 
@@ -52,13 +56,10 @@ void receive_partitions(Context& t, const Pair& pair, MPI_Request request, int p
   }
 }
 
-void transfer_in_partitions(Context& t, const Pair& pair, Cut cut, const char* recipe) {
-  const auto scope = t.scope(
-      fmt::format("{} of {} in {} partitions, received in {}", cut.count, recipe, cut.sent,
-                  cut.received),
-      {{"datatype", recipe}, {"partitions", fmt::format("{} to {}", cut.sent, cut.received)}});
+void transfer_in_partitions(Context& t, const Pair& pair, Cut cut, const char* recipe,
+                            int first_marker) {
   const kit::Model& model = kit::model_of(recipe);
-  kit::Performance stage(t);
+  kit::LiveStage stage(t);
   const MPI_Datatype type = stage.handle_of(model);
   const kit::Blocks whole = {kit::elements_of(model, cut.count)};
   const kit::Space space("the buffer", whole, pair.sends ? kit::kFiller : kit::kBlank);
@@ -73,13 +74,16 @@ void transfer_in_partitions(Context& t, const Pair& pair, Cut cut, const char* r
                                 MPI_INFO_NULL, &request));
   const char* const call = pair.sends ? "MPI_Psend_init" : "MPI_Precv_init";
   for (int start = 0; start < kStarts; ++start) {
-    const auto in_start = t.with("start", start + 1);
+    t.at_start(start + 1);
+    const auto in_start = t.scope(fmt::format("start={}", start + 1));
     const kit::Blocks data = in_round(whole, start);
     MPI_Status status = spoilt_status();
     CHECK_MPI(t, MPI_Start(&request));
-    if (pair.sends) send_partitions(t, pair, request, space, data.front(), partitions, start);
+    if (pair.sends)
+      send_partitions(t, pair, request, space, data.front(), partitions,
+                      (first_marker + start) % kStarts);
     if (!pair.sends) receive_partitions(t, pair, request, partitions, start);
-    if (!CHECK_MPI(t, MPI_Wait(&request, &status))) continue;
+    if (!CHECK_SYNC_MPI(t, MPI_Wait(&request, &status))) continue;
     for (harness::Symptom& symptom : space.unload(data)) t.fail(call, std::move(symptom));
     if (!pair.sends)
       expect_status(t, call, status, pair.peer, 5,
@@ -89,9 +93,21 @@ void transfer_in_partitions(Context& t, const Pair& pair, Cut cut, const char* r
 }
 
 void with_cuts(Context& t, std::initializer_list<Cut> cuts, const char* recipe) {
-  in_pairs(t, [&](const Pair& pair) {
-    for (const Cut cut : cuts) transfer_in_partitions(t, pair, cut, recipe);
-  });
+  for (const Cut cut : cuts) {
+    const auto scope = t.scope(fmt::format("{} of {} in {} partitions, received in {}", cut.count,
+                                           recipe, cut.sent, cut.received));
+    for (int marker = 0; marker < kStarts; ++marker) {
+      t.trial({kMarkers[marker],
+               {{"datatype", recipe},
+                {"count", cut.count},
+                {"partitions", fmt::format("{} to {}", cut.sent, cut.received)}}},
+              [&] {
+                in_pairs(t, [&](const Pair& pair) {
+                  transfer_in_partitions(t, pair, cut, recipe, marker);
+                });
+              });
+    }
+  }
 }
 
 void equal_partitions(Context& t) {

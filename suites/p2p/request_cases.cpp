@@ -3,7 +3,6 @@
 #include <array>
 
 #include "core/mpi/comms.hpp"
-#include "suites/kit/wildcard.hpp"
 #include "suites/p2p/pair.hpp"
 #include "suites/p2p/topics.hpp"
 
@@ -143,9 +142,8 @@ void restarted_receive(Context& t) {
   in_pairs(t, [&](const Pair& pair) {
     Ints message(kRendezvous);
     MPI_Request request = MPI_REQUEST_NULL;
-    const int source = kit::any_source_or(t, pair.peer);
     if (!pair.sends)
-      SETUP_MPI(t, MPI_Recv_init(message.data(), kRendezvous, MPI_INT, source, MPI_ANY_TAG,
+      SETUP_MPI(t, MPI_Recv_init(message.data(), kRendezvous, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG,
                                  pair.comm, &request));
     int start = 0;
     for (const int count : {5, kRendezvous, 0, 2000, 1}) {

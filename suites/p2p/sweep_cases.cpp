@@ -5,11 +5,8 @@
 
 #include "core/mpi/checks.hpp"
 #include "core/mpi/library.hpp"
-#include "core/support/pairwise.hpp"
 #include "suites/kit/large.hpp"
-#include "suites/kit/performance.hpp"
-#include "suites/kit/random.hpp"
-#include "suites/kit/wildcard.hpp"
+#include "suites/kit/sweep.hpp"
 #include "suites/p2p/topics.hpp"
 #include "suites/p2p/trial.hpp"
 
@@ -25,12 +22,11 @@ const Amounts kEagerAmounts = {{0},      {1},         {2},        {3},       {17
                                {1, 256}, {-1, 1_KiB}, {0, 4_KiB}, {1, 8_KiB}};
 const Amounts kLongAmounts = {{1, 16_KiB}, {-1, 64_KiB}, {1, 128_KiB}};
 
-class Sweeper {
+// The axes of messages.
+class MessageSweep : public Sweep {
  public:
-  Sweeper(Context& t, const Communicator& comm, const std::string& name, int distance)
-      : t_(t), groups_(comm), comm_(operand::constant("comm", comm.comm)), distance_(distance) {
-    comm_.shown = name;
-  }
+  MessageSweep(Context& t, const Communicator& comm, const std::string& name, int distance)
+      : Sweep(t, comm, name, distance), distance_(distance) {}
 
   // The lesser choices take turns, in an order that is the same in every run.
   Trial draw(Send send, Mode mode, int receipt, const Typing& typing, Amount amount) {
@@ -42,30 +38,28 @@ class Sweeper {
                    &typing,
                    amount.in(typing),
                    distance_,
-                   random_.one_in(3),
-                   random_.one_in(2),
-                   random_.one_in(2),
-                   random_.one_in(3),
-                   random_.one_in(3),
-                   kSpare[random_.below(kSpare.size())],
-                   kTags[random_.below(kTags.size())],
-                   ++serial_};
+                   random().one_in(3),
+                   random().one_in(2),
+                   random().one_in(2),
+                   random().one_in(3),
+                   random().one_in(3),
+                   any_of(kSpare),
+                   any_of(kTags),
+                   next_serial()};
     const bool may_block = mode == Mode::blocking && send != Send::buffered;
     if (!trial.is_posted() && (send == Send::ready || (distance_ == 0 && may_block)))
       trial.receipt = receipt % 2 == 0 ? Receipt::posted : Receipt::persistent;
-    trial.any_source = trial.any_source && any_source_or(t_, 0) == MPI_ANY_SOURCE;
     trial.large_count = trial.large_count && mpi::has_symbol(trial.send_function());
     return trial;
   }
 
-  void sweep(Send send, const std::vector<Mode>& modes, const Typings& typings,
+  void cover(Send send, const std::vector<Mode>& modes, const Typings& typings,
              const Amounts& amounts) {
-    const auto cover = t_.settings().thorough ? for_each_combination : for_each_pairwise;
-    const auto size = [](const auto& axis) { return static_cast<int>(axis.size()); };
-    cover({size(modes), send >= Send::combined ? 1 : kReceipts, size(typings), size(amounts)},
-          [&](const Combination& at) {
-            run(draw(send, modes[at[0]], at[1], *typings[at[2]], amounts[at[3]]));
-          });
+    combine({size_of(modes), send >= Send::combined ? 1 : kReceipts, size_of(typings),
+             size_of(amounts)},
+            [&](const Combination& at) {
+              run(draw(send, modes[at[0]], at[1], *typings[at[2]], amounts[at[3]]));
+            });
   }
 
   // Each mode with each amount.
@@ -73,37 +67,27 @@ class Sweeper {
             const Amounts& amounts) {
     for (const Mode mode : modes) {
       for (const Amount amount : amounts) {
-        const int receipt = random_.below(kReceipts);
-        run(draw(send, mode, receipt, *typings[random_.below(typings.size())], amount));
+        const int receipt = random().below(kReceipts);
+        run(draw(send, mode, receipt, *any_of(typings), amount));
       }
     }
   }
 
   void run(const Trial& trial) {
-    harness::Arguments arguments = trial.arguments();
-    arguments["comm"] = comm_.shown;
-    if (t_.avoids([&] { return harness::Call{trial.send_function(), arguments}; })) return;
-    harness::Arguments stored = trial.stored();
-    stored.merge(store_groups(groups_));
-    Performance stage(t_, std::move(arguments), std::move(stored));
-    perform(stage, trial, comm_, trial.route(groups_, t_.rank()));
+    if (const auto stage = begin(trial.key()))
+      perform(*stage, trial, comm(), trial.route(groups(), context().rank()));
   }
 
  private:
-  Context& t_;
-  const Communicator& groups_;
-  Operand comm_;
   int distance_;
-  Random random_{static_cast<std::uint64_t>(distance_)};
-  std::int64_t serial_ = 0;
 };
 
 // A wildcard must not meet the next sweep's messages, which come from other ranks.
 void sweep_on(Context& t, const CommShape& shape, int distance,
-              const std::function<void(Sweeper&)>& sweep) {
+              const std::function<void(MessageSweep&)>& body) {
   with_communicator(t, shape, [&](const Communicator& comm) {
-    Sweeper sweeper(t, comm, shape.name, distance);
-    sweep(sweeper);
+    MessageSweep sweep(t, comm, shape.name, distance);
+    body(sweep);
     PMPI_Barrier(MPI_COMM_WORLD);
   });
 }
@@ -150,14 +134,14 @@ std::vector<Family> families() {
 // Neighbouring ranks share a host if any do, and ranks half the world apart do not.
 void across_sizes(Context& t, const Family& family) {
   for (const int distance : std::set{1, t.size() / 2}) {
-    sweep_on(t, shape::world(), distance, [&](Sweeper& sweeper) {
-      sweeper.sweep(family.send, family.modes, all_typings(), kEagerAmounts);
-      if (distance == 1) sweeper.sweep(family.send, family.modes, all_typings(), {kLongAmounts[1]});
-      sweeper.sweep(family.send, family.modes, cheap_typings(), kLongAmounts);
-      sweeper.each(family.send, family.modes, cheap_typings(),
-                   {{1, distance == 1 ? 300_KiB : 1_MiB}});
-      sweeper.each(family.send, {family.modes.front()}, cheap_typings(),
-                   {{3, distance == 1 ? 4_MiB : 2_MiB}});
+    sweep_on(t, shape::world(), distance, [&](MessageSweep& sweep) {
+      sweep.cover(family.send, family.modes, all_typings(), kEagerAmounts);
+      if (distance == 1) sweep.cover(family.send, family.modes, all_typings(), {kLongAmounts[1]});
+      sweep.cover(family.send, family.modes, cheap_typings(), kLongAmounts);
+      sweep.each(family.send, family.modes, cheap_typings(),
+                 {{1, distance == 1 ? 300_KiB : 1_MiB}});
+      sweep.each(family.send, {family.modes.front()}, cheap_typings(),
+                 {{3, distance == 1 ? 4_MiB : 2_MiB}});
     });
   }
 }
@@ -169,11 +153,11 @@ void on_other_communicators(Context& t, const Family& family) {
                   {{shape::duplicate_of(shape::reversed()), 1}, {shape::inter(t.size() / 2), 1}});
   }
   for (const auto& [place, distance] : places) {
-    sweep_on(t, place, distance, [&](Sweeper& sweeper) {
-      sweeper.sweep(family.send, family.modes,
-                    typings_named({"ints", "ints to vectors", "shifted"}), {{0}, {5}, {1, 5_KiB}});
-      sweeper.each(family.send, family.modes, cheap_typings(), {{1, 130_KiB}});
-      sweeper.each(family.send, family.modes, empty_typings(), {{2}});
+    sweep_on(t, place, distance, [&](MessageSweep& sweep) {
+      sweep.cover(family.send, family.modes, typings_named({"ints", "ints to vectors", "shifted"}),
+                  {{0}, {5}, {1, 5_KiB}});
+      sweep.each(family.send, family.modes, cheap_typings(), {{1, 130_KiB}});
+      sweep.each(family.send, family.modes, empty_typings(), {{2}});
     });
   }
 }
@@ -188,13 +172,13 @@ harness::Case large_message(const char* id, const char* claim, Send send, const 
                                        : std::vector<std::string>()}};
   return large_case(
       test, 2, send == Send::standard ? 3 : 5, [=](Context& t, const Communicator& pair) {
-        Sweeper sweeper(t, pair, "a communicator of 2 ranks", 1);
+        MessageSweep sweep(t, pair, "a communicator of 2 ranks", 1);
         for (const auto& [mode, receipt] : {std::pair(Mode::blocking, Receipt::matched),
                                             std::pair(Mode::nonblocking, Receipt::posted)}) {
-          Trial trial = sweeper.draw(send, mode, static_cast<int>(receipt), typing_named(typing),
-                                     {1021, kTwoGiB});
+          Trial trial = sweep.draw(send, mode, static_cast<int>(receipt), typing_named(typing),
+                                   {1021, kTwoGiB});
           trial.large_count = large_count;
-          sweeper.run(trial);
+          sweep.run(trial);
           if (trial.is_exchange()) break;
         }
       });

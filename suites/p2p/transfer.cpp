@@ -70,6 +70,7 @@ class Transfer {
     if (route_.from && receives_again) post();
 
     for (round_ = 0; round_ < rounds; ++round_) {
+      if (rounds > 1) stage_.at_start(round_ + 1);
       if (route_.from && trial_.is_posted()) start_receive(receives_again);
       if (trial_.is_posted() && !route_.is_to_self) signal();
       const bool is_sending = route_.to && start_send();

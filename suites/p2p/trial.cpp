@@ -40,31 +40,32 @@ Route Trial::route(const Communicator& comm, int me) const {
   return is_first != backwards ? Route{.me = rank, .to = peer} : Route{.me = rank, .from = peer};
 }
 
-harness::Arguments Trial::arguments() const {
+harness::TrialKey Trial::key() const {
   return {
-      {"send", send_function()},
-      {"receive", receive_function()},
-      {"count", std::to_string(units)},
-      {"sendtype", (swapped ? typing->receive : typing->send).text()},
-      {"recvtype", (swapped != (send == Send::replacing) ? typing->send : typing->receive).text()}};
-}
-
-harness::Arguments Trial::stored() const {
-  return {{kSweep, "message"},
-          {"send", stored_text(send)},
-          {"mode", stored_text(mode)},
-          {"receipt", stored_text(receipt)},
-          {"typing", typing->name},
-          {"units", stored_text(units)},
-          {"distance", stored_text(distance)},
-          {"large count", stored_text(large_count)},
-          {"backwards", stored_text(backwards)},
-          {"swapped", stored_text(swapped)},
-          {"any source", stored_text(any_source)},
-          {"any tag", stored_text(any_tag)},
-          {"spare", stored_text(spare)},
-          {"tag", stored_text(tag)},
-          {"serial", stored_text(serial)}};
+      send_function(),
+      {{"send", send_function()},
+       {"receive", receive_function()},
+       {"count", units},
+       {"bytes", units * typing->unit},
+       {"sendtype", (swapped ? typing->receive : typing->send).text()},
+       {"recvtype", (swapped != (send == Send::replacing) ? typing->send : typing->receive).text()},
+       {"source", any_source ? "MPI_ANY_SOURCE" : ""},
+       {"distance", distance}},
+      {{kSweep, "message"},
+       {"send", send},
+       {"mode", mode},
+       {"receipt", receipt},
+       {"typing", typing->name},
+       {"units", units},
+       {"distance", distance},
+       {"large count", large_count},
+       {"backwards", backwards},
+       {"swapped", swapped},
+       {"any source", any_source},
+       {"any tag", any_tag},
+       {"spare", spare},
+       {"tag", tag},
+       {"serial", serial}}};
 }
 
 Trial Trial::restore(const StoredTrial& stored) {

@@ -57,8 +57,7 @@ struct Trial {
   std::string receive_function() const;
   Route route(const Communicator& comm, int me) const;
 
-  harness::Arguments arguments() const;
-  harness::Arguments stored() const;
+  harness::TrialKey key() const;
   static Trial restore(const StoredTrial& stored);
 };
 

@@ -35,7 +35,8 @@ int allreduce_step(Context& t, Progress& p) {
       TRY_MPI(t, MPI_Allreduce(p.out.data(), p.in.data(), 1, MPI_INT, MPI_SUM, p.team.comm));
   if (ending == MPI_SUCCESS) {
     t.equal("the sum of an interrupted MPI_Allreduce", p.in[0],
-            std::accumulate(ranks.begin(), ranks.end(), p.step * static_cast<int>(ranks.size())));
+            std::accumulate(ranks.begin(), ranks.end(), p.step * static_cast<int>(ranks.size())),
+            "recvbuf");
   }
   return ending;
 }
@@ -44,7 +45,8 @@ int broadcast_step(Context& t, Progress& p) {
   const int root = p.step % static_cast<int>(p.team.local.size());
   p.in[0] = p.team.local[root] == t.rank() ? p.step : -1;
   const int ending = TRY_MPI(t, MPI_Bcast(p.in.data(), 1, MPI_INT, root, p.team.comm));
-  if (ending == MPI_SUCCESS) t.equal("the value of an interrupted MPI_Bcast", p.in[0], p.step);
+  if (ending == MPI_SUCCESS)
+    t.equal("the value of an interrupted MPI_Bcast", p.in[0], p.step, "buffer");
   return ending;
 }
 

@@ -94,7 +94,8 @@ void check_flag(Context& t, std::string_view call, int observed, unsigned expect
   } else {
     t.fail(fmt::format("the flag of {}", call),
            mismatch(ProblemKind::wrong_value, fmt::format("{:#010x}", expected),
-                    fmt::format("{:#010x}", bits)));
+                    fmt::format("{:#010x}", bits))
+               .about("flag"));
   }
 }
 

@@ -68,7 +68,8 @@ void inter_acknowledges(Context& t) {
   int flag = 0;
   CHECK_MPI_CLASS(t, MPIX_Comm_agree(team.comm, &flag), MPIX_ERR_PROC_FAILED);
   {
-    const auto scope = t.scope(remote ? "the victim is remote" : "the victim is local");
+    const auto scope = t.scope(remote ? "the victim is remote" : "the victim is local",
+                               {{"victim", remote ? "remote" : "local"}});
     check_failed(t, team.comm, t.victims());
     check_ack(t, team.comm, 1, 1);
   }

@@ -7,7 +7,6 @@
 #include "core/mpi/comms.hpp"
 #include "core/mpi/library.hpp"
 #include "core/mpi/optional.hpp"
-#include "suites/kit/wildcard.hpp"
 #include "suites/win_info/hints.hpp"
 #include "suites/win_info/topics.hpp"
 
@@ -65,7 +64,7 @@ void check_messages_arrive(Context& t, MPI_Comm comm, Matching matching) {
   const int size = mpi::size_of(comm);
   const int previous = (me + size - 1) % size;
   const bool exact = matching == Matching::exact;
-  const int source = exact ? previous : kit::any_source_or(t, previous);
+  const int source = exact ? previous : MPI_ANY_SOURCE;
   int received[2] = {-1, -1};
   CHECK_MPI(t, MPI_Sendrecv(&me, 1, MPI_INT, (me + 1) % size, 5, received, exact ? 1 : 2, MPI_INT,
                             source, exact ? 5 : MPI_ANY_TAG, comm, MPI_STATUS_IGNORE));

@@ -1,6 +1,6 @@
 """`./dev matrix`: default runs of the portable build on every release, and on namespace hosts.
 
-It prints the table of docs/conformance.md, and where each known issue showed. The reports stay in
+It prints the cases of each run by status, and where each record showed. The reports stay in
 build/matrix, and a run that has one there is not repeated unless a glob names it.
 """
 
@@ -18,8 +18,8 @@ from cluster import Cluster
 from support import ROOT, Commtest, dev
 
 RELEASES = [
-    *(f"openmpi={version}" for version in ("4.1.6", "5.0.3", "5.0.5", "5.0.8", "5.0.11")),
-    *(f"mpich={version}" for version in ("4.2.3", "4.3.2", "5.0.0", "5.0.2")),
+    *(f"openmpi={version}" for version in ("4.1.6", "5.0.3", "5.0.5", "5.0.8", "5.0.10", "5.0.11")),
+    *(f"mpich={version}" for version in ("4.2.3", "4.3.2", "5.0.0", "5.0.1", "5.0.2")),
     "impi_rt=2021.17",
     "mvapich=4.1",
     "/usr/bin/mpiexec.openmpi",
@@ -32,7 +32,7 @@ LEFT_OUT = {
     "system-mpich-n4-two-hosts",
 }
 HOSTS = 4
-HOST_RUNS = 5
+HOST_RUNS = 10
 STATUSES = ("pass", "warn", "known", "unsupported", "skip")
 REPORTS = ROOT / "build" / "matrix"
 NO_NETWORK = ["unshare", "-n", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]

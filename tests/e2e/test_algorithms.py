@@ -111,9 +111,9 @@ def test_no_algorithm_is_blamed_for_what_is_not_its_own(commtest, name, status):
 
 def test_a_known_defect_of_one_algorithm_hides_no_problem_of_its_company(commtest):
     excuse_crash(commtest, "iallreduce/libnbc/*")
-    env = faulty("wrong-in-company-or-crashing")
+    env = faulty("doubling-wrong-beside-crash")
     problems = commtest.run(*SWEEP, "--known-issues", "k.json", env=env).cases[CASE]["problems"]
-    assert {(p["status"], p["known_issue"]) for p in problems} == {("crash", "mine"), ("warn", "")}
+    assert {(p["status"], p["known_issue"]) for p in problems} == {("crash", "mine"), ("fail", "")}
 
 
 @pytest.mark.parametrize("name", ["always-wrong", "doubling-wrong"])

@@ -44,7 +44,7 @@ def test_what_is_fixed_is_listed(commtest, baseline):
     assert "op.sum.signed no longer shows" in result.stdout
 
 
-def test_a_known_crash_in_the_baseline_spares_the_users_job(commtest):
+def test_a_crash_of_the_baseline_is_known_under_mpirun_too(commtest):
     crash = fault("survival", "segfault") | {
         "COMMTEST_FAULT_IN": "case",
         "COMMTEST_FAULT_RANK": "1",
@@ -62,6 +62,17 @@ def test_a_report_of_release_0_1_serves(commtest):
     assert commtest.run("-n", 2, *CASE, *stored).findings("fixed")
     assert commtest.run("-n", 2, *CASE, *stored, env=FIRST).with_status("known")
     assert commtest.run("-n", 2, *CASE, *stored, env=SECOND).code == 1
+
+
+@pytest.mark.skipif(not library_is("Open MPI 5.0.11"), reason="the stored report is of that one")
+def test_a_report_of_release_0_2_serves(commtest):
+    stored = ["--baseline", ROOT / "tests/fixtures/v1/report-problems.json"]
+    assert commtest.run("-n", 2, *CASE, *stored, env=FIRST).code == 0
+    assert commtest.run("-n", 2, *CASE, *stored, env=SECOND).code == 1
+    scans = ["-n", 2, "--filter", "op.scan.megabytes", *stored]
+    assert commtest.run(*scans, "--fail-fast", env=fault("trials", "scan-segfaults")).code == 1
+    aborted = commtest.run(*scans, env=fault("trials", "long-scan-aborts"))
+    assert aborted.cases["op.scan.megabytes"]["problems"][0]["known_issue"] == "baseline"
 
 
 def test_a_report_with_no_results_is_refused(commtest, tmp_path, baseline):

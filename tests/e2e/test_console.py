@@ -14,11 +14,12 @@ COMMANDS += [f"ranktable {name}" for name in ("check", "show", "convert", "hostf
 
 
 def test_a_passing_run_fits_one_screen_and_verbose_has_the_rest(commtest):
-    result = commtest.run("-n", 2, "--suite", "op,attr,win-info,engine-ctx")
+    suites = ["attr", "engine-ctx", "op", "win-info"]
+    result = commtest.run("-n", 2, "--suite", ",".join(suites))
     assert result.code == 0, result.output
     lines = result.output.splitlines()
     assert len(lines) <= 60
-    assert [line.split()[0] for line in lines[-6:-2]] == ["attr", "engine-ctx", "op", "win-info"]
+    assert [line.split()[0] for line in lines[-7:-2]] == [*suites, "trials"]
     verbose = commtest.plain("report", "report-0.json", "--verbose").stdout
     for case in result.with_status("known").values():
         for defect in case["known_issues"]:

@@ -28,14 +28,15 @@ def test_everyday_traffic_passes_on_any_library(commtest):
 
 @pytest.mark.any_mpi
 @pytest.mark.skipif(not library_is("MPICH 5.0.2"), reason="the defect is this library's")
-def test_a_wildcard_that_hangs_across_hosts_costs_only_its_own_cases(commtest, tmp_path):
+def test_a_wildcard_that_hangs_across_hosts_costs_only_its_own_trials(commtest, tmp_path):
     with Cluster(tmp_path, 2) as cluster:
         result = commtest.run("--suite", "p2p", *cluster.driver_flags(), prefix=cluster.on())
     assert result.code == 0, result.output
     (hang,) = result.cases["p2p.order.waiting"]["problems"]
     assert hang["known_issue"] == "mpich-any-source-hangs"
-    assert result.cases["p2p.send.sizes"]["status"] == "pass"
-    assert "left out for mpich-any-source-hangs" in result.cases["p2p.send.sizes"]["notes"]
+    sweep = result.cases["p2p.send.sizes"]
+    assert sweep["status"] == "known"
+    assert sweep["trials"]["run"] > sweep["trials"]["blocked"] > 0
 
 
 def test_large_cases_run_only_on_request(commtest):

@@ -29,7 +29,7 @@ def test_fresh_jobs_keep_hosts_ranks_and_settings(commtest, cluster, tmp_path):
     result = commtest.run("--filter", STRUCK, "--filter", KILLING, prefix=prefix)
     assert result.code == 0, result.output
     assert result.report["run"]["ranks_per_host"] == [2, 2, 2]
-    in_place_and_fresh = [f"{host},{ft},2" for host in cluster.hosts * 2 for ft in ("", "1")]
+    in_place_and_fresh = [f"{host},{ft},2" for host in cluster.hosts * 2 for ft in ("", "", "1")]
     assert sorted((tmp_path / "census").read_text().split()) == sorted(in_place_and_fresh)
 
 
@@ -46,7 +46,7 @@ def test_a_crash_on_another_host(commtest, cluster, form):
         result = commtest.run("--filter", STRUCK, prefix=cluster.mpirun(*crash))
     assert result.code != 0
     assert result.report["verdict"] == "fail"
-    assert result.cases[STRUCK]["status"] in ("crash", "not-run")
+    assert result.cases[STRUCK]["status"] == "crash"
 
 
 @needs_ulfm
@@ -70,7 +70,7 @@ def test_losing_a_daemon_is_a_crash(commtest, cluster, tmp_path):
 def test_other_hosts_print_only_their_last_words(commtest, cluster):
     def output(way, *flags):
         prefix = cluster.mpirun(*cluster.export(strike(way, 4)))
-        return commtest.run("--filter", STRUCK, *flags, prefix=prefix).output
+        return commtest.run("--filter", STRUCK, "--in-place", *flags, prefix=prefix).output
 
     assert "last words" not in output("survive")
     assert "last words" in output("survive", "--verbose")

@@ -1,9 +1,13 @@
+"""The built-in records, and files of version 1. test_trials.py has those of version 2."""
+
 import fnmatch
 import json
+import re
 
 import pytest
 
 from cluster import Cluster
+from defect_pages import generated, listed, records
 from support import ROOT, fault, validate, version_text
 
 CASE = "op.minloc.tie"
@@ -34,7 +38,7 @@ def test_the_built_in_entries_follow_the_schema(path):
     validate(json.loads(path.read_text()), "known-issues")
 
 
-def test_a_known_crash_is_shown_and_spares_the_users_job(commtest, tmp_path):
+def test_a_known_crash_is_shown(commtest, tmp_path):
     result = commtest.run(*flags(tmp_path, entry()), prefix=["mpirun", "-n", 2], env=CRASH)
     assert result.code == 0, result.output
     assert (result.cases[CASE]["status"], result.cases[CASE]["raw_status"]) == ("known", "crash")
@@ -69,6 +73,7 @@ def test_an_entry_that_no_longer_fires_is_shown(commtest, tmp_path):
     [
         ({"lnik": "x"}, '/issues/0/lnik: unknown key; did you mean "link"?'),
         ({"symptom": "("}, "/issues/0/symptom: not a regular expression"),
+        ({"symptom": "((a{255}){255}){255}"}, "/issues/0/symptom: longer than 2000 bytes with"),
         ({"symptom": ""}, "/issues/0/symptom: this must not be empty"),
         ({"status": "pass"}, "/issues/0/status"),
         ({"versions": {"from": "5.1", "to": "5.0"}}, "/issues/0/versions/to: older"),
@@ -112,55 +117,65 @@ def test_every_field_of_a_pattern_must_match_whole(commtest, tmp_path, pattern, 
     assert result.code == code, result.output
 
 
-@pytest.mark.parametrize(("timeout", "status"), [((), "pass"), (("--timeout", 2), "timeout")])
-def test_a_slow_sweep_is_not_taken_for_a_known_hang(commtest, tmp_path, timeout, status):
+@pytest.mark.parametrize("timeout", [(), ("--timeout", 30)], ids=["default", "explicit"])
+def test_a_slow_sweep_is_not_taken_for_a_known_hang(commtest, tmp_path, timeout):
     case = "coll.bcast.sizes"
-    *_, flag, file = flags(tmp_path, entry(case=case, status="timeout", deadline_seconds=3))
+    # Under --timeout, even a deadline that every trial would miss is of no account.
+    slow_entry = entry(case=case, status="timeout", deadline_seconds=0.001 if timeout else 3)
+    *_, flag, file = flags(tmp_path, slow_entry)
     slow = fault("bench", "slow-first-broadcasts")
     result = commtest.run("-n", 2, "--filter", case, flag, file, *timeout, env=slow)
-    assert result.cases[case]["status"] == status, result.output
+    assert result.cases[case]["status"] == "pass", result.output
 
 
-def test_an_avoided_call_is_left_out_of_other_cases_with_a_note(commtest, tmp_path):
-    avoiding = entry(avoid={"call": "MPI_Allreduce", "arguments": {"op": "MPI_SUM"}})
-    both = ["--filter", "op.sum.signed", *flags(tmp_path, avoiding)]
-    result = commtest.run("-n", 2, *both, env=fault("op", "allreduce-wrong-on-last-rank"))
-    assert result.code == 0, result.output
-    assert "left out for site-crash" in result.cases["op.sum.signed"]["notes"]
+SCANS = "op.scan.megabytes"
+ABORTS = fault("trials", "long-scan-aborts")
 
 
-@pytest.mark.parametrize(
-    ("ranks", "status"), [({"from": 3}, "fail"), ({"to": 1}, "fail"), ({"from": 2}, "pass")]
-)
-def test_a_call_is_avoided_only_at_the_sizes_of_its_entry(commtest, tmp_path, ranks, status):
-    avoiding = entry(avoid={"call": "MPI_Allreduce"}, ranks=ranks)
-    both = ["--filter", "op.sum.signed", *flags(tmp_path, avoiding)]
-    result = commtest.run("-n", 2, *both, env=fault("op", "allreduce-wrong-on-last-rank"))
-    assert result.cases["op.sum.signed"]["status"] == status
+def avoiding_scans(folder, **conditions):
+    return ["--filter", SCANS, *flags(folder, entry(avoid={"call": "MPI_Scan"}, **conditions))]
 
 
-@pytest.mark.parametrize(("hosts", "status"), [(1, "fail"), (2, "pass")])
-def test_a_call_is_avoided_only_on_as_many_hosts_as_its_entry_needs(
-    commtest, tmp_path, hosts, status
-):
-    avoiding = entry(avoid={"call": "MPI_Allreduce"}, min_hosts=2)
-    both = ["--filter", "op.sum.signed", *flags(tmp_path, avoiding)]
-    wrong = fault("op", "allreduce-wrong-on-last-rank")
+def test_a_call_to_avoid_gets_a_witness_and_is_blocked(commtest, tmp_path):
+    result = commtest.run("-n", 2, *avoiding_scans(tmp_path), env=ABORTS)
+    assert (result.code, result.cases[SCANS]["status"]) == (0, "known"), result.output
+    assert result.cases[SCANS]["trials"]["blocked"] > 0
+
+
+@pytest.mark.parametrize("ranks", [{"from": 3}, {"to": 1}], ids=str)
+def test_it_is_held_only_at_the_sizes_of_its_entry(commtest, tmp_path, ranks):
+    given = [*avoiding_scans(tmp_path, ranks=ranks), "--fail-fast"]
+    assert commtest.run("-n", 2, *given, env=ABORTS).cases[SCANS]["status"] == "crash"
+
+
+@pytest.mark.parametrize(("hosts", "status"), [(1, "crash"), (2, "known")])
+def test_and_only_on_as_many_hosts_as_its_entry_needs(commtest, tmp_path, hosts, status):
+    given = [*avoiding_scans(tmp_path, min_hosts=2), "--fail-fast"]
     with Cluster(tmp_path, hosts, slots=2 // hosts) as cluster:
-        result = commtest.run(*cluster.driver_flags(), *both, env=wrong, prefix=cluster.on())
-    assert result.cases["op.sum.signed"]["status"] == status
+        result = commtest.run(*cluster.driver_flags(), *given, env=ABORTS, prefix=cluster.on())
+    assert result.cases[SCANS]["status"] == status
+
+
+def test_the_entries_that_release_0_2_had_built_in_open_as_a_users_file(commtest):
+    stored = ROOT / "tests/fixtures/v1/known-issues-problems.json"
+    result = commtest.run("-n", 2, "--filter", CASE, "--known-issues", stored)
+    assert result.code == 0, result.output
 
 
 def test_no_built_in_entry_concerns_a_benchmark():
     """`bench` does not read them."""
-    for path in ROOT.glob("known_issues/*.json"):
-        for issue in json.loads(path.read_text())["issues"]:
-            globs = [issue["case"]] if isinstance(issue["case"], str) else issue["case"]
-            assert not any(fnmatch.fnmatch("bench", glob.split(".")[0]) for glob in globs)
+    for trial in (trial for record in records() for trial in record["trials"]):
+        assert not any(fnmatch.fnmatch("bench", one.split(".")[0]) for one in listed(trial["case"]))
 
 
-def test_each_built_in_entry_is_described():
-    pages = "".join(path.read_text() for path in ROOT.glob("docs/defects/*.md"))
-    for path in ROOT.glob("known_issues/*.json"):
-        for issue in json.loads(path.read_text())["issues"]:
-            assert issue["id"] in pages
+def test_each_record_names_cases_and_a_program_that_exist():
+    ids = re.findall(r"^\| `([^`]+)` \|", (ROOT / "docs/cases.md").read_text(), re.MULTILINE)
+    for record in records():
+        assert (ROOT / "docs/defects" / record.get("program", "")).exists(), record["id"]
+        for glob in (glob for trial in record["trials"] for glob in listed(trial["case"])):
+            assert fnmatch.filter(ids, glob), (record["id"], glob)
+
+
+def test_the_generated_pages_are_up_to_date():
+    for path, text in generated().items():
+        assert path.read_text() == text, "run ./dev docs"

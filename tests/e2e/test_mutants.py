@@ -30,6 +30,9 @@ def test_a_sample_is_killed_and_not_tried_again(tmp_path):
     assert first.returncode == 0, first.stdout + first.stderr
     assert "6 mutants, 6 to try" in first.stdout
     assert "6 mutants, 0 to try" in mutants(tmp_path, *SAMPLE).stdout
+    beside_records = mutants(tmp_path, "--records", *SAMPLE)
+    assert beside_records.returncode == 0, beside_records.stdout + beside_records.stderr
+    assert " beside " in beside_records.stdout
 
     [trace] = tmp_path.glob("*/trace.json")
     callers = json.loads(trace.read_text())["callers"]

@@ -9,6 +9,7 @@ import os
 import pytest
 
 from cluster import Cluster
+from defect_pages import listed
 from support import ROOT, dev, fault, library_is
 
 VALUE_KINDS = {"wrong-value", "wrong-signedness", "ignored-operand", "unwritten"}
@@ -27,9 +28,10 @@ AT_OTHER_SIZES = {
     "mpich-fetch-splits-element": ("mpich=5.0.0", 1),
     "intel-inter-reduce-padded-pairs": ("impi_rt=2021.17", 7),
 }
-# No layer has a second fault that their cases reach.
+# No layer has a second fault that their cases reach, or docs/defects lists them as too wide for one.
 UNPROVEN = {
-    "openmpi-cart-map-places-all",
+    "ompi-rma-padded-pairs",
+    "ompi-rma-padded-pairs-across-hosts",
     "openmpi-iagree-inter-across-hosts",
     "openmpi-inter-create-ignores-order",
     "openmpi-persistent-collective-loses-type",
@@ -48,6 +50,7 @@ OTHER_FAULTS = {
     "ulfm.*": ("ulfm", "agree_drops_sign_bit"),
     "p2p.partitioned.*": ("p2p", "parrived-sticks-on-restart"),
     "datatype.*": ("datatype", "external-complex-parts-swap"),
+    "comm.cart.*": ("trials", "cart-map-gives-12345"),
     "comm.group.*": ("comm", "null-rank-translates-undefined"),
     "comm.intra.*": ("comm", "idup-loses-topology"),
     "coll.gather.*": ("coll", "gather-in-place-reads-slot-zero"),
@@ -62,8 +65,8 @@ OTHER_FAULTS = {
 }
 
 
-def listed(value):
-    return value if isinstance(value, list) else [value]
+def globs_of(entry):
+    return [glob for trial in entry["trials"] for glob in listed(trial["case"])]
 
 
 def entries_in(wanted):
@@ -73,7 +76,11 @@ def entries_in(wanted):
         for entry in json.loads(path.read_text())["issues"]
         if wanted(path.stem)
         and ("Open MPI" in entry["libraries"]) == library_is("Open MPI")
-        and any(VALUE_KINDS & set(listed(pattern["kind"])) for pattern in entry["problems"])
+        and any(
+            VALUE_KINDS & set(listed(outcome["kind"]))
+            for trial in entry["trials"]
+            for outcome in trial["outcomes"]
+        )
         and entry["id"] not in UNPROVEN
     ]
 
@@ -88,19 +95,19 @@ def filters(globs):
 
 def entries_that_hold(run, entries):
     """Those whose cases fail with a second fault, though entry and baseline both know the first."""
-    sound = run(*filters(glob for entry in entries for glob in listed(entry["case"])))
+    sound = run(*filters(glob for entry in entries for glob in globs_of(entry)))
     assert sound.code == 0, sound.output
     shown = {
         (problem["known_issue"], name)
         for name, case in sound.with_status("known").items()
-        for problem in case["problems"]
-        if problem["known_issue"] and problem["kind"] in VALUE_KINDS
+        for problem in case.get("problems", [])
+        if problem["known_issue"] not in ("", *UNPROVEN) and problem["kind"] in VALUE_KINDS
     }
     # These may not have shown, but would excuse all the same.
     shown |= {
         (entry["id"], name)
         for entry in entries
-        for name in listed(entry["case"])
+        for name in globs_of(entry)
         if entry.get("intermittent") and name in sound.with_status("pass", "known")
     }
     cases = collections.defaultdict(set)
@@ -172,7 +179,7 @@ def test_so_it_does_in_the_data_suites(commtest):
     entries = [
         entry
         for entry in entries_in(lambda suite: suite in DATA_SUITES)
-        if "to" not in entry["libraries"]["Open MPI"] and "min_hosts" not in entry
+        if "fixed" not in entry["libraries"]["Open MPI"] and "min_hosts" not in entry
     ]
     held = entries_that_hold(functools.partial(commtest.run, "-n", 4), entries)
     hide_behind_a_hang = {"openmpi-inter-v-mixed-types", "openmpi-allgatherv-mixed-types"}

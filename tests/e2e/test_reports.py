@@ -19,6 +19,15 @@ def stored(name):
     return json.loads((FIXTURES / f"report-{name}.json").read_text())
 
 
+def as_much_as(old, new):
+    """`new` without the fields that `old` lacks."""
+    if isinstance(old, dict):
+        return {key: as_much_as(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [as_much_as(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
 def render(commtest, report):
     (commtest.folder / "stored.json").write_text(json.dumps(report))
     return commtest.run("report", "stored.json", "--html", "page.html")
@@ -28,7 +37,8 @@ def render(commtest, report):
 def test_a_stored_report_opens_whole(commtest, path):
     before = json.loads(path.read_text())
     result = render(commtest, before)
-    assert result.report == before
+    assert as_much_as(before, result.report) == before
+    assert render(commtest, result.report).report == result.report, "a second reading adds nothing"
     assert result.code == {"pass": 0, "fail": 1, "inconclusive": 3}[before["verdict"]]
 
 
@@ -52,8 +62,7 @@ def test_a_stored_verdict_stands_without_its_cases(commtest, verdict, code):
 
 
 def test_stored_inputs_still_open(commtest):
-    for name in ("policy", "known-issues"):
-        validate(json.loads((FIXTURES / f"{name}.json").read_text()), name)
+    validate(json.loads((FIXTURES / "policy.json").read_text()), "policy")
     inputs = [
         "--policy",
         FIXTURES / "policy.json",
@@ -70,7 +79,7 @@ def test_fields_of_a_later_release_are_kept(commtest):
     report = stored("tests")
     for place in (report, report["run"], report["run"]["mpi"], report["cases"][0]):
         place["from_the_future"] = [1]
-    assert render(commtest, report).report == report
+    assert as_much_as(report, render(commtest, report).report) == report
 
 
 @pytest.mark.parametrize(

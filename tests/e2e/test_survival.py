@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import pytest
 
 from cluster import Cluster
+from injected import QUICK_LAUNCH
 from leftovers import Leftovers
 from support import Commtest, fault, library_is, needs_ulfm
 
@@ -20,6 +21,7 @@ STRUCK_UNDER_ULFM = "ulfm.revoke.spreads.world"
 FORMS = {
     "driver": ([], ["-n", 2]),
     "mpirun": (["mpirun", "-n", 2], []),
+    "in-place": (["mpirun", "-n", 2], ["--in-place"]),
     "one-job": ([], ["-n", 2, "--in-place"]),
 }
 WAYS = ["hang", "segfault", "abort", "exit", "silent-exit", "kill"]
@@ -38,7 +40,7 @@ class Scenario:
 
     def environment(self):
         where = {"COMMTEST_FAULT_IN": self.place, "COMMTEST_FAULT_RANK": str(self.rank)}
-        return fault("survival", self.way) | where
+        return fault("survival", self.way) | where | QUICK_LAUNCH
 
     def start(self, commtest, *more, env):
         prefix, flags = FORMS[self.form]
@@ -66,7 +68,7 @@ def survive(scenario, folder, *more, meanwhile=None):
         meanwhile(process)
     result = commtest.wait(process)
     # A launcher that tears a job down returns without waiting for the driver to finish.
-    waited_for = scenario.form != "mpirun" and result.code != -signal.SIGKILL
+    waited_for = not FORMS[scenario.form][0] and result.code != -signal.SIGKILL
     assert leftovers.processes(patience=0 if waited_for else 30) == []
     assert leftovers.files() == []
 
@@ -110,15 +112,16 @@ def check_struck_case(scenario, case):
 
 @pytest.mark.parametrize(
     "scenario",
-    scenarios(["driver", "mpirun"], WAYS, ["case"])
-    + scenarios(["driver"], ["abort-with-0"], ["case"], [1])
+    scenarios(["driver", "in-place"], WAYS, ["case"])
+    + scenarios(["driver", "mpirun"], ["abort-with-0"], ["case"], [1])
     + scenarios(["one-job"], ["hang", "segfault", "silent-exit"], ["case"], [1]),
     ids=str,
 )
 def test_a_rank_stops_in_a_case(outcomes, scenario):
     result = outcomes[scenario].result()
     check_struck_case(scenario, result.cases[STRUCK])
-    if scenario.form == "driver":
+    if scenario.form in ("driver", "mpirun"):
+        assert result.cases[STRUCK]["trials"]["not_reached"] == 0
         assert result.cases[LATER]["status"] == "pass"
     else:
         assert result.cases[LATER]["status"] == "not-run"
@@ -137,7 +140,7 @@ def test_an_unordered_death_is_a_crash_though_the_launcher_exits_0(outcomes, sce
 
 
 @pytest.mark.parametrize(
-    "scenario", scenarios(["driver", "mpirun"], ["hang", "segfault"], ["init"]), ids=str
+    "scenario", scenarios(["driver", "in-place"], ["hang", "segfault"], ["init"]), ids=str
 )
 def test_a_rank_stops_in_init(outcomes, scenario):
     result = outcomes[scenario].result()
@@ -148,14 +151,14 @@ def test_a_rank_stops_in_init(outcomes, scenario):
 
 
 @pytest.mark.parametrize(
-    "scenario", scenarios(["driver", "mpirun"], ["hang", "segfault"], ["finalize"]), ids=str
+    "scenario", scenarios(["driver", "in-place"], ["hang", "segfault"], ["finalize"]), ids=str
 )
 def test_a_rank_stops_in_finalize(outcomes, scenario):
     result = outcomes[scenario].result()
     assert "MPI_Finalize" in result.findings("job-failure")[0]["message"]
 
 
-@pytest.mark.parametrize("form", ["driver", "mpirun"])
+@pytest.mark.parametrize("form", ["driver", "mpirun", "in-place"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda n: n.name)
 def test_a_signal_ends_the_run(tmp_path, form, number):
     scenario = Scenario(form, "hang", "case", 1)
@@ -178,7 +181,7 @@ def test_a_launcher_that_cannot_clean_up_leaves_no_folder(commtest, tmp_path, nu
     os.mkfifo(tmp_path / "struck")
     environment = leftovers.environment | {"COMMTEST_FAULT_PIPE": str(tmp_path / "struck")}
     scenario = Scenario("driver", "hang", "case", 1, (STRUCK,))
-    process = scenario.start(commtest, "--timeout", 3, env=environment)
+    process = scenario.start(commtest, "--timeout", 3, "--fail-fast", env=environment)
     launcher = int((tmp_path / "struck").read_text())
     (folder,) = leftovers.temporary.glob(f"**/*.{launcher}*/")
     (leftovers.temporary / f"{folder.name}0").mkdir()

@@ -33,7 +33,7 @@ def test_whole_suite_in_a_plain_mpirun(commtest):
             issue["id"]
             for issue in ISSUES
             if not issue.keys() & {"intermittent", "min_hosts"}
-            and "to" not in issue["libraries"]["Open MPI"]
+            and "fixed" not in issue["libraries"]["Open MPI"]
         }
 
 

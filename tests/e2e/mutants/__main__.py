@@ -20,7 +20,7 @@ from pathlib import Path
 from mutants.judge import Judge, Mutant, Outcome
 from mutants.layer import KINDS
 from mutants.library import Library
-from mutants.trace import trace_of
+from mutants.trace import Trace, trace_of
 from support import BINARY, ROOT, dev
 
 LIBRARIES = ("openmpi=5.0.11", "mpich=5.0.2", "impi_rt=2021.17")
@@ -47,6 +47,11 @@ def parse_options() -> argparse.Namespace:
         f"(default: {', '.join(LIBRARIES)})",
     )
     add("--kind", action="append", choices=KINDS, help="may be repeated (default: all)")
+    add(
+        "--records",
+        action="store_true",
+        help="a different fault in the call of each record that shows",
+    )
     add("--sample", type=int, metavar="N", help="just N of the mutants, drawn for each library")
     add("--seed", type=int, default=1, help="of the sample (default: 1)")
     add("--keep-kills", action="store_true", help="also skip mutants that an earlier build killed")
@@ -61,13 +66,16 @@ def prefix_of(mpi: str) -> str | None:
     return str(Path(mpi).resolve()) if "/" in mpi else dev("prefix", mpi)[0]
 
 
-def choose(functions: list[str], options: argparse.Namespace) -> list[Mutant]:
+def choose(trace: Trace, options: argparse.Namespace) -> list[Mutant]:
+    if options.records:
+        every = [Mutant(one["kind"], one["function"], name) for name, one in trace.shown.items()]
+    else:
+        every = [Mutant(kind, function) for function in trace.callers for kind in KINDS]
     mutants = [
-        Mutant(kind, function)
-        for function in functions
-        if any(fnmatch.fnmatchcase(function, glob) for glob in options.functions or ["*"])
-        for kind in KINDS
-        if kind in (options.kind or KINDS)
+        mutant
+        for mutant in every
+        if any(fnmatch.fnmatchcase(mutant.function, glob) for glob in options.functions or ["*"])
+        and mutant.kind in (options.kind or KINDS)
     ]
     if options.sample is not None and options.sample < len(mutants):
         return random.Random(options.seed).sample(mutants, options.sample)
@@ -83,7 +91,7 @@ def read_outcomes(path: Path) -> dict[Mutant, Outcome]:
 def try_mutants(library: Library, options: argparse.Namespace) -> dict[Mutant, Outcome]:
     build = hashlib.sha256(BINARY.read_bytes()).hexdigest()[:12]
     trace = trace_of(library, build)
-    chosen = choose(list(trace.callers), options)
+    chosen = choose(trace, options)
     if not chosen:
         raise SystemExit(f"no mutant is chosen: a run on {library.name} calls no such function")
     path = library.folder / "outcomes.jsonl"

@@ -20,9 +20,10 @@ FAILING = ("fail", "error", "crash", "timeout")
 class Mutant:
     kind: str
     function: str
+    record: str = ""  # if there is one, only the case in which it showed may kill the mutant
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.function}"
+        return f"{self.kind} {self.function}" + (f" beside {self.record}" if self.record else "")
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,10 @@ class Judge:
         self._trace = trace
         self._sound: set[Selection] = set()
 
-    def _selections(self, function: str) -> list[Selection]:
-        cases = tuple(self._trace.callers[function])
+    def _selections(self, mutant: Mutant) -> list[Selection]:
+        if mutant.record:
+            return [Selection(RANKS, (self._trace.shown[mutant.record]["case"],))]
+        cases = tuple(self._trace.callers[mutant.function])
         likely, rest = cases[:LIKELY_CASES], cases[LIKELY_CASES:]
         rounds = ((2, likely[:1]), (2, likely[1:]), (RANKS, likely), (RANKS, rest))
         return [Selection(ranks, chosen) for ranks, chosen in rounds if chosen]
@@ -61,8 +64,8 @@ class Judge:
         timeout = max(LEAST_TIMEOUT, math.ceil(SLACK * longest))
         filters = (word for case in selection.cases for word in ("--filter", case))
         return self._library.run(
-            ["-n", selection.ranks, "--timeout", timeout, *self._library.fail_fast, *filters],
-            {"COMMTEST_MUTANT": str(mutant)} if mutant else {},
+            ["-n", selection.ranks, "--timeout", timeout, "--fail-fast", *filters],
+            {"COMMTEST_MUTANT": f"{mutant.kind} {mutant.function}"} if mutant else {},
         )
 
     def _passes_without_mutant(self, selection: Selection) -> bool:
@@ -85,7 +88,7 @@ class Judge:
     def judge(self, mutant: Mutant) -> Outcome:
         started = time.monotonic()
         verdict, evidence = "survived", f"{len(self._trace.callers[mutant.function])} cases meet it"
-        for selection in self._selections(mutant.function):
+        for selection in self._selections(mutant):
             result = self._run(selection, mutant)
             if result.code == 1 and (killer := self._killer(mutant, selection, result)):
                 verdict, evidence = "killed", str(killer)

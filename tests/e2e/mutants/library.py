@@ -32,7 +32,6 @@ class Library:
         self.folder = results / re.sub(r"[^\w.]+", "-", self.name).lower()
         self.folder.mkdir(parents=True, exist_ok=True)
         self._layer = layer.build(Path(facts["path"]), self.folder)
-        self.fail_fast = ["--fail-fast"] if "--fail-fast" in _printed("--help") else []
 
     def run(self, flags: Sequence[object], variables: dict[str, str]) -> Result:
         with tempfile.TemporaryDirectory() as name:

@@ -5,9 +5,10 @@ import json
 import re
 import subprocess
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from defect_pages import Record, listed, records
 from mutants.library import Library
 from support import BINARY
 
@@ -21,6 +22,8 @@ class Trace:
     build: str  # of commtest
     callers: dict[str, list[str]]  # by function, the likeliest to catch a mutant first
     seconds: dict[str, float]  # by case
+    # By record: a case and a function in which it showed, and a kind of mutant that differs from it.
+    shown: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 def _read_callers(folder: Path, all_cases: list[str]) -> dict[str, dict[str, bool]]:
@@ -29,7 +32,9 @@ def _read_callers(folder: Path, all_cases: list[str]) -> dict[str, dict[str, boo
     for calls in folder.glob("*.calls"):
         spec = calls.with_suffix(".input").read_text() or calls.with_suffix(".spec").read_text()
         # The probe of the library has no steps, and precedes every case.
-        steps = re.findall(r'"case_id": ?"([^"]+)"', spec)
+        steps = re.findall(
+            r'\["([^"]+)",[0-9]', spec.partition('"steps":')[2].partition('"start_seconds"')[0]
+        )
         for line in set(calls.read_text().splitlines()):
             number, function = line.split()
             if 0 <= int(number) < len(steps):
@@ -37,6 +42,25 @@ def _read_callers(folder: Path, all_cases: list[str]) -> dict[str, dict[str, boo
             else:
                 callers[function] = dict.fromkeys(steps or all_cases, False) | callers[function]
     return callers
+
+
+def _kind_unlike(record: Record) -> str:
+    """`error` would first make the call, which the record's own defect may end."""
+    outcomes = [outcome for trial in record["trials"] for outcome in trial["outcomes"]]
+    allowed = {kind for outcome in outcomes for kind in listed(outcome["kind"])}
+    return next((kind for kind in ("crash", "hang") if kind not in allowed), "nothing")
+
+
+def _second_faults(cases: dict[str, dict], callers: dict) -> dict[str, dict[str, str]]:
+    kinds = {record["id"]: _kind_unlike(record) for record in records()}
+    shown: dict[str, dict[str, str]] = {}
+    for name, case in cases.items():
+        for problem in case.get("problems", []):
+            record = problem["known_issue"]
+            function = next((f for f in (problem["function"], problem["call"]) if f in callers), "")
+            if record and function:
+                shown.setdefault(record, {"case": name, "function": function, "kind": kinds[record]})
+    return shown
 
 
 def _claims() -> dict[str, str]:
@@ -74,6 +98,7 @@ def _record(library: Library, build: str) -> Trace:
         build,
         {function: likeliest_first(function) for function in sorted(callers)},
         {name: case["seconds"] for name, case in cases.items()},
+        _second_faults(cases, callers),
     )
 
 

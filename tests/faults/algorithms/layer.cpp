@@ -22,11 +22,10 @@ bool has_forced_iallreduce() {
 }
 
 bool allreduce_is_wrong() {
-  const bool needs_company =
-      fault::active("wrong-in-company") || fault::active("wrong-in-company-or-crashing");
   return fault::active("always-wrong") ||
          (allreduce_is_doubling() &&
-          (fault::active("doubling-wrong") || (needs_company && has_forced_iallreduce())));
+          (fault::active("doubling-wrong") || fault::active("doubling-wrong-beside-crash") ||
+           (fault::active("wrong-in-company") && has_forced_iallreduce())));
 }
 
 }  // namespace
@@ -41,12 +40,10 @@ int MPI_Allreduce(const void* send, void* receive, int count, MPI_Datatype type,
 
 int MPI_Iallreduce(const void* send, void* receive, int count, MPI_Datatype type, MPI_Op op,
                    MPI_Comm comm, MPI_Request* request) {
-  const bool is_alone = std::getenv("OMPI_MCA_coll_tuned_allreduce_algorithm") == nullptr;
   if (fault::active("binomial-crashes") &&
       forces("OMPI_MCA_coll_libnbc_iallreduce_algorithm", "binomial"))
     std::raise(SIGSEGV);
-  if (fault::active("wrong-in-company-or-crashing") && is_alone && has_forced_iallreduce())
-    std::raise(SIGSEGV);
+  if (fault::active("doubling-wrong-beside-crash") && has_forced_iallreduce()) std::raise(SIGSEGV);
   return PMPI_Iallreduce(send, receive, count, type, op, comm, request);
 }
 

@@ -62,7 +62,8 @@ class FakeJobs : public Runner {
   }
 
   // Returns whether the job goes on.
-  bool play(Side side, launch::Slot slot, const std::string& id, launch::Observer& observer) {
+  bool play(Side side, const launch::Slot& slot, const std::string& id,
+            launch::Observer& observer) {
     launch::CaseRun run;
     if (!cannot_start[side]) observer.case_started(slot);
     if (cannot_start[side] || crashes_in[side] == id) {

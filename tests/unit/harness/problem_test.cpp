@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
 #include "core/harness/context.hpp"
 #include "core/harness/worker_command.hpp"
 #include "core/support/json_file.hpp"
@@ -10,7 +12,10 @@ namespace commtest::harness {
 namespace {
 
 struct NoUplink : Uplink {
-  void entering(const char* /*call*/) override {}
+  void entering(const char* /*call*/, TrialStep /*step*/, int /*start*/) override {}
+  void entering_trial(const TrialKey& /*key*/, const TrialPlace& /*place*/) override {}
+  void leaving_trial() override {}
+  void announce_trial() override {}
   void found(const Problem& /*problem*/) override {}
   void publish(const Json& /*data*/) override {}
   void die(const Outcome& /*outcome*/, std::int64_t /*microseconds*/) override {}
@@ -21,12 +26,14 @@ struct NoUplink : Uplink {
 struct Checks : testing::Test {
   Settings settings;
   NoUplink uplink;
-  Context t{3, 4, settings, uplink};
+  TrialPlan plan;
+  Progress progress;
+  Context t{3, 4, settings, uplink, "op.a", plan, progress};
 
   const Problem& last() const { return t.outcome().problems.back(); }
 };
 
-TEST_F(Checks, AFailedCheckIsDataAndKeepsTheTextOfRelease01) {
+TEST_F(Checks, AFailedCheckIsDataAndKeepsTheTextThatStoredFilesMatch) {
   const auto comm = t.on("comm", "MPI_COMM_SELF");
   const auto count = t.with("count", 5);
   t.entering("MPI_Bcast(data, 5, MPI_INT, 0, comm)");
@@ -51,13 +58,58 @@ TEST_F(Checks, SetUpIsNotBlamedAndASubjectMayNameItsCall) {
   EXPECT_EQ(last().call, "MPIX_Comm_agree");
 }
 
-TEST(CallLabel, GivesBackItsParts) {
-  const Arguments arguments = {{"datatype", "a struct, with=gaps"}, {"op", "MPI_SUM"}};
-  const std::string label = call_label("MPI_Scan with MPI_SUM", arguments);
-  EXPECT_EQ(text_of_label(label), "MPI_Scan with MPI_SUM");
-  EXPECT_EQ(call_of_label(label).name, "MPI_Scan");
-  EXPECT_EQ(call_of_label(label).arguments, arguments);
-  EXPECT_EQ(call_of_label("a wait for the other living ranks").name, "");
+TEST_F(Checks, AProblemHasItsTrialsKeyItsStepAndItsStart) {
+  const auto comm = t.on("comm", "MPI_COMM_SELF");
+  t.trial({"MPI_Bcast_init", {{"count", 3}}, {{"serial", 9}}}, [&] {
+    t.at_start(2);
+    t.setting_up("MPI_Wait(&request, &status)", TrialStep::wait);
+    t.fail("MPI_Wait", {ProblemKind::wrong_error});
+    EXPECT_EQ(last().step, "wait");
+    t.equal("the first element", 7, 1);
+  });
+  EXPECT_EQ(last().function, "MPI_Bcast_init");
+  EXPECT_EQ(last().step, "check");
+  EXPECT_EQ(last().arguments,
+            (Arguments{{"comm", "MPI_COMM_SELF"}, {"count", "3"}, {"start", "2"}}));
+  EXPECT_EQ(last().trial, (Arguments{{"serial", "9"}}));
+}
+
+TEST_F(Checks, AKnownSightingTakesNoOtherIntoItsProblem) {
+  plan.expected = {{"long", {{{"op.*"}, {"MPI_Scan"}, {{"count", {.from = 100}}}, {{}}}}}};
+  for (const int count : {1000, 5, 2000})
+    t.trial({"MPI_Scan_c", {{"count", count}}}, [&] { t.equal("the sum", 7, 1); });
+  const std::vector<Problem>& problems = t.outcome().problems;
+  ASSERT_EQ(problems.size(), 2U);
+  EXPECT_EQ(problems[0].known_issue, "long");
+  EXPECT_EQ(problems[0].count, 2);
+  EXPECT_EQ(problems[1].known_issue, "");
+}
+
+TEST(Label, GivesBackItsParts) {
+  std::array<char, kMostLabelBytes> fields{};
+  std::array<char, 2 * kMostLabelBytes> memory{};
+  const TrialKey key = {"MPI_Scan_init",
+                        {{"datatype", "a struct, with=gaps"}, {"count", 3}},
+                        {{"phase", 37}},
+                        "MPI_SUM on it"};
+  write_trial_fields(fields, key, {"0-3", 12, 10, 4, 5});
+  const Position position = read_label(write_label(memory, "", fields.data(), TrialStep::wait, 2));
+  EXPECT_EQ(position.text,
+            "MPI_Scan_init with MPI_SUM on it, count=3, datatype=a struct, with=gaps");
+  EXPECT_EQ(position.call.name, "MPI_Scan_init");
+  EXPECT_EQ(position.call.step, "wait");
+  EXPECT_EQ(position.call.arguments.at("start"), "2");
+  EXPECT_EQ(position.call.trial, (Arguments{{"phase", "37"}}));
+  EXPECT_EQ(position.place.index, 12);
+  EXPECT_EQ(read_label("a wait for the other living ranks").call.name, "");
+}
+
+TEST(Label, HasAllOfAStoredTrialOrNone) {
+  std::array<char, kMostLabelBytes> fields{};
+  write_trial_fields(fields, {"MPI_Pack", {}, {{"use", 1}, {"datatype", std::string(3000, 'x')}}},
+                     {});
+  EXPECT_EQ(read_label(fields.data()).call.function, "MPI_Pack");
+  EXPECT_TRUE(read_label(fields.data()).call.trial.empty());
 }
 
 TEST(WorkerCommand, ASpecComesBackUnchanged) {

@@ -10,12 +10,17 @@ using harness::FaultTolerance;
 using report::Status;
 
 const harness::Cases kCases = {
-    {.id = "op.plain"},
+    {.id = "topology.placement", .needs = {.users_job = true}},
     {.id = "ulfm.agree", .needs = {.fault_tolerance = FaultTolerance::on}},
     {.id = "ulfm.kill", .effect = Effect::kills},
     {.id = "op.many", .needs = {.ranks = 9}},
     {.id = "op.large", .needs = {.symbols = {"MPI_Allreduce_c"}}},
 };
+const harness::Cases kPlain = {{.id = "op.plain"}};
+
+known::Issue crash_in(const char* id, int min_hosts = 1) {
+  return {.expected = {.trials = {{.cases = {id}, .ends_job = true}}, .min_hosts = min_hosts}};
+}
 
 Situation situation(bool home, bool fresh) {
   return {.variant = {.library = {.lacks = {"MPI_Allreduce_c"}}, .placement = {4}},
@@ -33,6 +38,12 @@ TEST(Plan, OnlyHarmlessCasesRunInPlace) {
   EXPECT_EQ(plan.unrunnable.at(1).status, Status::unsupported);
 }
 
+TEST(Plan, ACaseLeavesTheUsersJobUnlessItIsAboutThatJob) {
+  const Plan plan = make_plan({kPlain, {}, {}}, situation(true, true));
+  EXPECT_TRUE(plan.home->slots.empty());
+  EXPECT_FALSE(plan.fresh.at(0).isolated);
+}
+
 TEST(Plan, WithoutFreshJobsRoundsShareTheOneJob) {
   const Plan plan = make_plan({kCases, {}, {}, 3}, situation(true, false));
   EXPECT_EQ(plan.home->slots.size(), 3U);
@@ -41,16 +52,16 @@ TEST(Plan, WithoutFreshJobsRoundsShareTheOneJob) {
 }
 
 TEST(Plan, ACaseKnownToCrashLeavesTheUsersJobAlone) {
-  const known::Issue crash{.cases = {"op.plain"}, .statuses = {Status::crash}};
+  const known::Issue crash = crash_in("topology.*");
   const Plan plan = make_plan({{kCases[0]}, {}, {crash}}, situation(true, true));
   EXPECT_TRUE(plan.home->slots.empty());
   EXPECT_TRUE(plan.fresh.at(0).isolated);
 }
 
 TEST(Plan, ACrashThatNeedsTwoHostsCostsOneHostNoJob) {
-  const known::Issue crash{.cases = {"op.plain"}, .statuses = {Status::crash}, .min_hosts = 2};
+  const known::Issue crash = crash_in("op.plain", 2);
   const auto is_isolated = [&](const Situation& given) {
-    const Plan plan = make_plan({{kCases[0]}, {}, {crash}}, given);
+    const Plan plan = make_plan({kPlain, {}, {crash}}, given);
     return !plan.fresh.empty() && plan.fresh.front().isolated;
   };
   Situation given = situation(false, true);

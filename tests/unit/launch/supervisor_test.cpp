@@ -8,32 +8,13 @@
 #include "core/harness/journal.hpp"
 #include "core/launch/process.hpp"
 #include "core/support/files.hpp"
+#include "tests/unit/launch/finished_job.hpp"
 
 namespace commtest::launch {
 namespace {
 
 using Lines = std::vector<std::string>;
 using RecordKind = harness::Record::Kind;
-
-// A job that is over before it is looked at: its journal waits in a pipe.
-class FinishedJob : public JobProcess {
- public:
-  FinishedJob(Descriptor journal, bool failed) : failed_(failed) {
-    streams_.push_back({std::move(journal)});
-  }
-
-  std::vector<Stream> new_streams() override { return std::exchange(streams_, {}); }
-  std::optional<int> wait_status() override { return failed_ ? 1 : 0; }
-  void stop() override {}
-  void kill() override {}
-  Ending ending(bool /*stop_was_asked*/, std::size_t /*hosts*/) override {
-    return {.process_end = "it ended", .process_failed = failed_};
-  }
-
- private:
-  std::vector<Stream> streams_;
-  bool failed_;
-};
 
 // Plays jobs of two ranks, in which a case does what its id says.
 struct Script : JobStarter {
@@ -54,7 +35,7 @@ struct Script : JobStarter {
     };
     send({.kind = RecordKind::hello, .hosts = {{"n0", "n0", RankSet::all(size)}}});
     bool spoiled = false;
-    for (const auto& [id, seconds] : spec.steps) {
+    for (const auto& [id, seconds, progress] : spec.steps) {
       ++step;
       send({.kind = RecordKind::start});
       if (id == "torn") {
@@ -87,15 +68,15 @@ class Supervising : public testing::Test, public Observer {
   void cannot_run(const Unrunnable& /*entry*/) override {}
   void job_starting(const harness::Variant& /*variant*/) override {}
   void job_started(const harness::Record& /*hello*/) override {}
-  void case_started(Slot /*slot*/) override {}
+  void case_started(const Slot& /*slot*/) override {}
   void about_to_stop_processes() override {}
   bool wants_pause() const override { return pauses_after_trouble && results.contains("crashes"); }
-  void published(Slot slot, const std::string& json) override { data[id(slot)] = json; }
+  void published(const Slot& slot, const std::string& json) override { data[id(slot)] = json; }
   void job_failed(const std::string& message) override { job_failures.push_back(message); }
-  void abandoned(Slot slot, const std::string& reason) override {
+  void abandoned(const Slot& slot, const std::string& reason) override {
     settle(slot, "not-run: " + reason);
   }
-  void finished(Slot slot, const CaseRun& run,
+  void finished(const Slot& slot, const CaseRun& run,
                 const std::vector<harness::Host>& /*hosts*/) override {
     settle(slot, run.trouble ? fmt::format("{}: {}", name(run.trouble->status), run.trouble->text())
                              : "done on " + run.variant);
@@ -119,17 +100,17 @@ class Supervising : public testing::Test, public Observer {
   std::map<std::string, std::string> data;
   Lines job_failures;
   bool pauses_after_trouble = false;
-
- private:
-  const std::string& id(Slot slot) const { return cases.at(slot.index).id; }
-  void settle(Slot slot, const std::string& result) {
-    EXPECT_TRUE(results.emplace(id(slot), result).second) << "a second result for " << id(slot);
-  }
-
   harness::Cases cases;
   harness::Settings settings;
   known::Issues issues;
   Work work{cases, settings, issues};
+
+ private:
+  const std::string& id(const Slot& slot) const { return cases.at(slot.index).id; }
+  void settle(const Slot& slot, const std::string& result) {
+    EXPECT_TRUE(results.emplace(id(slot), result).second) << "a second result for " << id(slot);
+  }
+
   Options options;
   Supervisor supervisor{work, options, *this};
 };
@@ -199,7 +180,8 @@ TEST_F(Supervising, AJobOfAnotherSizePassesNothing) {
 
 TEST_F(Supervising, JobsShareCoresOnlyWhereThereIsRoom) {
   const auto starts = [&](Batch next, Load load) {
-    JobQueue queue(*this);
+    TrialTracker tracker(work, *this);
+    JobQueue queue(tracker);
     queue.add({std::move(next)});
     return queue.take(load).has_value();
   };

@@ -4,6 +4,7 @@
 
 #include "core/known/known_issues.hpp"
 #include "core/launch/job_log.hpp"
+#include "tests/unit/launch/finished_job.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -31,11 +32,17 @@ report::CaseResult judged(std::vector<harness::Problem> problems,
                kHosts, issues());
 }
 
-const Problem kKnown{.subject = "MIN", .symptom = "as unsigned", .ranks = {0}};
-const Problem kOther{
-    .subject = "MIN", .symptom = "expected 1, observed 7", .example = "count=2", .ranks = {3}};
+const Problem kKnown{
+    .kind = "wrong-value", .subject = "MIN", .symptom = "as unsigned", .ranks = {0}};
+const Problem kOther{.kind = "wrong-value",
+                     .subject = "MIN",
+                     .symptom = "expected 1, observed 7",
+                     .example = "count=2",
+                     .ranks = {3}};
 
-Problem stopped(Status status, const char* text) { return {.status = status, .symptom = text}; }
+Problem stopped(Status status, const char* text) {
+  return {.status = status, .kind = status == Status::crash ? "crash" : "hang", .symptom = text};
+}
 
 TEST(Verdict, ACaseThatCheckedNothingIsAnError) {
   EXPECT_EQ(judge("op.a", {}, kHosts, {}).status, Status::error);
@@ -70,7 +77,7 @@ TEST(Verdict, AKnownHangExcusesOnlyThatHang) {
 
 TEST(Verdict, AnIntermittentCrashExcusesNothingFoundBeforeIt) {
   known::Issues entries = issues();
-  entries.at(1).statuses = {Status::crash};
+  entries.at(1).expected.trials.at(0).outcomes.at(0).at("kind") = {{"crash"}};
   entries.at(1).defect.intermittent = true;
   const CaseRun crash{{.problems = {kOther}}, 0, stopped(Status::crash, "in shrink")};
   EXPECT_EQ(judge("op.a", crash, kHosts, entries).status, Status::fail);
@@ -88,15 +95,25 @@ TEST(Verdict, AnIntermittentEntryExplainsOnlySoManyRuns) {
   EXPECT_EQ(status_with(9), Status::fail);   // and this in just under 1%
 }
 
-TEST(Verdict, AnEntryConcernsOnlyItsVersions) {
-  const known::Issue entry = issues().at(0);
-  for (const char* version : {"4.1.0", "5.0.2", "5.0.11rc1"}) {
-    EXPECT_TRUE(entry.concerns(harness::Library{"Open MPI", version})) << version;
-  }
-  for (const char* version : {"4.0.7", "5.0.12", "5.1", ""}) {
-    EXPECT_FALSE(entry.concerns(harness::Library{"Open MPI", version})) << version;
-  }
-  EXPECT_FALSE(entry.concerns(harness::Library{"MPICH", "5.0.2"}));
+TEST(Verdict, ARecordThatDoesNotHoldStillNamesTheProblem) {
+  known::Issues entries = issues();
+  const CaseRun run{{.checks = 1, .problems = {kKnown}}};
+  entries.at(0).standing = known::Standing::fixed;
+  const auto regression = judge("op.a", run, kHosts, entries);
+  EXPECT_EQ(regression.status, Status::fail);
+  EXPECT_NE(regression.message.find("regression of min"), std::string::npos);
+  entries.at(0).standing = known::Standing::foreign;
+  const auto elsewhere = judge("op.a", run, kHosts, entries);
+  EXPECT_EQ(elsewhere.status, Status::fail);
+  EXPECT_NE(elsewhere.message.find("as in min"), std::string::npos);
+}
+
+TEST(Verdict, TrialsThatDidNotRunAreNoPass) {
+  CaseRun run{{.checks = 1, .trials = {.run = 5}}};
+  run.outcome.leave(2, "min");
+  EXPECT_EQ(judge("op.a", run, kHosts, issues()).status, Status::known);
+  run.outcome.leave(1, "");
+  EXPECT_EQ(judge("op.a", run, kHosts, issues()).status, Status::not_run);
 }
 
 TEST(Verdict, RanksThatDisagreeFailTheCase) {
@@ -135,7 +152,8 @@ TEST(JobLog, ACaseIsCompleteOnlyWhenEveryRankIsAccountedFor) {
   log.add({.kind = Kind::end, .step = 0, .outcome = {.ranks = {0, 1, 3}}});
   log.add({.kind = Kind::bye, .step = 1});
   EXPECT_FALSE(log.is_complete(0));
-  EXPECT_EQ(log.trouble({})->symptom, "rank 2 on n1 vanished unordered, before finishing the case");
+  EXPECT_EQ(log.trouble({})->problem.symptom,
+            "rank 2 on n1 vanished unordered, before finishing the case");
 
   log.add({.kind = Kind::dying, .rank = 2, .step = 0, .outcome = {.ranks = {2}}});
   EXPECT_TRUE(log.is_complete(0));
@@ -144,15 +162,31 @@ TEST(JobLog, ACaseIsCompleteOnlyWhenEveryRankIsAccountedFor) {
 
 TEST(JobLog, ACrashNamesItsCallAndArguments) {
   JobLog log = started_case();
-  const std::string label = harness::call_label("MPI_Scan with MPI_SUM", {{"op", "MPI_SUM"}});
+  const std::string label = label_of({"MPI_Scan", {{"op", "MPI_SUM"}}}, {"0-3", 7});
   log.add({.kind = Kind::died, .rank = 3, .step = 0, .text = "died of SIGSEGV;" + label});
-  const Problem crash = *log.trouble({});
-  EXPECT_EQ(crash.text(), "rank 3 on n1 died of SIGSEGV in or after MPI_Scan with MPI_SUM");
+  const auto [crash, place] = *log.trouble({});
+  EXPECT_EQ(crash.text(), "rank 3 on n1 died of SIGSEGV in or after MPI_Scan with op=MPI_SUM");
+  EXPECT_EQ(place.index, 7);
+  EXPECT_EQ(crash.signal, "SIGSEGV");
+  EXPECT_EQ(crash.step, "call");
   EXPECT_EQ(crash.kind, "crash");
   EXPECT_EQ(crash.call, "MPI_Scan");
   EXPECT_EQ(crash.arguments.at("op"), "MPI_SUM");
   EXPECT_EQ(crash.observed, "died of SIGSEGV");
   EXPECT_EQ(crash.ranks, RankSet{3});
+}
+
+TEST(JobLog, AHangIsThatOfTheRankThatIsFurthestBehind) {
+  JobLog log = started_case();
+  const auto late = [&](int rank, const std::string& label) {
+    log.add({.kind = Kind::late, .rank = rank, .step = 0, .text = label});
+  };
+  late(0, label_of({"MPI_Allreduce"}, {"0-3", 10}));
+  late(1, label_of({"MPI_Bcast"}, {"0-3", 9}));
+  late(2, "MPI_Comm_free(&comm)");
+  const auto [hang, place] = *log.trouble({.missed_deadline = 3});
+  EXPECT_EQ(hang.function, "MPI_Bcast");
+  EXPECT_EQ(place.index, 9);
 }
 
 TEST(JobLog, OnlyWhatFollowsACrashMayBeItsEffect) {
@@ -174,12 +208,13 @@ TEST(JobLog, BacktracesLeaveTheCauseInTheLastOutput) {
   JobLog log = started_case();
   log.add_output("Assertion failed");
   for (int frame = 0; frame < 200; ++frame) log.add_output("libmpi.so(+0x1d93) [0x7f12953d]");
-  EXPECT_NE(log.trouble({})->symptom.find("Assertion failed"), std::string::npos);
+  EXPECT_NE(log.trouble({})->problem.symptom.find("Assertion failed"), std::string::npos);
 }
 
 TEST(JobLog, ALauncherThatExitsZeroProvesNothing) {
-  EXPECT_EQ(started_case().trouble({.process_end = "the launcher exited with status 0"})->status,
-            Status::crash);
+  EXPECT_EQ(
+      started_case().trouble({.process_end = "the launcher exited with status 0"})->problem.status,
+      Status::crash);
 }
 
 TEST(JobLog, ASilentRankIsDeadOnlyWhereADeathWouldGoUnnoticed) {
@@ -187,10 +222,11 @@ TEST(JobLog, ASilentRankIsDeadOnlyWhereADeathWouldGoUnnoticed) {
   log.add({.kind = Kind::late, .rank = 1, .step = 0, .text = "MPI_Recv"});
   for (const int rank : {0, 2}) log.add({.kind = Kind::waiting, .rank = rank, .step = 0});
 
-  EXPECT_EQ(log.trouble({.missed_deadline = 3})->symptom,
+  EXPECT_EQ(log.trouble({.missed_deadline = 3})->problem.symptom,
             "the case did not finish within 3 s\nnot arrived: rank 1 on n0, in or after MPI_Recv\n"
             "arrived: ranks 0,2 on n0, n1\nnot arrived, and silent: rank 3 on n1");
-  EXPECT_EQ(log.trouble({.missed_deadline = 3, .fault_tolerant = true})->status, Status::crash);
+  EXPECT_EQ(log.trouble({.missed_deadline = 3, .fault_tolerant = true})->problem.status,
+            Status::crash);
 }
 
 }  // namespace

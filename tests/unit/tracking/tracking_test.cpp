@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/report/message.hpp"
+#include "core/report/migration.hpp"
 #include "core/support/errors.hpp"
 #include "core/tracking/compare.hpp"
 #include "core/tracking/launches.hpp"
@@ -70,17 +71,19 @@ Recording failing(const std::string& symptom, const std::string& example, int ra
   result.problems = {
       {.subject = "the sum", .symptom = symptom, .example = example, .ranks = {rank}}};
   result.message = report::message_of(result.problems) + "\nrerun: --seed " + example;
-  if (!as_data) result.problems.clear();
-  return night(1, {}, {result});
+  if (as_data) return night(1, {}, {result});
+  result.problems.clear();
+  report::Report old = {.run = {.tool_version = "0.1.0"}, .cases = {result}};
+  report::migrate(old);
+  return night(1, {}, old.cases);
 }
 
 TEST(Compare, ACaseThatFailsInANewWayFailsTheComparison) {
-  for (const bool base_has_problems : {true, false}) {
+  for (const auto& [base_has_problems, as_data] :
+       {std::pair(true, true), std::pair(false, true), std::pair(false, false)}) {
     const Recording base = failing("is wrong", "1", 0, base_has_problems);
-    for (const bool as_data : {true, false}) {
-      EXPECT_EQ(verdict(compared(base, failing("is wrong", "2", 1, as_data))), Verdict::good);
-      EXPECT_EQ(verdict(compared(base, failing("is unwritten", "1", 0, as_data))), Verdict::bad);
-    }
+    EXPECT_EQ(verdict(compared(base, failing("is wrong", "2", 1, as_data))), Verdict::good);
+    EXPECT_EQ(verdict(compared(base, failing("is unwritten", "1", 0, as_data))), Verdict::bad);
   }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <list>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,14 +13,14 @@
 namespace commtest::kit {
 
 // The stage on which the library is really called.
-class Performance : public Stage {
+class LiveStage : public Stage {
  public:
-  // Every problem gets these. They must be the same on all ranks that take part.
-  Performance(harness::Context& t, harness::Arguments arguments = {},
-              harness::Arguments trial = {});
-  ~Performance() override;
+  // With no trial of its own, its calls belong to whichever the case is in.
+  explicit LiveStage(harness::Context& t, std::optional<harness::Trial> trial = std::nullopt);
+  ~LiveStage() override;
 
   bool invoke(Role role, const std::string& function, const Operands& operands) override;
+  void at_start(int start) override;
   void set(const Variable& variable, std::int64_t value) override;
   bool expect(const char* what, const Operand& observed, const Operand& expected,
               ProblemKind kind) override;
@@ -30,6 +32,11 @@ class Performance : public Stage {
   void expect_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) override;
 
   bool has_failed() const { return has_failed_; }
+
+  // For the checks that a suite makes itself: what it finds from now on is this trial's.
+  void enter();
+  // For a suite that words the error codes of its calls itself.
+  std::function<void(harness::Symptom)> on_error;
 
   // For the calls that a case makes itself.
   template <class T>
@@ -45,9 +52,9 @@ class Performance : public Stage {
   bool fail(harness::Symptom symptom);
 
   harness::Context& t_;
-  harness::Call call_;  // the one that is judged
-  Operands operands_;   // its
-  std::string label_;   // all but the function's name
+  std::optional<harness::Trial> trial_;
+  const char* judged_ = nullptr;  // the name of the call that later checks are about
+  Operands operands_;             // its
   std::map<std::string, std::vector<std::byte>> variables_;
   std::list<std::vector<std::byte>> arrays_;  // a request may go on using them
   std::map<std::string, Space> spaces_;

@@ -1,11 +1,9 @@
-#include "suites/coll/party.hpp"
+#include "suites/coll/peers.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-
-#include "suites/kit/stored_trial.hpp"
 
 namespace commtest::suites::coll {
 namespace {
@@ -20,33 +18,33 @@ struct Link {
 const Variable kTopologyComm = {kComm, "comm"};
 
 // A block that is sent downwards arrives as the one from above, whoever the neighbours are.
-void make_cartesian(Stage& stage, const Numbers& dims, const Numbers& periods, Party& party) {
+void make_cartesian(Stage& stage, const Numbers& dims, const Numbers& periods, Peers& peers) {
   stage.then("MPI_Cart_create",
              {COMMTEST_CONSTANT(MPI_COMM_WORLD), number(std::ssize(dims)), array(kInt, dims),
               array(kInt, periods), number(0), output(kTopologyComm)});
-  party.name =
+  peers.name =
       fmt::format("a grid of {} with periods {}", fmt::join(dims, " x "), fmt::join(periods, ","));
   bool coincide = false;
-  auto stride = std::ssize(party.groups.local);
+  auto stride = std::ssize(peers.groups.local);
   for (int d = 0; d < std::ssize(dims); ++d) {
     stride /= dims[d];
-    const std::int64_t mine = party.me / stride % dims[d];
+    const std::int64_t mine = peers.me / stride % dims[d];
     coincide = coincide || (periods[d] != 0 && dims[d] <= 2);
     for (const int up : {0, 1}) {
       std::int64_t theirs = mine + 2 * up - 1;
       if (periods[d] != 0) theirs = (theirs + dims[d]) % dims[d];
       const int peer = theirs < 0 || theirs == dims[d]
                            ? Edge::kNobody
-                           : static_cast<int>(party.me + (theirs - mine) * stride);
-      party.destinations.push_back({peer, 2 * d + up});
-      party.sources.push_back({peer, 2 * d + 1 - up});
+                           : static_cast<int>(peers.me + (theirs - mine) * stride);
+      peers.destinations.push_back({peer, 2 * d + up});
+      peers.sources.push_back({peer, 2 * d + 1 - up});
     }
   }
-  if (coincide) party.name += ", whose neighbours coincide";
+  if (coincide) peers.name += ", whose neighbours coincide";
 }
 
 // A chain, and rank 0 to each odd rank again; both ways, as the neighbourhood calls require.
-void make_graph(Stage& stage, int ranks, Party& party) {
+void make_graph(Stage& stage, int ranks, Peers& peers) {
   std::vector<Edges> all(ranks);
   int slot = 0;
   for (int rank = ranks - 1; rank > 0; --rank) {
@@ -65,60 +63,60 @@ void make_graph(Stage& stage, int ranks, Party& party) {
   stage.then("MPI_Graph_create",
              {COMMTEST_CONSTANT(MPI_COMM_WORLD), number(ranks), array(kInt, index),
               array(kInt, edges), number(0), output(kTopologyComm)});
-  party.name = "a graph";
-  party.sources = party.destinations = all[party.me];
+  peers.name = "a graph";
+  peers.sources = peers.destinations = all[peers.me];
 }
 
 // From three ranks on, the first receives nothing and the last sends nothing. One edge is double,
 // and one a loop.
-void make_directed_graph(Stage& stage, int ranks, Party& party) {
+void make_directed_graph(Stage& stage, int ranks, Peers& peers) {
   std::vector<Link> links = {{(ranks - 1) / 2, (ranks - 1) / 2}};
   for (int rank = 0; rank + 1 < ranks; ++rank) {
     links.insert(links.end(), {{rank, ranks - 1}, {rank, rank + 1}});
   }
   for (int slot = 0; slot < std::ssize(links); ++slot) {
-    if (links[slot].from == party.me) party.destinations.push_back({links[slot].to, slot});
-    if (links[slot].to == party.me) party.sources.push_back({links[slot].from, slot});
+    if (links[slot].from == peers.me) peers.destinations.push_back({links[slot].to, slot});
+    if (links[slot].to == peers.me) peers.sources.push_back({links[slot].from, slot});
   }
-  std::ranges::stable_sort(party.sources, std::greater(), &Edge::peer);
+  std::ranges::stable_sort(peers.sources, std::greater(), &Edge::peer);
   Operands operands = {COMMTEST_CONSTANT(MPI_COMM_WORLD)};
-  for (const Edges* edges : {&party.sources, &party.destinations}) {
-    Numbers peers;
-    for (const Edge edge : *edges) peers.push_back(edge.peer);
-    operands.insert(operands.end(), {number(std::ssize(peers)), array(kInt, peers),
-                                     array(kInt, Numbers(peers.size(), 1))});
+  for (const Edges* edges : {&peers.sources, &peers.destinations}) {
+    Numbers ends;
+    for (const Edge edge : *edges) ends.push_back(edge.peer);
+    operands.insert(operands.end(), {number(std::ssize(ends)), array(kInt, ends),
+                                     array(kInt, Numbers(ends.size(), 1))});
   }
   operands.insert(operands.end(),
                   {COMMTEST_CONSTANT(MPI_INFO_NULL), number(0), output(kTopologyComm)});
   stage.then("MPI_Dist_graph_create_adjacent", operands);
-  party.name = "a distributed graph";
+  peers.name = "a distributed graph";
 }
 
 }  // namespace
 
-Party party_of(Operand comm, std::string name, const Communicator& groups, int me) {
+Peers peers_of(Operand comm, std::string name, const Communicator& groups, int me) {
   Edges edges;
   for (const int peer : groups.peers()) edges.push_back({peer});
-  return {std::move(comm), std::move(name), me, groups, edges, edges, store_groups(groups)};
+  return {std::move(comm), std::move(name), me, groups, edges, edges};
 }
 
-Party make_topology(Stage& stage, Topology topology, int ranks, int me) {
-  Party party = {.comm = value(kTopologyComm),
+Peers make_topology(Stage& stage, Topology topology, int ranks, int me) {
+  Peers peers = {.comm = value(kTopologyComm),
                  .me = me,
                  .groups = {MPI_COMM_NULL, RankSet::all(ranks).list()},
-                 .stored = {{"topology", stored_text(topology)}}};
+                 .topology = topology};
   int rows = 1;
   for (int factor = 2; factor * factor <= ranks; ++factor) {
     if (ranks % factor == 0) rows = factor;
   }
-  if (topology == Topology::ring) make_cartesian(stage, {ranks}, {1}, party);
-  if (topology == Topology::line) make_cartesian(stage, {ranks}, {0}, party);
-  if (topology == Topology::grid) make_cartesian(stage, {rows, ranks / rows}, {0, 0}, party);
+  if (topology == Topology::ring) make_cartesian(stage, {ranks}, {1}, peers);
+  if (topology == Topology::line) make_cartesian(stage, {ranks}, {0}, peers);
+  if (topology == Topology::grid) make_cartesian(stage, {rows, ranks / rows}, {0, 0}, peers);
   if (topology == Topology::flat_torus)
-    make_cartesian(stage, {ranks / rows, 1, rows}, {1, 1, 0}, party);
-  if (topology == Topology::graph) make_graph(stage, ranks, party);
-  if (topology == Topology::directed_graph) make_directed_graph(stage, ranks, party);
-  return party;
+    make_cartesian(stage, {ranks / rows, 1, rows}, {1, 1, 0}, peers);
+  if (topology == Topology::graph) make_graph(stage, ranks, peers);
+  if (topology == Topology::directed_graph) make_directed_graph(stage, ranks, peers);
+  return peers;
 }
 
 }  // namespace commtest::suites::coll

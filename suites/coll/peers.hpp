@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,22 +20,22 @@ struct Edge {
 };
 using Edges = std::vector<Edge>;
 
+enum class Topology { ring, line, grid, flat_torus, graph, directed_graph };
+
 // A communicator as one of its members sees it.
-struct Party {
+struct Peers {
   Operand comm;
   std::string name;
   int me;  // a world rank
   Communicator groups;
-  Edges sources;              // in the order of the blocks that are received
-  Edges destinations;         // and sent
-  harness::Arguments stored;  // for Problem::trial
+  Edges sources;       // in the order of the blocks that are received
+  Edges destinations;  // and sent
+  std::optional<Topology> topology;
 };
 
-Party party_of(Operand comm, std::string name, const Communicator& groups, int me);
-
-enum class Topology { ring, line, grid, flat_torus, graph, directed_graph };
+Peers peers_of(Operand comm, std::string name, const Communicator& groups, int me);
 
 // Collective over the world, whose ranks it keeps. The communicator is the variable of `comm`.
-Party make_topology(Stage& stage, Topology topology, int ranks, int me);
+Peers make_topology(Stage& stage, Topology topology, int ranks, int me);
 
 }  // namespace commtest::suites::coll

@@ -1,8 +1,9 @@
-#include "suites/kit/performance.hpp"
+#include "suites/kit/live_stage.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <tuple>
@@ -24,12 +25,13 @@ using AnyFunction = int(Word, Word, Word, Word, Word, Word, Word, Word, Word, Wo
 
 constexpr std::byte kSpoilt{0x5a};
 
-AnyFunction* function_named(const std::string& name) {
+// The name lives as long as the process.
+std::pair<const char*, AnyFunction*> function_named(const std::string& name) {
   static std::unordered_map<std::string, AnyFunction*> found;
   const auto [entry, is_new] = found.try_emplace(name);
   if (is_new) entry->second = mpi::optional_function<AnyFunction>(name);
   if (entry->second == nullptr) throw std::runtime_error("the library has no " + name);
-  return entry->second;
+  return {entry->first.c_str(), entry->second};
 }
 
 Word load_word(const std::byte* from, int width) {
@@ -44,46 +46,67 @@ void store_word(std::byte* to, int width, Word wide) {
   std::memcpy(to, width == sizeof wide ? static_cast<const void*>(&wide) : &narrow, width);
 }
 
-// In turns: the watchdog may be reading the last one, and the context keeps that of a judged call.
-const char* lasting_label(const std::string& function, const std::string& rest, bool is_judged) {
-  using Label = std::array<char, harness::kMostLabelBytes + 1>;
-  static std::array<Label, 4> labels;
-  static std::size_t turn = 0;
-  Label& label = labels.at(++turn % 2 + (is_judged ? 2 : 0));
-  *fmt::format_to_n(label.data(), label.size() - 1, "{}{}", function, rest).out = '\0';
-  return label.data();
+// Of a call that aids the judged one, once that has been made.
+harness::TrialStep step_of(Stage::Role role, const std::string& function) {
+  using enum harness::TrialStep;
+  if (function == "MPI_Start") return start;
+  if (function == "MPI_Wait" || role == Stage::Role::signal) return wait;
+  if (function.starts_with("MPI_Get_")) return check;
+  return function.ends_with("_free") || function == "MPI_Buffer_detach" ? clean_up : set_up;
+}
+
+// What is there in place of the bytes that were expected.
+const char* byte_rule(const Numbers& bytes, const std::byte* found) {
+  std::vector<int> wanted;
+  std::vector<int> present;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (bytes[i] == Stage::kAnyByte || std::byte(bytes[i]) == found[i]) continue;
+    wanted.push_back(static_cast<int>(bytes[i]));
+    present.push_back(static_cast<int>(found[i]));
+  }
+  const auto all_are = [&](int byte) {
+    return std::ranges::count(present, byte) == std::ssize(present);
+  };
+  if (all_are(static_cast<int>(kBlank))) return "untouched";
+  if (all_are(0xff)) return "sign-extended";
+  std::ranges::sort(wanted);
+  std::ranges::sort(present);
+  return wanted == present ? "bytes-reordered" : "other-bytes";
 }
 
 }  // namespace
 
-Performance::Performance(harness::Context& t, harness::Arguments arguments,
-                         harness::Arguments trial)
-    : t_(t), call_{"", std::move(arguments), std::move(trial)} {
-  t_.begin_trial();
-  constexpr std::size_t kRoomForName = 40;
-  std::string text;
-  for (const auto& [name, value] : call_.arguments)
-    text += fmt::format("{}{}={:.200}", text.empty() ? " with " : ", ", name, value);
-  label_ = harness::call_label(std::string(kRoomForName, ' ') + text, call_.arguments, call_.trial)
-               .substr(kRoomForName);
+LiveStage::LiveStage(harness::Context& t, std::optional<harness::Trial> trial)
+    : t_(t), trial_(std::move(trial)) {
+  enter();
 }
 
-Performance::~Performance() {
+LiveStage::~LiveStage() {
   if (std::uncaught_exceptions() == 0) free_types();
 }
 
-bool Performance::invoke(Role role, const std::string& function, const Operands& operands) {
+void LiveStage::enter() {
+  if (trial_) trial_->enter();
+}
+
+void LiveStage::at_start(int start) {
+  enter();
+  t_.at_start(start);
+}
+
+bool LiveStage::invoke(Role role, const std::string& function, const Operands& operands) {
   Words words{};
   for (std::size_t i = 0; i < operands.size(); ++i) words.at(i) = word_of(operands[i]);
-  const bool is_judged = role == Role::judged || role == Role::polled;
-  if (is_judged) {
-    call_.name = function;
-    operands_ = operands;
-    t_.entering(lasting_label(function, label_, true));
-  } else if (call_.name.empty()) {
-    t_.setting_up(lasting_label(function, label_, false));
+  const auto [name, address] = function_named(role == Role::signal ? "P" + function : function);
+  enter();
+  if (role == Role::judged || role == Role::polled) {
+    if (!on_error) operands_ = operands;
+    t_.entering(judged_ = name);
+  } else if (judged_ == nullptr) {
+    t_.setting_up(function_named(function).first);
+  } else {
+    t_.setting_up(judged_, step_of(role, function));
   }
-  AnyFunction* const address = function_named(role == Role::signal ? "P" + function : function);
   int code = std::apply(address, words);
   while (role == Role::polled && code == MPI_SUCCESS && variable<int>({kInt, "flag"}) == 0)
     code = std::apply(address, words);
@@ -91,50 +114,56 @@ bool Performance::invoke(Role role, const std::string& function, const Operands&
 
   harness::Symptom symptom = harness::mismatch(ProblemKind::wrong_error, "MPI_SUCCESS",
                                                mpi::class_name(mpi::error_class(code)));
-  if (call_.name.empty()) call_.name = function;
-  if (call_.name != function) symptom.text += " from " + function;
+  if (on_error) {
+    on_error(std::move(symptom));
+    return false;
+  }
+  if (judged_ == nullptr) judged_ = function_named(function).first;
+  if (judged_ != function) symptom.text += " from " + function;
   return fail(std::move(symptom));
 }
 
-void Performance::set(const Variable& variable, std::int64_t value) {
+void LiveStage::set(const Variable& variable, std::int64_t value) {
   store_word(storage_of(variable), variable.type.width, value);
 }
 
-bool Performance::expect(const char* what, const Operand& observed, const Operand& expected,
-                         ProblemKind kind) {
+bool LiveStage::expect(const char* what, const Operand& observed, const Operand& expected,
+                       ProblemKind kind) {
   if (word_of(observed) == word_of(expected)) return t_.passed();
   return fail(harness::shown_by(kind, fmt::format("gives a wrong {}", what), what,
-                                describe(expected), describe(observed)));
+                                describe(expected), describe(observed))
+                  .about(what));
 }
 
-bool Performance::expect_at_most(const char* what, const Operand& observed, const Operand& most) {
+bool LiveStage::expect_at_most(const char* what, const Operand& observed, const Operand& most) {
   if (word_of(observed) <= word_of(most)) return t_.passed();
   return fail(harness::shown_by(ProblemKind::wrong_value, fmt::format("gives too large a {}", what),
-                                what, "at most " + describe(most), describe(observed)));
+                                what, "at most " + describe(most), describe(observed))
+                  .about(what));
 }
 
-Operand Performance::buffer(const char* name, const Blocks& room, std::byte background) {
+Operand LiveStage::buffer(const char* name, const Blocks& room, std::byte background) {
   spaces_.erase(name);
   spaces_.try_emplace(name, name, room, background);
   return {.kind = Operand::Kind::buffer, .text = name};
 }
 
-void Performance::load(const Operand& buffer, const Blocks& blocks) {
+void LiveStage::load(const Operand& buffer, const Blocks& blocks) {
   spaces_.at(buffer.text).load(blocks);
 }
 
-void Performance::expect_blocks(const Operand& buffer, const Blocks& blocks) {
+void LiveStage::expect_blocks(const Operand& buffer, const Blocks& blocks) {
   std::vector<harness::Symptom> symptoms = spaces_.at(buffer.text).unload(blocks);
   if (symptoms.empty()) t_.passed();
   for (harness::Symptom& symptom : symptoms) fail(std::move(symptom));
 }
 
-void Performance::load_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) {
+void LiveStage::load_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) {
   std::byte* to = spaces_.at(buffer.text).address() + offset;
   for (const std::int64_t byte : bytes) *to++ = std::byte(std::max<std::int64_t>(byte, 0));
 }
 
-void Performance::expect_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) {
+void LiveStage::expect_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) {
   constexpr std::size_t kShown = 16;
   const std::byte* const found = spaces_.at(buffer.text).address() + offset;
   std::size_t first = 0;
@@ -153,30 +182,30 @@ void Performance::expect_bytes(const Operand& buffer, std::int64_t offset, const
     observed += bytes[i] == kAnyByte ? ".." : fmt::format("{:02x}", static_cast<int>(found[i]));
   }
   // Each predefined type has a conversion of its own, so two of them are two problems.
-  const auto type = call_.arguments.find("datatype");
-  const bool is_predefined = type != call_.arguments.end() && type->second.starts_with("MPI_");
+  const std::string type = trial_ ? as_texts(trial_->key().arguments)["datatype"] : "";
   fail(harness::shown_by(
-      ProblemKind::wrong_value,
-      fmt::format("gives {} wrong bytes{}", buffer.text,
-                  is_predefined ? " for " + type->second : ""),
-      fmt::format("{} from byte {}", buffer.text, offset + static_cast<std::int64_t>(first)),
-      expected, observed));
+           ProblemKind::wrong_value,
+           fmt::format("gives {} wrong bytes{}", buffer.text,
+                       type.starts_with("MPI_") ? " for " + type : ""),
+           fmt::format("{} from byte {}", buffer.text, offset + static_cast<std::int64_t>(first)),
+           expected, observed)
+           .about(buffer.text, byte_rule(bytes, found)));
 }
 
-MPI_Datatype Performance::handle_of(const Model& model) {
+MPI_Datatype LiveStage::handle_of(const Model& model) {
   const Variable handle = {kDatatype, "handle"};
   set(handle, word_of(type(model)));
   return variable<MPI_Datatype>(handle);
 }
 
-std::byte* Performance::storage_of(const Variable& variable) {
+std::byte* LiveStage::storage_of(const Variable& variable) {
   const std::size_t size = variable.type.width * std::max(variable.length, 1);
   std::vector<std::byte>& storage = variables_[variable.name];
   if (storage.size() < size) storage.resize(size, kSpoilt);
   return storage.data();
 }
 
-std::int64_t Performance::word_of(const Operand& operand) {
+std::int64_t LiveStage::word_of(const Operand& operand) {
   const Variable& variable = operand.variable;
   const int width = variable.type.width;
   const auto word = [](const std::byte* address) { return reinterpret_cast<Word>(address); };
@@ -204,7 +233,7 @@ std::int64_t Performance::word_of(const Operand& operand) {
   return operand.word;
 }
 
-std::string Performance::describe(const Operand& operand) {
+std::string LiveStage::describe(const Operand& operand) {
   constexpr std::size_t kShown = 8;
   if (!operand.shown.empty()) return operand.shown;
   if (operand.kind == Operand::Kind::array) {
@@ -219,18 +248,21 @@ std::string Performance::describe(const Operand& operand) {
   return is_named ? operand.text : std::to_string(word_of(operand));
 }
 
-bool Performance::fail(harness::Symptom symptom) {
+bool LiveStage::fail(harness::Symptom symptom) {
   std::vector<std::string> arguments;
   for (const Operand& operand : operands_) {
     if (operand.name != nullptr && operand.kind != Operand::Kind::buffer)
       arguments.push_back(fmt::format("{}={}", operand.name, describe(operand)));
   }
-  const std::string call = arguments.empty()
-                               ? call_.name + std::string(harness::text_of_label(label_))
-                               : fmt::format("{}({})", call_.name, fmt::join(arguments, ", "));
+  const std::string name = judged_ != nullptr ? judged_ : "";
+  const std::string call =
+      !arguments.empty() ? fmt::format("{}({})", name, fmt::join(arguments, ", "))
+      : trial_ ? fmt::format("{} with {}", name, harness::listed(as_texts(trial_->key().arguments)))
+               : name;
   symptom.example = call + (symptom.example.empty() ? "" : "; " + symptom.example);
   has_failed_ = true;
-  return t_.fail(call_.name, std::move(symptom), call_);
+  enter();
+  return t_.fail(name, std::move(symptom), {name});
 }
 
 }  // namespace commtest::kit

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/known/issue.hpp"
+#include "core/known/regex.hpp"
+
+namespace commtest::known {
+
+// An entry of a file of version 1, as a record. No other code knows that form.
+Issue migrate_entry(JsonFields& entry, RegexReader& regexes);
+
+}  // namespace commtest::known

@@ -1,0 +1,98 @@
+"""`./dev docs`: writes the pages of docs/defects and the table of results from the records."""
+
+import collections
+import json
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+IMPACTS = ("wrong-data", "crash", "hang", "wrong-error", "minor")
+NOTICE = "<!-- Generated from known_issues/ by `./dev docs`. -->"
+TABLE_END = "<!-- End of the generated table. -->"
+PAGES = {
+    "open-mpi": "Defects of Open MPI",
+    "mpich": "Defects of MPICH, Intel MPI and MVAPICH",
+    "algorithms": "Defects that show under `--algorithms`",
+}
+
+Record = dict
+
+
+def listed(value: str | list[str]) -> list[str]:
+    return value if isinstance(value, list) else [value]
+
+
+def records() -> list[Record]:
+    paths = sorted(ROOT.glob("known_issues/*.json"))
+    return [record for path in paths for record in json.loads(path.read_text())["issues"]]
+
+
+def pages_of(record: Record) -> set[str]:
+    if "algorithm" in record:
+        return {"algorithms"}
+    return {"open-mpi" if name == "Open MPI" else "mpich" for name in record["libraries"]}
+
+
+def releases(record: Record) -> str:
+    def of(name: str, facts: dict) -> str:
+        seen = listed(facts["seen"])
+        span = seen[0] if len(seen) == 1 else f"{seen[0]} to {seen[-1]}"
+        fixed = f", fixed in {' and '.join(listed(facts['fixed']))}" if "fixed" in facts else ""
+        return f"{name} {span}{fixed}"
+
+    return "; ".join(of(name, facts) for name, facts in record["libraries"].items())
+
+
+def conditions(record: Record) -> str:
+    ranks = record.get("ranks", {})
+    parts = [
+        "ranks " + " ".join(f"{word} {count}" for word, count in ranks.items()) if ranks else "",
+        "across hosts" if "min_hosts" in record else "",
+        "several ranks on a host" if "min_ranks_per_host" in record else "",
+        "intermittent" if record.get("intermittent") else "",
+        *(f"`{name}`" for name in listed(record.get("algorithm", []))),
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def row(record: Record) -> str:
+    name = f"[{record['id']}]({record['program']})" if "program" in record else record["id"]
+    reason = re.sub(r"\bMPIX?_\w+", r"`\g<0>`", record["reason"]).replace("*", r"\*")
+    link = f" [Report]({record['link']})" if "link" in record else ""
+    return f"| {name} | {reason}{link} | {releases(record)} | {conditions(record)} |"
+
+
+def page(name: str) -> str:
+    lines = [f"# {PAGES[name]}", "", NOTICE, "", "[How to read this page](README.md)."]
+    for impact in IMPACTS:
+        own = [one for one in records() if name in pages_of(one) and one["impact"] == impact]
+        if own:
+            lines += ["", f"## `{impact}`", "", "| Defect | What goes wrong | Seen in | When |"]
+            lines += ["|---|---|---|---|", *map(row, own)]
+    return "\n".join(lines) + "\n"
+
+
+def table() -> str:
+    counts: dict[tuple, collections.Counter] = collections.defaultdict(collections.Counter)
+    for record in (one for one in records() if "algorithm" not in one):
+        for name, facts in record["libraries"].items():
+            for release in listed(facts["seen"]):
+                counts[name, tuple(map(int, release.split(".")))][record["impact"]] += 1
+    lines = [f"| Release | {' | '.join(f'`{impact}`' for impact in IMPACTS)} |"]
+    lines.append("|---" * (len(IMPACTS) + 1) + "|")
+    for (name, release), count in sorted(counts.items()):
+        numbers = " | ".join(str(count[impact]) for impact in IMPACTS)
+        lines.append(f"| {name} {'.'.join(map(str, release))} | {numbers} |")
+    return "\n".join([NOTICE, *lines, TABLE_END])
+
+
+def generated() -> dict[Path, str]:
+    files = {ROOT / "docs" / "defects" / f"{name}.md": page(name) for name in PAGES}
+    results = ROOT / "docs" / "conformance.md"
+    before, _, rest = results.read_text().partition(NOTICE)
+    return files | {results: before + table() + rest.partition(TABLE_END)[2]}
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text)

@@ -1,0 +1,111 @@
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "core/known/known_issues.hpp"
+#include "core/support/errors.hpp"
+
+namespace commtest::known {
+namespace {
+
+Issue record_with(const std::string& libraries,
+                  const std::string& outcome = R"({"kind": "unwritten"})") {
+  return parse_issues(R"({"format": "commtest-known-issues", "version": 2, "issues": [{"id": "x",
+      "reason": "r", "impact": "minor", "functions": "MPI_Scan", "libraries": )" +
+                          libraries + R"(, "trials": [{"case": "op.*", "outcomes": [)" + outcome +
+                          "]}]}]}",
+                      "test")
+      .at(0);
+}
+
+Issue applied(Issue issue, const char* library, const char* version) {
+  issue.apply_to({library, version});
+  return issue;
+}
+
+std::string refusal_of(const std::string& outcome) {
+  try {
+    record_with(R"({"M": {}})", outcome);
+  } catch (const UsageError& error) {
+    return error.what();
+  }
+  return "";
+}
+
+TEST(Records, HoldForEveryReleaseBeforeTheFixOfItsSeries) {
+  const Issue issue =
+      record_with(R"({"Open MPI": {"seen": "4.1.4", "fixed": ["4.1.7", "5.0.9"]}})");
+  for (const char* version : {"3.1.6", "4.0.7", "4.1.6", "5.0.0", "5.0.8rc1"})
+    EXPECT_EQ(applied(issue, "Open MPI", version).standing, Standing::holds) << version;
+  for (const char* version : {"4.1.7", "4.1.8", "5.0.9", "5.1", "6.0.0"})
+    EXPECT_EQ(applied(issue, "Open MPI", version).standing, Standing::fixed) << version;
+  EXPECT_EQ(applied(issue, "MPICH", "4.1.4").standing, Standing::foreign);
+  EXPECT_EQ(applied(issue, "Open MPI", "4.1.4").defect.fixed, "4.1.7");
+  EXPECT_EQ(applied(issue, "Open MPI", "5.0.3").defect.fixed, "5.0.9");
+  EXPECT_FALSE(applied(issue, "Open MPI", "4.0.7").is_due);
+}
+
+TEST(Records, ARangeHoldsOnlyWithinItself) {
+  const Issue issue = record_with(R"({"Open MPI": {"from": "4.1", "to": "5.0.11"}})");
+  for (const char* version : {"4.1.0", "5.0.2", "5.0.11rc1"})
+    EXPECT_EQ(applied(issue, "Open MPI", version).standing, Standing::holds) << version;
+  for (const char* version : {"4.0.7", "5.0.12", "5.1", ""})
+    EXPECT_NE(applied(issue, "Open MPI", version).standing, Standing::holds) << version;
+}
+
+TEST(Records, EverySightingOfAProblemMustFit) {
+  const Issue issue = record_with(R"({"M": {}})", R"({"kind": "unwritten", "start": {"from": 2}})");
+  harness::Problem problem = {.kind = "unwritten", .arguments = {{"start", "3"}}};
+  EXPECT_TRUE(issue.expected.covers("op.a", problem));
+  EXPECT_FALSE(issue.expected.covers("coll.a", problem));
+  problem.others["start"] = {"1"};
+  EXPECT_FALSE(issue.expected.covers("op.a", problem));
+}
+
+TEST(Records, AMisspeltWordIsNamed) {
+  EXPECT_NE(refusal_of(R"({"kind": "crash", "step": "cleanup"})").find("did you mean \"clean-up\""),
+            std::string::npos);
+  EXPECT_NE(refusal_of(R"({"kind": "crash", "singal": "SIGBUS"})").find("/outcomes/0/singal"),
+            std::string::npos);
+}
+
+TEST(Records, RepetitionsThatMultiplyAreRefused) {
+  const auto with_regex = [](const std::string& source) {
+    return refusal_of(R"({"kind": "crash", "text": {"regex": ")" + source + "\"}}");
+  };
+  for (const char* source :
+       {"((a{200}){200}){200}", "a{1,9999}", "((((((((((((a+)+)+)+)+)+)+)+)+)+)+)+)+",
+        "([]{]{99}){,99}", "a{99}{99}"})
+    EXPECT_NE(with_regex(source).find("repetitions written out"), std::string::npos) << source;
+  for (const char* source : {"[0-9]{3,}", "(MPI_[A-Z_]+ )+", "[{]9999}", "(a{9}){9}"})
+    EXPECT_EQ(with_regex(source), "") << source;
+}
+
+// The rules that keep a record from excusing more than its defect.
+TEST(BuiltInRecords, MatchNoTextAndPinEachOutcome) {
+  std::set<std::string> ids;
+  for (const Issue& issue : built_in_issues()) {
+    SCOPED_TRACE(issue.defect.id);
+    EXPECT_TRUE(ids.insert(issue.defect.id).second);
+    for (const Releases& releases : issue.releases)
+      EXPECT_TRUE(!releases.seen.empty() && !releases.from && !releases.to);
+    for (const harness::TrialPattern& pattern : issue.expected.trials) {
+      for (const auto& argument : pattern.arguments) EXPECT_FALSE(argument.second.regex);
+      for (const harness::Matches& outcome : pattern.outcomes) {
+        const auto has = [&](std::initializer_list<const char*> keys) {
+          return std::ranges::any_of(keys, [&](const char* key) { return outcome.contains(key); });
+        };
+        const harness::Match& kind = outcome.at("kind");
+        EXPECT_FALSE(has({"text", "subject", "symptom"}));
+        for (const auto& field : outcome) EXPECT_FALSE(field.second.regex);
+        EXPECT_TRUE(!kind("crash") || has({"signal"}));
+        EXPECT_TRUE(!kind("hang") || has({"step", "call"}));
+        EXPECT_TRUE(!kind("wrong-error") || has({"observed"}));
+        EXPECT_TRUE(!kind("wrong-value") || has({"rule", "observed", "output"}));
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace commtest::known
