@@ -28,6 +28,10 @@ bool mentions(const std::vector<std::string>& words, std::string_view part) {
   return std::ranges::any_of(words, [&](const auto& word) { return word.find(part) != word.npos; });
 }
 
+bool is_before_5(const harness::Library& open_mpi) {
+  return matches_any(open_mpi.version, {"[1-4].*"});
+}
+
 class LaunchedJob : public ChildJob {
  public:
   LaunchedJob(pid_t launcher, std::vector<Stream> streams, Pipe input, std::string unsent,
@@ -178,7 +182,7 @@ std::vector<std::string> Launcher::carrying_words(const harness::Variant& varian
   std::vector<std::string> words;
   std::vector<std::string> assignments;
   // Open MPI 4 refuses -x where a site has set mca_base_env_list.
-  const bool takes_flags = !matches_any(variant.library.version, {"[1-4].*"});
+  const bool takes_flags = !is_before_5(variant.library);
   for (const auto& [name, value] :
        dialect_of(variant) == Dialect::open_mpi ? carried(variant) : Environment()) {
     if (std::ranges::count(variant.launcher, name) > 0) continue;
@@ -210,8 +214,10 @@ Environment Launcher::environment(const harness::Variant& variant, bool shares_c
   }
   if (variant.oversubscribes) allow_oversubscription(variables);
   if (variant.fault_tolerant) variables["OMPI_MCA_pml"] = "ob1";
-  // ULFM does not run over UCX, whose hooks into mmap() take half of a launch.
-  if (variant.fault_tolerant) variables.insert({"UCX_MEM_MMAP_HOOK_MODE", "none"});
+  // UCX's hooks into mmap() take half of a launch. ULFM does not run over UCX, and from release 5
+  // Open MPI tells UCX of freed memory through hooks of its own.
+  if (variant.fault_tolerant || (shares_cores && !is_before_5(variant.library)))
+    variables.insert({"UCX_MEM_MMAP_HOOK_MODE", "none"});
   // The usual MPI_Finalize waits for the dead, now and then for ever.
   if (variant.fault_tolerant) variables.insert({"OMPI_MCA_async_mpi_finalize", "1"});
   if (shares_cores) {

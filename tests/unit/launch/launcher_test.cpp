@@ -96,6 +96,14 @@ TEST(Launcher, AVariantsEnvironmentWinsOverTheUsersAndTheUsersOverDefaults) {
   EXPECT_EQ(variables.at("OMPI_MCA_hwloc_base_binding_policy"), "none");
 }
 
+TEST(Launcher, UcxKeepsItsHooksInTheMainJobAndWhereOpenMpiHasNone) {
+  const Launcher launcher(Environment{});
+  const char* const mode = "UCX_MEM_MMAP_HOOK_MODE";
+  EXPECT_EQ(launcher.environment(open_mpi("5.0.11"), true).at(mode), "none");
+  EXPECT_FALSE(launcher.environment(open_mpi("5.0.11"), false).contains(mode));
+  EXPECT_FALSE(launcher.environment(open_mpi("4.1.6"), true).contains(mode));
+}
+
 TEST(Launcher, OversubscriptionKeepsTheUsersMapping) {
   const Launcher launcher(Environment{{"OMPI_MCA_rmaps_base_mapping_policy", "node"}});
   harness::Variant variant = open_mpi("5.0.11");
