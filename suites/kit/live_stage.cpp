@@ -25,9 +25,9 @@ using AnyFunction = int(Word, Word, Word, Word, Word, Word, Word, Word, Word, Wo
 
 constexpr std::byte kSpoilt{0x5a};
 
-// The name lives as long as the process.
+// The name is never destroyed: the exit handler reports it if the library calls exit().
 std::pair<const char*, AnyFunction*> function_named(const std::string& name) {
-  static std::unordered_map<std::string, AnyFunction*> found;
+  static auto& found = *new std::unordered_map<std::string, AnyFunction*>;
   const auto [entry, is_new] = found.try_emplace(name);
   if (is_new) entry->second = mpi::optional_function<AnyFunction>(name);
   if (entry->second == nullptr) throw std::runtime_error("the library has no " + name);

@@ -55,6 +55,13 @@ def test_a_crash_costs_one_trial(commtest):
         assert int(crash["arguments"]["count"]) > 30000
 
 
+def test_a_library_that_exits_is_caught_in_its_call(commtest):
+    result = commtest.run(*SWEEP, "--fail-fast", env=broken("scan-exits"))
+    crash = result.cases[SCAN]["problems"][0]
+    assert crash["signal"] == "exit"
+    assert "called exit() in or after MPI_Scan " in crash["symptom"]
+
+
 def test_a_function_that_always_crashes_leaves_trials_not_reached(commtest):
     trials = commtest.run(*SWEEP, env=broken("scan-segfaults")).cases[SCAN]["trials"]
     assert trials["not_reached"] > 0

@@ -45,6 +45,7 @@ int MPI_Scan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype type, M
     std::abort();
   if (fault::active("scan-segfaults") || (fault::active("long-scan-segfaults") && count > kLong))
     std::raise(SIGSEGV);
+  if (fault::active("scan-exits")) std::exit(3);
   if (fault::active("scan-calls-abort-with-0")) PMPI_Abort(MPI_COMM_WORLD, 0);
   return PMPI_Scan(sendbuf, recvbuf, count, type, op, comm);
 }
