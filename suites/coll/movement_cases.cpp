@@ -198,15 +198,8 @@ void with_empty_types(Context& t) {
       if (collective.is_among_neighbours()) continue;
       for (const Function& form : forms_in_library(collective)) {
         for (const Typing* typing : empty_typings()) {
-          for (const Amount amount : {Amount{1}, Amount{3}}) {
-            const Trial empty = sweep.draw(form, *typing, amount);
-            const Trial next = sweep.draw(form, typing_named("ints"), {2});
-            const auto stage = sweep.begin(empty.key(sweep.peers()));
-            if (!stage) continue;
-            Exchange(*stage, sweep.peers(), empty).perform();
-            // A rank that took part where others did not would leave a message behind.
-            Exchange(*stage, sweep.peers(), next).perform();
-          }
+          for (const Amount amount : {Amount{1}, Amount{3}})
+            sweep.run(sweep.draw(form, *typing, amount));
         }
       }
     }

@@ -25,7 +25,7 @@ harness::Program program_for(const kit::StoredTrial& stored) {
             ? make_topology(stage, stored.choice("topology", Topology::directed_graph),
                             stored.ranks(), rank)
             : peers_of(stored.communicator(stage, rank), "", stored.groups_of(rank), rank);
-    if (!peers.groups.local.empty()) Exchange(stage, peers, trial).perform();
+    if (!peers.groups.local.empty()) perform(stage, peers, trial);
   });
 }
 

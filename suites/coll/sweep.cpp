@@ -71,7 +71,7 @@ void CollectiveSweep::every_root(const Functions& functions) {
 }
 
 void CollectiveSweep::run(const Trial& trial) {
-  if (const auto stage = begin(trial.key(peers_))) Exchange(*stage, peers_, trial).perform();
+  if (const auto stage = begin(trial.key(peers_))) perform(*stage, peers_, trial);
 }
 
 void sweep_on(harness::Context& t, const CommShape& shape,

@@ -212,4 +212,16 @@ void Exchange::perform() {
   free_request();
 }
 
+void perform(Stage& stage, const Peers& peers, const Trial& trial) {
+  Exchange(stage, peers, trial).perform();
+  if (std::ranges::count(empty_typings(), trial.typing) == 0) return;
+  // A rank that took part where others did not has left a message, which the next call meets.
+  const Trial next = {.function = trial.function,
+                      .typing = &typing_named("ints"),
+                      .units = 2,
+                      .root = trial.root,
+                      .serial = trial.serial};
+  Exchange(stage, peers, next).perform();
+}
+
 }  // namespace commtest::suites::coll

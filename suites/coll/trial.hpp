@@ -75,4 +75,7 @@ class Exchange {
   bool is_sound_ = true;
 };
 
+// This rank's part in a trial, from start to end.
+void perform(Stage& stage, const Peers& peers, const Trial& trial);
+
 }  // namespace commtest::suites::coll
