@@ -59,7 +59,9 @@ def _second_faults(cases: dict[str, dict], callers: dict) -> dict[str, dict[str,
             record = problem["known_issue"]
             function = next((f for f in (problem["function"], problem["call"]) if f in callers), "")
             if record and function:
-                shown.setdefault(record, {"case": name, "function": function, "kind": kinds[record]})
+                shown.setdefault(
+                    record, {"case": name, "function": function, "kind": kinds[record]}
+                )
     return shown
 
 
