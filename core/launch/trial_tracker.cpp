@@ -14,9 +14,9 @@ using harness::Progress;
 using harness::Status;
 
 // Each crash costs a launch, and each hang a whole deadline. So a case gives a function up when
-// that many of its trials in a row have ended a job, and all functions after that many in all.
+// that many of its first trials have each ended a job, and all functions after that many in all.
 struct Patience {
-  int in_a_row;
+  int from_the_start;
   int in_all;
 };
 constexpr Patience kWithCrashes = {4, 32};
@@ -189,13 +189,11 @@ void TrialTracker::count_loss(const Trouble& trouble, Slot& slot, const Batch& b
   Entry& entry = entries_.at(slot.ticket);
   Part& part = entry.parts.at(batch.witness);
   const std::string& function = problem.function;
-  const bool follows = std::exchange(part.last_lost[function], place.nth) >= place.nth - 1;
-  const int in_a_row = part.in_a_row[function] = follows ? part.in_a_row[function] + 1 : 1;
   if (!is_known) part.lost_to_new.insert(function);
   const bool is_hang = problem.status == Status::timeout;
   const Patience patience = is_hang ? kWithHangs : kWithCrashes;
   std::map<std::string, std::string>& given_up = slot.progress.given_up;
-  if (in_a_row >= patience.in_a_row)
+  if (++part.losses[function] >= std::max<std::int64_t>(patience.from_the_start, place.nth))
     given_up[function] = part.lost_to_new.contains(function) ? kNoDefect : problem.known_issue;
   if (++(is_hang ? entry.hangs : entry.crashes) >= patience.in_all)
     given_up[Progress::kEveryFunction] = part.lost_to_new.empty() ? problem.known_issue : kNoDefect;

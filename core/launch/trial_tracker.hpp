@@ -46,10 +46,9 @@ class TrialTracker {
  private:
   // The part of a case that one series of jobs runs: its own, or those of one defect's witnesses.
   struct Part {
-    harness::Outcome::HeldTrials held;    // for witnesses
-    harness::Outcome::HeldTrials run;     // of these, up to the last that ended a job
-    std::map<std::string, int> in_a_row;  // by function: trials that each ended a job
-    std::map<std::string, std::int64_t> last_lost;
+    harness::Outcome::HeldTrials held;         // for witnesses
+    harness::Outcome::HeldTrials run;          // of these, up to the last that ended a job
+    std::map<std::string, int> losses;         // by function: trials that each ended a job
     std::set<std::string> lost_to_new;         // functions
     std::optional<harness::Problem> unplaced;  // a crash whose trial is being looked for
   };

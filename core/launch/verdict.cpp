@@ -198,7 +198,7 @@ std::vector<report::Finding> stale_entries(const known::Issues& issues,
       continue;
     const auto concerned = [&](const std::string& id) { return issue.expected.concerns(id); };
     const auto ran_clean = [&](const CaseResult& result) {
-      return concerned(result.id) && result.status != Status::skip &&
+      return concerned(result.id) && result.status != Status::skip && result.trials.blocked == 0 &&
              result.status <= Status::known && std::ranges::count(result.known, issue.defect) == 0;
     };
     const auto was_tested = [&](const CaseResult& result) {

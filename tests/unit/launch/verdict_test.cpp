@@ -135,9 +135,11 @@ TEST(Verdict, OneBadRunOfSeveralStands) {
 }
 
 TEST(Verdict, AnEntryIsStaleOnlyIfAllItsCasesRan) {
-  const report::Report run{.run = {.ranks = 8, .hosts = {"n0"}}, .cases = {judged({})}};
+  report::Report run{.run = {.ranks = 8, .hosts = {"n0"}}, .cases = {judged({})}};
   EXPECT_EQ(stale_entries(issues(), {"op.a"}, run).size(), 1U);
   EXPECT_TRUE(stale_entries(issues(), {"op.a", "op.b"}, run).empty());
+  run.cases[0].trials.blocked = 1;
+  EXPECT_TRUE(stale_entries(issues(), {"op.a"}, run).empty());
 }
 
 JobLog started_case() {
