@@ -4,10 +4,10 @@ import pytest
 
 from acceptance import Site
 from cluster import Cluster
-from support import Commtest
+from support import QUICK_LAUNCH, Commtest
 
-# Saves a one-second sleep in every Open MPI 5 launch.
-os.environ.setdefault("OMPI_MCA_btl", "^ofi")
+for name, value in QUICK_LAUNCH.items():
+    os.environ.setdefault(name, value)
 
 
 def pytest_addoption(parser):

@@ -4,9 +4,6 @@ import csv
 
 from support import ROOT
 
-# Saves each process 0.4 s, in which UCX would hook into mmap() for transfers that none makes here.
-QUICK_LAUNCH = {"UCX_MEM_MMAP_HOOK_MODE": "none"}
-
 
 def rows(kind):
     for table in sorted(ROOT.glob("tests/faults/*/faults.tsv")):

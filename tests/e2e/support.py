@@ -20,6 +20,9 @@ BUILD = Path(os.environ["COMMTEST_BUILD"])
 BINARY = BUILD / "bin" / "commtest"
 SHARED = ROOT.parent / "shared"
 JUNIT_SCHEMA = SHARED / "schemas" / "junit-10.xsd"
+# These bring a launch of Open MPI 5 from 1.7 s to 0.15 s. It no longer probes libfabric, and UCX
+# does not hook into mmap(), both for networks that no test has.
+QUICK_LAUNCH = {"OMPI_MCA_btl": "^ofi", "OMPI_MCA_mtl": "^ofi", "UCX_MEM_MMAP_HOOK_MODE": "none"}
 
 
 @functools.cache

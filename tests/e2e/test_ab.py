@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from cluster import Cluster
-from injected import QUICK_LAUNCH
 from support import fault
 
 NAME = "allreduce/float32/sum/4096"
@@ -24,7 +23,7 @@ def on(side, variables):
 
 
 def ab(commtest, *flags, **how):
-    return commtest.run("ab", *flags, env=QUICK_LAUNCH, **how)
+    return commtest.run("ab", *flags, **how)
 
 
 def junit_of(result, name):

@@ -5,7 +5,6 @@ import shlex
 
 import pytest
 
-from injected import QUICK_LAUNCH
 from support import fault, library_is
 
 CASE = "op.allreduce.sizes"
@@ -18,7 +17,7 @@ has_entries = pytest.mark.skipif(
 
 
 def faulty(name):
-    return fault("algorithms", name) | QUICK_LAUNCH
+    return fault("algorithms", name)
 
 
 def accounts(result):
@@ -30,16 +29,14 @@ def accounts(result):
 @pytest.mark.any_mpi
 @pytest.mark.parametrize("ranks", [2, 3, 4, 7])
 def test_all_algorithms_show_only_known_defects(commtest, ranks):
-    result = commtest.run("-n", ranks, "--algorithms", "--suite", "op,coll", env=QUICK_LAUNCH)
+    result = commtest.run("-n", ranks, "--algorithms", "--suite", "op,coll")
     assert result.code == 0, result.output
     assert sum(entry["cases"] > 0 for entry in accounts(result).values()) > 100
 
 
 @pytest.mark.skipif(not library_is("Open MPI 5.0.11"), reason="the defect is this library's")
 def test_a_broadcast_of_two_ranks_mixes_its_datatypes(commtest):
-    result = commtest.run(
-        "-n", 2, "--algorithms", "--filter", "coll.bcast.mixed_types", env=QUICK_LAUNCH
-    )
+    result = commtest.run("-n", 2, "--algorithms", "--filter", "coll.bcast.mixed_types")
     assert result.code == 0, result.output
     problems = result.cases["coll.bcast.mixed_types"]["problems"]
     assert "openmpi-bcast-cuts-by-count" in {problem["known_issue"] for problem in problems}
@@ -127,17 +124,14 @@ def test_an_unchanged_library_passes_against_its_own_baseline(commtest, name):
 
 def test_repeat_holds_under_the_algorithms_too(commtest):
     flags = ("-n", 2, "--algorithms", "--filter", "op.exscan.megabytes", "--seed", 1, "--repeat")
-    once, twice = (
-        commtest.run(*flags, count, env=QUICK_LAUNCH).cases["op.exscan.megabytes"]
-        for count in (1, 2)
-    )
+    once, twice = (commtest.run(*flags, count).cases["op.exscan.megabytes"] for count in (1, 2))
     assert twice["checks"] == 2 * once["checks"]
 
 
 def test_an_overruled_setting_proves_nothing(commtest):
     launcher = "mpiexec --mca coll_tuned_exscan_algorithm linear"
     flags = ("--algorithms", "--filter", "op.exscan.megabytes", "--launcher", launcher)
-    result = commtest.run("-n", 2, *flags, env=QUICK_LAUNCH)
+    result = commtest.run("-n", 2, *flags)
     assert result.code == 1
     assert "expected recursive_doubling, observed linear" in result.stdout
 
@@ -151,7 +145,7 @@ def test_an_overruled_setting_proves_nothing(commtest):
     ],
 )
 def test_forcing_nothing_is_inconclusive(commtest, flags):
-    result = commtest.run("--algorithms", *flags, env=QUICK_LAUNCH)
+    result = commtest.run("--algorithms", *flags)
     assert result.code == 3
     assert "--algorithms" in result.findings("inconclusive")[0]["message"]
 

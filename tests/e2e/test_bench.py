@@ -5,7 +5,6 @@ import json
 
 import pytest
 
-from injected import QUICK_LAUNCH
 from support import ROOT, fault, needs_ulfm
 
 QUICK = ("--max-time", "0.001")
@@ -50,7 +49,7 @@ def test_every_transfer_is_timed_and_right(commtest, ranks):
 @pytest.mark.parametrize("name", TRANSFERS)
 def test_each_transfer_is_validated(commtest, name):
     flags = (*TRANSFER_FILTERS, "--sizes", "4K", *QUICK)
-    result = commtest.run("bench", *flags, env=fault("bench", f"wrong-{name}") | QUICK_LAUNCH)
+    result = commtest.run("bench", *flags, env=fault("bench", f"wrong-{name}"))
     assert [case.split(".")[1] for case in result.with_status("fail")] == [name]
     assert {timed.split("/")[0] for timed in benchmarks(result)} == set(TRANSFERS) - {name}
 

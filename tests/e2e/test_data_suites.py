@@ -3,7 +3,6 @@
 import pytest
 
 from cluster import Cluster
-from injected import QUICK_LAUNCH
 from support import library_is
 
 SUITES = {"p2p", "datatype", "comm", "coll"}
@@ -14,7 +13,7 @@ NAMED = ["--suite", ",".join(sorted(SUITES))]
     "ranks", [4, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3, 7))]
 )
 def test_the_suites_find_only_known_defects(commtest, ranks):
-    result = commtest.run("-n", ranks, *NAMED, env=QUICK_LAUNCH)
+    result = commtest.run("-n", ranks, *NAMED)
     assert result.code == 0, result.output
     assert {case["suite"] for case in result.with_status("pass").values()} == SUITES
 

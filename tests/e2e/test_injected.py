@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from injected import DEFECTS, ODDITIES, QUICK_LAUNCH, name_of
+from injected import DEFECTS, ODDITIES, name_of
 from support import ROOT, Commtest, fault, library_is
 
 GOOD = ("pass", "warn")
@@ -18,10 +18,10 @@ pytestmark = pytest.mark.skipif(not library_is("Open MPI 5"), reason="written fo
 
 
 def with_fault(folder, row):
-    # One defect also hangs its case, after the check that catches it.
-    timeout = ["--timeout", 20] if row["kind"] == "defect" else []
+    # A few defects also hang their case, after the check that catches them.
+    timeout = ["--timeout", 10] if row["kind"] == "defect" else []
     flags = ["-n", 4, "--filter", row["cases"], *timeout]
-    return Commtest(folder).run(*flags, env=fault(row["area"], row["name"]) | QUICK_LAUNCH)
+    return Commtest(folder).run(*flags, env=fault(row["area"], row["name"]))
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def runs(request, tmp_path_factory):
 @pytest.fixture(scope="module")
 def without_faults(tmp_path_factory):
     filters = [word for row in DEFECTS for word in ("--filter", row["cases"])]
-    return Commtest(tmp_path_factory.mktemp("sound")).run("-n", 4, *filters, env=QUICK_LAUNCH)
+    return Commtest(tmp_path_factory.mktemp("sound")).run("-n", 4, *filters)
 
 
 @pytest.mark.parametrize("injected", DEFECTS, ids=name_of)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from injected import QUICK_LAUNCH
 from support import ROOT, Commtest, fault
 
 
@@ -10,12 +9,12 @@ from support import ROOT, Commtest, fault
 def test_the_first_nights_make_baselines_and_a_new_defect_fails(tmp_path):
     script = Commtest(tmp_path, ROOT / "examples" / "nightly.sh")
     for night in range(3):
-        result = script.plain(env=QUICK_LAUNCH)
+        result = script.plain()
         assert result.code == 0, result.output
         assert len(list(tmp_path.glob("baseline/*.json"))) == night + 1
     accepted = (tmp_path / "accepted.json").read_text()
 
-    result = script.plain(env=QUICK_LAUNCH | fault("op", "allreduce-wrong-on-last-rank"))
+    result = script.plain(env=fault("op", "allreduce-wrong-on-last-rank"))
     assert result.code == 1, result.output
     assert "<failure" in (tmp_path / "tests.xml").read_text()
     assert (tmp_path / "speed.xml").exists()

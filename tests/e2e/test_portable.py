@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from cluster import Cluster, why_no_namespaces
-from support import ROOT, Commtest, dev, fault
+from support import QUICK_LAUNCH, ROOT, Commtest, dev, fault
 
 pytestmark = pytest.mark.portable
 
@@ -81,7 +81,7 @@ def commtest(tmp_path, binary):
 def site(keep=None, path="/usr/bin:/bin", **variables):
     """The prefix of a command that sees no checkout, no cache but `keep`, and no network."""
     hidden = [ROOT, prefix_of(OPEN_MPI).parent]
-    settings = {"PATH": path, "HOME": "/nonexistent", "OMPI_MCA_btl": "^ofi"} | variables
+    settings = {"PATH": path, "HOME": "/nonexistent"} | QUICK_LAUNCH | variables
     clean = ["/usr/bin/env", "-i", *(f"{name}={value}" for name, value in settings.items())]
     return ["unshare", "-m", "-n", "sh", "-c", HIDE, "-", keep or "/usr", *hidden, "--", *clean]
 

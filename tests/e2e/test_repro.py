@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from injected import DEFECTS, QUICK_LAUNCH, name_of
+from injected import DEFECTS, name_of
 from support import ROOT, Commtest, fault, library_is
 
 pytestmark = pytest.mark.skipif(not library_is("Open MPI 5"), reason="written for Open MPI 5")
@@ -39,7 +39,7 @@ ROWS = {name_of(row): row for row in DEFECTS}
 def report_of(commtest, name):
     row = ROWS[name]
     layer = fault(row["area"], row["name"])
-    return commtest.run("-n", 4, "--filter", row["cases"], env=layer | QUICK_LAUNCH), layer
+    return commtest.run("-n", 4, "--filter", row["cases"], env=layer), layer
 
 
 def compiled(folder, source):
@@ -54,7 +54,7 @@ def compiled(folder, source):
 def exit_code(program, layer):
     flags = [word for item in layer.items() for word in ("-x", "=".join(item))]
     words = ["mpirun", "-n", "4", *flags, program]
-    return subprocess.run(words, env=os.environ | QUICK_LAUNCH, timeout=120).returncode
+    return subprocess.run(words, env=os.environ | timeout=120).returncode
 
 
 @pytest.mark.parametrize("name", CHOSEN)

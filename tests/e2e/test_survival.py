@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import pytest
 
 from cluster import Cluster
-from injected import QUICK_LAUNCH
 from leftovers import Leftovers
 from support import Commtest, fault, library_is, needs_ulfm
 
@@ -40,7 +39,7 @@ class Scenario:
 
     def environment(self):
         where = {"COMMTEST_FAULT_IN": self.place, "COMMTEST_FAULT_RANK": str(self.rank)}
-        return fault("survival", self.way) | where | QUICK_LAUNCH
+        return fault("survival", self.way) | where
 
     def start(self, commtest, *more, env):
         prefix, flags = FORMS[self.form]
@@ -89,7 +88,9 @@ def outcomes(request, tmp_path_factory):
     chosen = [spec.params["scenario"] for spec in parameters if spec and "scenario" in spec.params]
 
     def timeout(scenario):
-        return ["--timeout", 3] if scenario.way == "hang" else []
+        # Under ULFM nobody hears of a rank that left with status 0.
+        is_unheard = scenario.way == "silent-exit" and STRUCK_UNDER_ULFM in scenario.cases
+        return ["--timeout", 3] if scenario.way == "hang" or is_unheard else []
 
     with ThreadPoolExecutor(3) as pool:
         yield {

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from injected import QUICK_LAUNCH
 from support import dev, fault, library_is, needs_ulfm
 
 SCAN = "op.scan.sizes"
@@ -12,7 +11,7 @@ SWEEP = ["-n", 2, "--filter", SCAN]
 
 
 def broken(name):
-    return fault("trials", name) | QUICK_LAUNCH
+    return fault("trials", name)
 
 
 def with_record(folder, **changes):
@@ -39,7 +38,7 @@ def with_record(folder, **changes):
 
 @pytest.mark.any_mpi
 def test_a_crash_costs_one_trial(commtest):
-    sound = commtest.run(*SWEEP, env=QUICK_LAUNCH).cases[SCAN]
+    sound = commtest.run(*SWEEP).cases[SCAN]
     result = commtest.run(*SWEEP, env=broken("long-scan-aborts"))
     case = result.cases[SCAN]
     assert (result.code, case["status"]) == (1, "crash")
@@ -84,7 +83,7 @@ def test_a_witness_blocks_only_what_it_has_shown(commtest, tmp_path):
             "workaround": {"SITE_SCAN": "linear"},
         }
     ]
-    sound = commtest.run(*flags, env=QUICK_LAUNCH).cases[SCAN]
+    sound = commtest.run(*flags).cases[SCAN]
     assert (sound["status"], sound["trials"]["blocked"]) == ("pass", 0)
     assert sound["trials"]["run"] == sum(case["trials"].values())
 
@@ -144,7 +143,7 @@ def test_a_fault_beside_a_built_in_record_fails(commtest, name, cases):
 def test_so_it_does_on_intel_mpi(commtest):
     flags = ["--mpi", dev("prefix", "impi_rt=2021.17")[0], "-n", 2]
     flags += ["--filter", "coll.alltoall.sizes"]
-    assert commtest.run(*flags, env=QUICK_LAUNCH).code == 0
+    assert commtest.run(*flags).code == 0
     result = commtest.run(*flags, env=broken("alltoall-init-moves-nothing"))
     assert (result.code, result.cases["coll.alltoall.sizes"]["status"]) == (1, "fail")
 
@@ -152,13 +151,13 @@ def test_so_it_does_on_intel_mpi(commtest):
 @pytest.mark.skipif(not library_is("Open MPI 5.0.11"), reason="the record is this library's")
 def test_no_known_issues_excuses_nothing(commtest):
     flags = ["-n", 2, "--filter", "op.min.address"]
-    assert commtest.run(*flags, env=QUICK_LAUNCH).code == 0
-    assert commtest.run(*flags, "--no-known-issues", env=QUICK_LAUNCH).code == 1
+    assert commtest.run(*flags).code == 0
+    assert commtest.run(*flags, "--no-known-issues").code == 1
     assert commtest.plain(*flags, "--no-known-issues", "--baseline", "r.json").code == 2
 
 
 def test_fail_fast_stops_at_the_first_new_problem(commtest):
-    wrong = fault("op", "allreduce-wrong-on-last-rank") | QUICK_LAUNCH
+    wrong = fault("op", "allreduce-wrong-on-last-rank")
     result = commtest.run("-n", 2, "--suite", "op", "--fail-fast", env=wrong)
     assert result.code == 1
     assert len(result.with_status("not-run")) > 100
@@ -183,7 +182,7 @@ def test_a_death_fails_under_mpirun_with_fault_tolerance(commtest):
 def test_the_number_of_trials_stops_growing_at_eight_ranks(commtest):
     def trials(ranks):
         suites = ["--suite", "p2p,datatype,comm,coll,op"]
-        cases = commtest.run("-n", ranks, *suites, env=QUICK_LAUNCH).cases
+        cases = commtest.run("-n", ranks, *suites).cases
         return {name: sum(case["trials"].values()) for name, case in cases.items()}
 
     assert trials(8) == trials(16)

@@ -7,15 +7,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from injected import QUICK_LAUNCH
 from leftovers import Leftovers
 from mutants import layer
-from support import BINARY, Commtest, Result
+from support import BINARY, QUICK_LAUNCH, Commtest, Result
 
 # The same for every run, so that a case makes the calls that it made when it was traced.
 SEED = 1
-# Saves a one-second sleep in every Open MPI 5 launch.
-NO_OFI = {"OMPI_MCA_btl": "^ofi"}
 
 
 def _printed(*words: str) -> str:
@@ -37,7 +34,7 @@ class Library:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             leftovers = Leftovers(folder)
-            environment = NO_OFI | QUICK_LAUNCH | leftovers.environment | variables
+            environment = QUICK_LAUNCH | leftovers.environment | variables
             report = folder / "report.json"
             try:
                 result = Commtest(folder).plain(
