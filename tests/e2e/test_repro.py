@@ -54,7 +54,7 @@ def compiled(folder, source):
 def exit_code(program, layer):
     flags = [word for item in layer.items() for word in ("-x", "=".join(item))]
     words = ["mpirun", "-n", "4", *flags, program]
-    return subprocess.run(words, env=os.environ | timeout=120).returncode
+    return subprocess.run(words, timeout=120).returncode
 
 
 @pytest.mark.parametrize("name", CHOSEN)

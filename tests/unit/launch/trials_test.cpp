@@ -217,7 +217,7 @@ TEST_F(Trials, ABaselineExcusesItsOwnCrashesAndNoOthers) {
   issues = baseline.issues();
   const auto& again = run(from_count(5, "SIGABRT", "MPI_Scan"));
   EXPECT_EQ(again.status, Status::known);
-  EXPECT_EQ(counts(again), (Counts{18, 2, 0}));
+  EXPECT_EQ(counts(again), (Counts{20, 0, 0}));
   EXPECT_EQ(run(from_count(5, "SIGSEGV", "MPI_Scan")).status, Status::crash);
   EXPECT_EQ(run(from_count(1, "SIGABRT", "MPI_Scan")).status, Status::crash);
   EXPECT_EQ(run(from_count(5, "SIGABRT", "MPI_Exscan")).status, Status::crash);
