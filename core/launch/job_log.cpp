@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "core/launch/dialect.hpp"
@@ -55,13 +56,19 @@ std::pair<std::string, std::string> how_and_where(const std::string& text) {
 }
 
 // Of the labels of several ranks, that of the one that holds the others up. Ranks go on to later
-// trials and to those of larger groups, and wait there.
+// trials and to those of larger groups, and wait there. A group that has only its clean-up left
+// waits for those beside it.
 std::string hindmost(const std::vector<std::string>& labels) {
-  return *std::ranges::min_element(labels, {}, [](const std::string& label) {
+  std::set<std::string> busy_groups;
+  for (const std::string& label : labels) {
+    const auto [text, call, place] = harness::read_label(label);
+    if (call.step != name(harness::TrialStep::clean_up)) busy_groups.insert(place.group);
+  }
+  return *std::ranges::min_element(labels, {}, [&](const std::string& label) {
     auto [text, call, place] = harness::read_label(label);
     const std::vector<std::string> steps = harness::step_names();
-    return std::tuple(call.function.empty(), place.ranks, place.group, place.index,
-                      call.arguments[harness::kStart],
+    return std::tuple(call.function.empty(), !busy_groups.contains(place.group), place.ranks,
+                      place.group, place.index, call.arguments[harness::kStart],
                       std::ranges::find(steps, call.step) - steps.begin());
   });
 }

@@ -28,12 +28,13 @@ class FinishedJob : public JobProcess {
   bool failed_;
 };
 
-// That of a rank in the call of this trial.
-inline std::string label_of(const harness::TrialKey& key, const harness::TrialPlace& place) {
+// That of a rank in this step of this trial.
+inline std::string label_of(const harness::TrialKey& key, const harness::TrialPlace& place,
+                            harness::TrialStep step = harness::TrialStep::call) {
   std::array<char, harness::kMostLabelBytes> fields{};
   std::array<char, 2 * harness::kMostLabelBytes> label{};
   write_trial_fields(fields, key, place);
-  return std::string(write_label(label, "", fields.data(), harness::TrialStep::call, 0));
+  return std::string(write_label(label, "", fields.data(), step, 0));
 }
 
 }  // namespace commtest::launch

@@ -191,6 +191,14 @@ TEST(JobLog, AHangIsThatOfTheRankThatIsFurthestBehind) {
   EXPECT_EQ(place.index, 9);
 }
 
+TEST(JobLog, AHangIsNotThatOfAGroupThatHasFinished) {
+  JobLog log = started_case();
+  const std::string finished = label_of({"MPI_Scan"}, {"2", 3, 0, 1}, harness::TrialStep::clean_up);
+  log.add({.kind = Kind::late, .rank = 2, .step = 0, .text = finished});
+  log.add({.kind = Kind::late, .step = 0, .text = label_of({"MPI_Scan"}, {"0-1", 5, 0, 2})});
+  EXPECT_EQ(log.trouble({.missed_deadline = 3})->place.group, "0-1");
+}
+
 TEST(JobLog, OnlyWhatFollowsACrashMayBeItsEffect) {
   JobLog log = started_case();
   const auto found = [&](const Problem& problem, long long written) {
