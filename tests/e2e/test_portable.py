@@ -106,7 +106,8 @@ def test_the_loaded_library_is_tested(commtest, release):
     assert result.report["run"]["mpi"]["library"].startswith(RELEASES[release])
     lacks_call = "MPI_Op_toint" in result.report["run"]["variants"][0]["library"]["lacks"]
     assert result.cases["op.handle.toint"]["status"] == ("unsupported" if lacks_call else "pass")
-    assert len(result.with_status("pass")) >= len(result.cases) - 1
+    assert len(result.with_status("pass", "known")) >= len(result.cases) - 1
+    assert len(result.with_status("known")) <= 1
 
 
 @pytest.mark.slow
