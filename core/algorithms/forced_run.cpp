@@ -62,6 +62,7 @@ launch::Plan plan_for(const ForcedRuns& forced_runs, const launch::Work& work,
                       const std::vector<report::CaseResult>& unforced,
                       const harness::Variant& ordinary, int ranks) {
   launch::Plan plan;
+  const std::set<std::string> witnessed = defects_shown(unforced);
   for (int number = 0; number < std::ssize(forced_runs); ++number) {
     const ForcedRun& forced_run = forced_runs[number];
     harness::Variant& variant = plan.variants.emplace_back(forcing(forced_run.pack, ordinary));
@@ -69,7 +70,7 @@ launch::Plan plan_for(const ForcedRuns& forced_runs, const launch::Work& work,
                          .shares_cores = true,
                          .describes_run = !variant.controls.empty(),
                          .left_out = trials_to_leave_out(forced_run, work, unforced),
-                         .witnessed = defects_shown(unforced)};
+                         .witnessed = witnessed};
     for (const Algorithm* algorithm : forced_run.pack) {
       for (std::string& call : algorithm->calls()) shared.forced_calls.insert(std::move(call));
       if (!algorithm->notice.empty())

@@ -94,6 +94,10 @@ bool Match::operator()(const std::string& value) const {
   return holds != is_negated;
 }
 
+bool has_regex(const Matches& matches) {
+  return std::ranges::any_of(matches, [](const auto& entry) { return bool(entry.second.regex); });
+}
+
 bool TrialPattern::concerns(const std::string& case_id) const {
   return any_glob_matches(cases, case_id);
 }

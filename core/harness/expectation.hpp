@@ -28,6 +28,8 @@ struct Match {
 };
 using Matches = std::map<std::string, Match>;
 
+bool has_regex(const Matches& matches);
+
 // Some trials, and what may come of them.
 struct TrialPattern {
   std::vector<std::string> cases;  // globs

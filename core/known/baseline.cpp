@@ -133,10 +133,10 @@ void Baseline::add(const report::Report& report) {
 }
 
 Issues Baseline::issues() const {
+  if (cases_.empty()) return {};
   Issues all;
   for (const auto& [from, to] : {std::pair(ranks_, ranks_), std::pair(0, ranks_ - 1),
                                  std::pair(ranks_ + 1, std::numeric_limits<int>::max())}) {
-    if (cases_.empty()) break;
     Issue& issue = all.emplace_back(
         Issue{.expected = {.id = report::kBaselineIssue, .min_ranks = from, .max_ranks = to},
               .defect = {report::kBaselineIssue, "The baseline has this problem too."},

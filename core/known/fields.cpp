@@ -99,4 +99,8 @@ bool allows(const std::vector<harness::Matches>& outcomes, ProblemKind kind) {
       outcomes, [&](const harness::Matches& outcome) { return outcome.at("kind")(name(kind)); });
 }
 
+bool may_end_job(const std::vector<harness::Matches>& outcomes) {
+  return allows(outcomes, ProblemKind::crash) || allows(outcomes, ProblemKind::hang);
+}
+
 }  // namespace commtest::known

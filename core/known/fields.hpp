@@ -25,5 +25,6 @@ Issue read_common_keys(JsonFields& entry);
 
 // Whether a problem of this kind fits one of the outcomes.
 bool allows(const std::vector<harness::Matches>& outcomes, ProblemKind kind);
+bool may_end_job(const std::vector<harness::Matches>& outcomes);  // by a crash or a hang
 
 }  // namespace commtest::known

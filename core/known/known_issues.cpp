@@ -94,10 +94,8 @@ harness::TrialPattern read_pattern(JsonFields& fields, RegexReader& regexes) {
     pattern.outcomes.push_back(read_outcome(outcome, regexes));
   fields.reject_unread();
   if (pattern.outcomes.empty()) throw fields.error("outcomes", "this must not be empty");
-  pattern.ends_job =
-      allows(pattern.outcomes, ProblemKind::crash) || allows(pattern.outcomes, ProblemKind::hang);
-  const auto has_regex = [](const auto& entry) { return bool(entry.second.regex); };
-  if (pattern.is_held() && std::ranges::any_of(pattern.arguments, has_regex))
+  pattern.ends_job = may_end_job(pattern.outcomes);
+  if (pattern.is_held() && has_regex(pattern.arguments))
     throw fields.error("arguments", "those of a crash or a hang take globs and ranges, no regex");
   return pattern;
 }

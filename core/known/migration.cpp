@@ -104,8 +104,7 @@ Issue migrate_entry(JsonFields& entry, RegexReader& regexes) {
   } else {
     own.outcomes = {outcome_of_symptom(entry, regexes)};
   }
-  own.ends_job =
-      allows(own.outcomes, ProblemKind::crash) || allows(own.outcomes, ProblemKind::hang);
+  own.ends_job = may_end_job(own.outcomes);
   issue.expected.trials = {own};
   if (entry.offers("avoid"))
     issue.expected.trials.push_back(pattern_of_avoid(entry.object("avoid"), own.outcomes));

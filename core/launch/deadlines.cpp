@@ -28,10 +28,6 @@ double case_seconds(const harness::Case& test, const Work& work,
       (work.settings.thorough ? kThoroughFactor : 1));
 }
 
-bool has_regex(const harness::Matches& matches) {
-  return std::ranges::any_of(matches, [](const auto& entry) { return bool(entry.second.regex); });
-}
-
 // What the workers need of the records: to hold trials, and to tell known sightings from others
 // before they merge. What takes a regular expression, or is a baseline's, the driver judges alone.
 std::vector<harness::Expectation> expectations_for(const Batch& batch, const Work& work,
@@ -47,7 +43,7 @@ std::vector<harness::Expectation> expectations_for(const Batch& batch, const Wor
              });
     });
     for (harness::TrialPattern& pattern : expected.trials)
-      std::erase_if(pattern.outcomes, has_regex);
+      std::erase_if(pattern.outcomes, harness::has_regex);
     if (!expected.trials.empty()) all.push_back(std::move(expected));
   }
   return all;
