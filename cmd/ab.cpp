@@ -87,7 +87,13 @@ int run_ab(const AbOptions& options, launch::InPlace& in_place) {
   const Both<SessionOptions> own = {options_of_side(options, kBase, seed),
                                     options_of_side(options, kNew, seed)};
   const std::unique_ptr<Session> latest = open_side(own[kNew], in_place);
-  const std::unique_ptr<Session> base = open_side(own[kBase], in_place);
+  std::unique_ptr<Session> base;
+  try {
+    base = open_side(own[kBase], in_place);
+  } catch (const UsageError&) {
+    if (run_has_started()) latest->claim_outputs();  // the base's library is broken
+    throw;
+  }
   set_options(latest->settings(), timing);
   const BenchChoice choice = choose(options, latest->settings());
   const Selection selection{options.suites};

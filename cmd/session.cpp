@@ -12,6 +12,7 @@
 #include "core/known/baseline.hpp"
 #include "core/known/known_issues.hpp"
 #include "core/launch/driver.hpp"
+#include "core/launch/probe.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/launch/verdict.hpp"
 #include "core/ranktable/load.hpp"
@@ -78,7 +79,12 @@ void Session::State::start_driver(launch::InPlace& in_place) {
   const auto& table = settings.table;
   if (table && table->rank_count() <= kMaxRanksFromTable)
     launch.default_ranks = table->rank_count();
-  driver.emplace(std::move(launch), in_place);
+  try {
+    driver.emplace(std::move(launch), in_place);
+  } catch (const launch::BrokenLibrary&) {
+    claim_outputs();  // so the run fails, and leaves no old report
+    throw;
+  }
 
   const harness::Library& library = driver->library();
   for (known::Issue& issue : issues) issue.apply_to(library);

@@ -28,6 +28,8 @@ int answer_probe(const harness::WorkerCommand& command, char** argv) {
   harness::Library library = module.identify_library();
   library.path = command.library;
   library.abi = abi;
+  if (library.standard < "1")
+    throw std::runtime_error("MPI_Get_version gives the version " + library.standard);
   if (library.standard < kOldestStandard) {
     throw UsageError(fmt::format("{} implements MPI {}, and commtest needs {}", library.path,
                                  library.standard, kOldestStandard));

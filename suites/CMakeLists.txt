@@ -13,9 +13,9 @@ foreach(abi IN LISTS COMMTEST_ABIS)
   list(TRANSFORM parts APPEND _${abi} OUTPUT_VARIABLE own_parts)
   add_library(worker_${abi} MODULE module.cpp)
   target_link_libraries(worker_${abi} PRIVATE ${own_parts})
-  # It exports one symbol, and nothing but MPI is left undefined.
+  # It exports one symbol, and nothing but MPI is left undefined. Every process copies it.
   target_link_options(worker_${abi} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/module.map
-                      LINKER:-z,defs LINKER:--gc-sections)
+                      LINKER:-z,defs LINKER:--gc-sections $<$<CONFIG:Release>:LINKER:--strip-all>)
   set_target_properties(worker_${abi} PROPERTIES PREFIX "" OUTPUT_NAME worker-${abi})
   if(COMMTEST_CARRY_LIBRARIES)
     # The toolchain adds a run path of its own. The program has loaded all that a module needs.

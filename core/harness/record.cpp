@@ -9,7 +9,7 @@ COMMTEST_JSON_STRUCT(Outcome::Uniform, call, ranks_by_value)
 COMMTEST_JSON_STRUCT(Outcome, ranks, checks, problems, unsupported, skipped, notes, uniform, trials,
                      blocked_by, held)
 COMMTEST_JSON_STRUCT(Host, name, launcher_name, ranks)
-COMMTEST_JSON_STRUCT(JobFacts, library, missing_layers, variables, machine, settings)
+COMMTEST_JSON_STRUCT(JobFacts, library, missing_layers, variables, pml, machine, settings)
 COMMTEST_JSON_STRUCT(Record, outcome, hosts, facts, seconds)
 
 void JobFacts::merge(const JobFacts& other) {

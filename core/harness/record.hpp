@@ -39,6 +39,7 @@ struct JobFacts {
   std::map<std::string, Views> variables;  // the carried ones, as they were before MPI_Init
 
   // Rank 0's, if JobSpec::describes_run.
+  std::string pml;  // Open MPI's choice
   std::map<std::string, std::string> machine;
   std::map<std::string, std::string> settings;  // the library's control variables
 

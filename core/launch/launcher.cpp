@@ -109,6 +109,12 @@ void allow_oversubscription(Environment& variables) {
   variables.insert({"OMPI_MCA_rmaps_base_oversubscribe", "1"});
 }
 
+// For a job that is expected to hang. Ranks that merely yield take their full share of the cores.
+void sleep_when_idle(Environment& variables) {
+  variables.insert({{"OMPI_MCA_threads_pthreads_yield_strategy", "nanosleep"},
+                    {"OMPI_MCA_threads_pthreads_nanosleep_time", "300000"}});
+}
+
 std::vector<std::string> prefix_of(const harness::Variant& variant, bool for_display) {
   const Dialect dialect = dialect_of(variant);
   std::vector<std::string> words = variant.launcher;
@@ -143,7 +149,9 @@ std::unique_ptr<JobProcess> Launcher::start(const harness::Variant& variant,
   Pipe input;
   Pipe output;
   Pipe errors;
-  const Environment variables = environment(variant, shares_cores);
+  Environment variables = environment(variant, shares_cores);
+  if (shares_cores && spec.trials.trial_seconds > 0 && dialect_of(variant) == Dialect::open_mpi)
+    sleep_when_idle(variables);
   const pid_t child = spawn(words, variables, output.write_end.get(), errors.write_end.get(),
                             text.empty() ? -1 : input.read_end.get());
   std::vector<JobProcess::Stream> streams;

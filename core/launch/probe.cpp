@@ -57,9 +57,9 @@ Json ask(harness::WorkerRole role, const char* question, const Installation& ins
   const std::string end = signal_behind(status) == SIGALRM
                               ? fmt::format("hung for {} s", kProbeSeconds)
                               : describe_end(status);
-  throw UsageError(fmt::format("{} cannot be tested: a process that loaded it and asked {} {}{}{}",
-                               installation.library, question, end, output.empty() ? "" : ":\n",
-                               output));
+  throw BrokenLibrary(
+      fmt::format("{} cannot be tested: a process that loaded it and asked {} {}{}{}",
+                  installation.library, question, end, output.empty() ? "" : ":\n", output));
 }
 
 }  // namespace

@@ -2,11 +2,18 @@
 
 #include "core/harness/variant.hpp"
 #include "core/launch/installation.hpp"
+#include "core/support/errors.hpp"
 
 namespace commtest::launch {
 
+// The library crashed, hung or gave no sense when it was asked. That is a verdict on it.
+class BrokenLibrary : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
 // Asks the library who it is, in a worker: the driver must never load it. Throws UsageError if the
-// library cannot be loaded, has an ABI that no worker module serves, or gives no answer.
+// library cannot be loaded, or has an ABI that no worker module serves.
 harness::Library probe_library(const Installation& installation);
 
 // Likewise, its control variables that concern collectives.

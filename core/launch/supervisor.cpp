@@ -74,6 +74,9 @@ void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starte
     spec.roll_call = options_.roll_call;
   Asked asked{ranks_, repeats_placement_ ? hosts_ : std::vector<harness::Host>(),
               variant.library.title(), starter.promised(variant), variant.controls};
+  // Trying the other PMLs takes a third of a short job, and would end in the same choice.
+  if (batch.shares_cores && pmls_.contains(batch.variant))
+    variant.environment.insert({"OMPI_MCA_pml", pmls_.at(batch.variant)});
   auto process = starter.start(variant, spec, batch.shares_cores);
   Job job(
       std::move(process), std::move(spec),
@@ -101,6 +104,8 @@ void Supervisor::follow(Running& running) {
   const JobLog& log = running.job.log();
   if (!running.job.is_as_asked()) return;
   if (hosts_.empty()) hosts_ = log.hello()->hosts;
+  if (const auto& facts = log.hello()->facts; facts && !facts->pml.empty())
+    pmls_.insert({running.results.batch().variant, facts->pml});
   ranks_ = log.size();
   running.results.follow(log);
   has_failed_fast_ |= work_.fails_fast && running.results.has_new_problem(log);

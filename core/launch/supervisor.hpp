@@ -1,7 +1,9 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/launch/batch_results.hpp"
@@ -54,6 +56,7 @@ class Supervisor {
   std::list<Running> running_;
   std::optional<int> ranks_;  // as asked for, or as the first job turned out
   std::vector<harness::Host> hosts_;
+  std::map<int, std::string> pmls_;  // by variant, as Open MPI chose for its first job
   bool repeats_placement_ = false;
   // Only once a launcher has refused, since Open MPI then stops binding ranks.
   bool oversubscribes_ = false;

@@ -6,6 +6,8 @@
 #include <mpi.h>
 
 #include <array>
+#include <cstdlib>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -79,5 +81,18 @@ harness::Library identify_library() {
 bool has_symbol(const std::string& name) { return optional_function<void()>(name) != nullptr; }
 
 bool claims_standard(int major, int minor) { return standard() >= std::pair(major, minor); }
+
+// MPI_T does not tell. The description has the form "pml.ob1.5.0".
+std::string chosen_pml() {
+  constexpr std::string_view kLead = "pml.";
+  const void* const component = dlsym(RTLD_DEFAULT, "mca_pml_base_selected_component");
+  auto* const describe = optional_function<char*(const void*)>("mca_base_component_to_string");
+  if (component == nullptr || describe == nullptr) return "";
+  const std::unique_ptr<char, decltype(&std::free)> description(describe(component), &std::free);
+  std::string_view text = description ? description.get() : "";
+  if (!text.starts_with(kLead)) return "";
+  text.remove_prefix(kLead.size());
+  return std::string(text.substr(0, text.find('.')));
+}
 
 }  // namespace commtest::mpi

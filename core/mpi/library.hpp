@@ -15,4 +15,7 @@ bool has_symbol(const std::string& name);
 // Whether MPI_Get_version claims at least this edition of the standard.
 bool claims_standard(int major, int minor);
 
+// After MPI_Init: the PML that Open MPI has chosen, such as "ob1". Empty for another library.
+std::string chosen_pml();
+
 }  // namespace commtest::mpi

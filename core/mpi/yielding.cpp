@@ -5,14 +5,28 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <cerrno>
 #include <csignal>
+#include <ctime>
 
 namespace commtest::mpi {
 namespace {
 
-constexpr timespec kInterval = {.tv_sec = 0, .tv_nsec = 100'000};
+constexpr itimerspec kOnce = {.it_value = {.tv_nsec = 100'000}};
 
 bool is_always_on = false;
+std::atomic<bool> is_on = false;
+timer_t timer{};
+
+// The timer starts anew only after the yield. A periodic one would be due again by the time that
+// the thread has its core back, and on a busy core the thread would do nothing but yield.
+void yield_once(int /*signal*/) {
+  const int code = errno;
+  sched_yield();
+  if (is_on) timer_settime(timer, 0, &kOnce, nullptr);
+  errno = code;
+}
 
 double thread_seconds() {
   timespec now{};
@@ -35,21 +49,23 @@ bool barriers_burn_time_slices() {
 }  // namespace
 
 Yielding::Yielding() {
-  if (is_always_on) return;
+  if (is_always_on || is_on) return;
   static const bool needed = barriers_burn_time_slices();
   if (needed) start();
 }
 
 Yielding::Yielding(Always /*tag*/) {
   is_always_on = true;
+#ifndef OPEN_MPI  // which is told to yield by itself
   start();
+#endif
 }
 
 void Yielding::start() {
   // The handler stays installed, since a signal may still be pending when the timer goes.
   const int signal = SIGRTMIN + 5;
   struct sigaction action{};
-  action.sa_handler = [](int) { sched_yield(); };
+  action.sa_handler = yield_once;
   action.sa_flags = SA_RESTART;
   sigaction(signal, &action, nullptr);
 
@@ -57,15 +73,15 @@ void Yielding::start() {
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = signal;
   event._sigev_un._tid = static_cast<pid_t>(syscall(SYS_gettid));
-  timer_t timer{};
   if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0) return;
-  timer_ = timer;
-  const itimerspec period = {.it_interval = kInterval, .it_value = kInterval};
-  timer_settime(timer, 0, &period, nullptr);
+  is_on = has_timer_ = true;
+  timer_settime(timer, 0, &kOnce, nullptr);
 }
 
 Yielding::~Yielding() {
-  if (timer_) timer_delete(*timer_);
+  if (!has_timer_) return;
+  is_on = false;
+  timer_delete(timer);
 }
 
 void yield_in(harness::Cases& cases) {

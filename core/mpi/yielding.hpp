@@ -1,8 +1,5 @@
 #pragma once
 
-#include <ctime>
-#include <optional>
-
 #include "core/harness/case.hpp"
 
 namespace commtest::mpi {
@@ -25,7 +22,7 @@ class Yielding {
  private:
   void start();
 
-  std::optional<timer_t> timer_;
+  bool has_timer_ = false;
 };
 
 // Makes each case run under one.

@@ -85,6 +85,7 @@ harness::Record SelfReport::hello(int rank, const harness::JobSpec& spec) {
       facts.variables[name][is_public ? value : harness::JobFacts::kUndisclosed] = {rank};
   }
   if (rank == 0 && spec.describes_run) {
+    facts.pml = mpi::chosen_pml();
     facts.machine = {{"binding", machine::binding()},
                      {"cpu", machine::cpu_model()},
                      {"kernel", machine::kernel()}};

@@ -19,7 +19,7 @@ from support import ROOT, Commtest, dev
 
 RELEASES = [
     *(f"openmpi={version}" for version in ("4.1.6", "5.0.3", "5.0.5", "5.0.8", "5.0.10", "5.0.11")),
-    *(f"mpich={version}" for version in ("4.2.3", "4.3.2", "5.0.0", "5.0.1", "5.0.2")),
+    *(f"mpich={version}" for version in ("4.1.2", "4.2.3", "4.3.2", "5.0.0", "5.0.1", "5.0.2")),
     "impi_rt=2021.17",
     "mvapich=4.1",
     "/usr/bin/mpiexec.openmpi",

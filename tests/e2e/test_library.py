@@ -110,10 +110,15 @@ def test_an_outer_launcher_of_another_library_is_refused_once(commtest, other_in
     assert "Use the library's own launcher" in result.stderr
 
 
-def test_a_library_that_crashes_when_asked_its_version_is_not_tested(commtest):
+@pytest.mark.parametrize("side", [None, "--new-env", "--base-env"])
+def test_a_library_that_crashes_when_asked_its_version_fails_the_run(commtest, side):
     crash = fault("survival", "segfault") | {"COMMTEST_FAULT_IN": "version"}
-    result = commtest.plain("-n", 2, *QUICK, env=crash)
-    assert result.code == 2
+    if side:
+        flags = [word for pair in crash.items() for word in (side, "=".join(pair))]
+        result = commtest.run("ab", "-n", 2, *flags)
+    else:
+        result = commtest.run("-n", 2, *QUICK, env=crash)
+    assert (result.code, result.report["verdict"]) == (1, "fail")
     assert "asked its version died of SIGSEGV" in result.stderr
     assert "the library's last words" in result.stderr
 

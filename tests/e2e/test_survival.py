@@ -21,6 +21,7 @@ FORMS = {
     "driver": ([], ["-n", 2]),
     "mpirun": (["mpirun", "-n", 2], []),
     "in-place": (["mpirun", "-n", 2], ["--in-place"]),
+    "in-place-ulfm": (["mpirun", "--with-ft", "ulfm", "-n", 2], ["--in-place"]),
     "one-job": ([], ["-n", 2, "--in-place"]),
 }
 WAYS = ["hang", "segfault", "abort", "exit", "silent-exit", "kill"]
@@ -115,6 +116,7 @@ def check_struck_case(scenario, case):
     "scenario",
     scenarios(["driver", "in-place"], WAYS, ["case"])
     + scenarios(["driver", "mpirun"], ["abort-with-0"], ["case"], [1])
+    + scenarios(["in-place"], ["abort-with-0"], ["case"])
     + scenarios(["one-job"], ["hang", "segfault", "silent-exit"], ["case"], [1]),
     ids=str,
 )
@@ -133,7 +135,8 @@ def test_a_rank_stops_in_a_case(outcomes, scenario):
 @pytest.mark.parametrize(
     "scenario",
     scenarios(["driver"], WAYS, ["case"], cases=(STRUCK_UNDER_ULFM,))
-    + scenarios(["mpirun"], ["segfault", "kill"], ["case"], [1], cases=(STRUCK_UNDER_ULFM,)),
+    + scenarios(["mpirun"], ["segfault", "kill"], ["case"], [1], cases=(STRUCK_UNDER_ULFM,))
+    + scenarios(["in-place-ulfm"], ["segfault", "kill"], ["case"], cases=(STRUCK_UNDER_ULFM,)),
     ids=str,
 )
 def test_an_unordered_death_is_a_crash_though_the_launcher_exits_0(outcomes, scenario):
