@@ -197,8 +197,13 @@ std::vector<report::Finding> stale_entries(const known::Issues& issues,
         !issue.expected.shows_in({report.run.ranks, static_cast<int>(report.run.hosts.size())}))
       continue;
     const auto concerned = [&](const std::string& id) { return issue.expected.concerns(id); };
+    const auto is_tolerated_end = [](const Problem& problem) {
+      return problem.status == Status::warn &&
+             (problem.kind == name(ProblemKind::crash) || problem.kind == name(ProblemKind::hang));
+    };
     const auto ran_clean = [&](const CaseResult& result) {
       return concerned(result.id) && result.status != Status::skip && result.trials.blocked == 0 &&
+             std::ranges::none_of(result.problems, is_tolerated_end) &&
              result.status <= Status::known && std::ranges::count(result.known, issue.defect) == 0;
     };
     const auto was_tested = [&](const CaseResult& result) {

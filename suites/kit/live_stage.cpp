@@ -110,6 +110,17 @@ bool LiveStage::invoke(Role role, const std::string& function, const Operands& o
   int code = std::apply(address, words);
   while (role == Role::polled && code == MPI_SUCCESS && variable<int>({kInt, "flag"}) == 0)
     code = std::apply(address, words);
+  // To use such a request would end the job, and tell far less.
+  const auto is_unset_request = [&](const Operand& operand) {
+    if (operand.kind != Operand::Kind::output ||
+        std::string_view(operand.variable.type.name) != kRequest.name)
+      return false;
+    const std::byte* const handle = storage_of(operand.variable);
+    return std::count(handle, handle + kRequest.width, kSpoilt) == kRequest.width;
+  };
+  if (code == MPI_SUCCESS && role == Role::judged &&
+      std::ranges::any_of(operands, is_unset_request))
+    return fail({ProblemKind::wrong_handle, "gives no request"});
   if (code == MPI_SUCCESS) return role == Role::signal || t_.passed();
 
   harness::Symptom symptom = harness::mismatch(ProblemKind::wrong_error, "MPI_SUCCESS",

@@ -30,6 +30,8 @@ class Mutant:
 class Selection:
     ranks: int
     cases: tuple[str, ...]
+    # Without --timeout, so that the hangs that records expect get their short wait.
+    has_usual_deadline: bool = False
 
     def __str__(self) -> str:
         more = f" and {len(self.cases) - 1} more" if len(self.cases) > 1 else ""
@@ -53,7 +55,8 @@ class Judge:
 
     def _selections(self, mutant: Mutant) -> list[Selection]:
         if mutant.record:
-            return [Selection(RANKS, (self._trace.shown[mutant.record]["case"],))]
+            case = self._trace.shown[mutant.record]["case"]
+            return [Selection(RANKS, (case,), has_usual_deadline=mutant.kind == "crash")]
         cases = tuple(self._trace.callers[mutant.function])
         likely, rest = cases[:LIKELY_CASES], cases[LIKELY_CASES:]
         rounds = ((2, likely[:1]), (2, likely[1:]), (RANKS, likely), (RANKS, rest))
@@ -62,9 +65,10 @@ class Judge:
     def _run(self, selection: Selection, mutant: Mutant | None) -> Result:
         longest = max(self._trace.seconds[case] for case in selection.cases)
         timeout = max(LEAST_TIMEOUT, math.ceil(SLACK * longest))
+        deadline = [] if selection.has_usual_deadline else ["--timeout", timeout]
         filters = (word for case in selection.cases for word in ("--filter", case))
         return self._library.run(
-            ["-n", selection.ranks, "--timeout", timeout, "--fail-fast", *filters],
+            ["-n", selection.ranks, *deadline, "--fail-fast", *filters],
             {"COMMTEST_MUTANT": f"{mutant.kind} {mutant.function}"} if mutant else {},
         )
 

@@ -51,7 +51,9 @@ def _kind_unlike(record: Record) -> str:
     return next((kind for kind in ("crash", "hang") if kind not in allowed), "nothing")
 
 
-def _second_faults(cases: dict[str, dict], callers: dict) -> dict[str, dict[str, str]]:
+def _second_faults(
+    cases: dict[str, dict], callers: dict, rows: dict[str, str]
+) -> dict[str, dict[str, str]]:
     kinds = {record["id"]: _kind_unlike(record) for record in records()}
     shown: dict[str, dict[str, str]] = {}
     for name, case in cases.items():
@@ -59,9 +61,9 @@ def _second_faults(cases: dict[str, dict], callers: dict) -> dict[str, dict[str,
             record = problem["known_issue"]
             function = next((f for f in (problem["function"], problem["call"]) if f in callers), "")
             if record and function:
-                shown.setdefault(
-                    record, {"case": name, "function": function, "kind": kinds[record]}
-                )
+                # Where a case does what is erroneous, a crash or a hang is only a warning.
+                kind = "nothing" if rows[name].endswith("a fresh job |") else kinds[record]
+                shown.setdefault(record, {"case": name, "function": function, "kind": kind})
     return shown
 
 
@@ -100,7 +102,7 @@ def _record(library: Library, build: str) -> Trace:
         build,
         {function: likeliest_first(function) for function in sorted(callers)},
         {name: case["seconds"] for name, case in cases.items()},
-        _second_faults(cases, callers),
+        _second_faults(cases, callers, claims),
     )
 
 
