@@ -10,6 +10,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "core/support/clock.hpp"
+
 namespace commtest::mpi {
 namespace {
 
@@ -19,11 +21,28 @@ bool is_always_on = false;
 std::atomic<bool> is_on = false;
 timer_t timer{};
 
+// A yield to a process that never yields back costs a whole time slice, and a short sleep does not.
+// Among ranks alone the yield is quicker.
+void give_way() {
+  constexpr double kSliceSeconds = 1e-3;
+  constexpr int kSleepsAfterSlice = 500;
+  constexpr timespec kShortestSleep = {.tv_nsec = 1};
+  static int sleeps_left = 0;
+  if (sleeps_left > 0) {
+    --sleeps_left;
+    nanosleep(&kShortestSleep, nullptr);
+    return;
+  }
+  const double start = monotonic_seconds();
+  sched_yield();
+  if (monotonic_seconds() - start > kSliceSeconds) sleeps_left = kSleepsAfterSlice;
+}
+
 // The timer starts anew only after the yield. A periodic one would be due again by the time that
 // the thread has its core back, and on a busy core the thread would do nothing but yield.
 void yield_once(int /*signal*/) {
   const int code = errno;
-  sched_yield();
+  give_way();
   if (is_on) timer_settime(timer, 0, &kOnce, nullptr);
   errno = code;
 }
