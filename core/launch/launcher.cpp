@@ -23,6 +23,7 @@ namespace {
 
 // Well under the kernel's limit of 128 KiB for one argument.
 constexpr std::size_t kMaxSpecArgumentBytes = 60000;
+constexpr const char* kUcxHooks = "UCX_MEM_MMAP_HOOK_MODE";
 
 bool mentions(const std::vector<std::string>& words, std::string_view part) {
   return std::ranges::any_of(words, [&](const auto& word) { return word.find(part) != word.npos; });
@@ -143,15 +144,19 @@ std::unique_ptr<JobProcess> Launcher::start(const harness::Variant& variant,
   if (text.size() <= kMaxSpecArgumentBytes) text.clear();
   const harness::WorkerCommand worker{harness::WorkerRole::launched, variant.library.path,
                                       text.empty() ? spec : beginning_of(spec, text.size())};
+  Environment variables = environment(variant, shares_cores);
+  if (shares_cores && spec.trials.trial_seconds > 0 && dialect_of(variant) == Dialect::open_mpi)
+    sleep_when_idle(variables);
+  // The launcher takes only its own variables to other hosts unasked.
+  harness::Variant with_defaults = variant;
+  if (const auto hooks = variables.find(kUcxHooks); hooks != variables.end())
+    with_defaults.environment.insert(*hooks);
   std::vector<std::string> words = prefix_of(variant, false);
-  std::ranges::move(carrying_words(variant), std::back_inserter(words));
+  std::ranges::move(carrying_words(with_defaults), std::back_inserter(words));
   std::ranges::move(worker.words(), std::back_inserter(words));
   Pipe input;
   Pipe output;
   Pipe errors;
-  Environment variables = environment(variant, shares_cores);
-  if (shares_cores && spec.trials.trial_seconds > 0 && dialect_of(variant) == Dialect::open_mpi)
-    sleep_when_idle(variables);
   const pid_t child = spawn(words, variables, output.write_end.get(), errors.write_end.get(),
                             text.empty() ? -1 : input.read_end.get());
   std::vector<JobProcess::Stream> streams;
@@ -225,7 +230,7 @@ Environment Launcher::environment(const harness::Variant& variant, bool shares_c
   // UCX's hooks into mmap() take half of a launch. ULFM does not run over UCX, and from release 5
   // Open MPI tells UCX of freed memory through hooks of its own.
   if (variant.fault_tolerant || (shares_cores && !is_before_5(variant.library)))
-    variables.insert({"UCX_MEM_MMAP_HOOK_MODE", "none"});
+    variables.insert({kUcxHooks, "none"});
   // The usual MPI_Finalize waits for the dead, now and then for ever.
   if (variant.fault_tolerant) variables.insert({"OMPI_MCA_async_mpi_finalize", "1"});
   if (shares_cores) {

@@ -33,6 +33,14 @@ def test_fresh_jobs_keep_hosts_ranks_and_settings(commtest, cluster, tmp_path):
     assert sorted((tmp_path / "census").read_text().split()) == sorted(in_place_and_fresh)
 
 
+@needs_ulfm
+def test_the_settings_that_commtest_adds_reach_every_host(commtest, cluster, monkeypatch):
+    monkeypatch.delenv("UCX_MEM_MMAP_HOOK_MODE")
+    result = commtest.run("--filter", KILLING, *cluster.driver_flags(), prefix=cluster.on())
+    assert result.report["run"]["environment"]["UCX_MEM_MMAP_HOOK_MODE"] == "none"
+    assert not result.findings("uneven-setting")
+
+
 @pytest.mark.any_mpi
 @pytest.mark.parametrize("form", ["driver", "mpirun"])
 def test_a_crash_on_another_host(commtest, cluster, form):
