@@ -19,6 +19,7 @@ dependencies:
   - nlohmann_json=3.12
   - fmt=12
   - pugixml=1.15
+  - elfutils=0.194
   - benchmark=1.9.5
   - libboost-headers=1.91
   - gtest=1.17

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "cmd/algorithms.hpp"
 #include "cmd/in_turns.hpp"
+#include "core/algorithms/objection.hpp"
 #include "core/launch/driver.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/report/causes.hpp"
@@ -53,8 +55,9 @@ std::map<std::string, std::string> failures_on(const ab::PairedResult& paired, a
   return failures;
 }
 
-// What the library's own choice has failed is said once, and blames no algorithm.
-void add_failures(const Algorithm& algorithm, const ab::PairedResult& paired,
+// What the library's own choice has failed is said once, and blames no algorithm. Returns whether
+// anything failed under the algorithm.
+bool add_failures(const Algorithm& algorithm, const ab::PairedResult& paired,
                   std::set<std::string>& failing_unforced, report::Report& report) {
   const auto add = [&](const std::string& message) {
     report.findings.push_back({report::Severity::error, "algorithm-failure", {}, message});
@@ -68,6 +71,7 @@ void add_failures(const Algorithm& algorithm, const ab::PairedResult& paired,
       add(fmt::format("{} fails under {}, forced by {}: {}", what, algorithm.name(),
                       algorithm.settings(), how));
   }
+  return !failures_on(paired, ab::kNew).empty();
 }
 
 void add_timings(const Algorithm& algorithm, const ab::PairedResult& paired,
@@ -95,6 +99,7 @@ void time_algorithms(Session& session, const BenchChoice& chosen, int pairs) {
   std::set<std::string> failing_unforced;
   if (std::ranges::count(report.findings, report::kJobFailure, &report::Finding::kind) > 0)
     failing_unforced.insert(kEndOfJob);
+  std::set<std::string> failed;
   std::map<std::string, std::vector<std::string>> unsuited;  // by the reason
   for (const Algorithm& algorithm : all) {
     const BenchChoice own = benchmarks_of(algorithm, sound);
@@ -105,8 +110,15 @@ void time_algorithms(Session& session, const BenchChoice& chosen, int pairs) {
     }
     const ab::PairedResult paired =
         time_in_turns(session, {ordinary, algorithms::forcing({&algorithm}, ordinary)}, own, pairs);
-    add_failures(algorithm, paired, failing_unforced, report);
+    if (add_failures(algorithm, paired, failing_unforced, report)) failed.insert(algorithm.name());
     if (paired.late_failure[ab::kNew].empty()) add_timings(algorithm, paired, report);
+  }
+  const known::Issues records = session.records();
+  for (report::Benchmark& forced : std::span(report.benchmarks).subspan(unforced)) {
+    Json& entry = forced.extra["algorithm"];
+    const auto algorithm =
+        std::ranges::find(all, entry["name"].get<std::string>(), &Algorithm::name);
+    entry["objection"] = objection_to(*algorithm, all, records, failed);
   }
   for (const auto& [why, names] : unsuited) {
     report.findings.push_back({report::Severity::info,

@@ -34,6 +34,7 @@ void add_list(CLI::App& root, Commands& commands);
 void add_ranktable(CLI::App& root, Commands& commands);
 void add_report(CLI::App& root, Commands& commands);
 void add_repro(CLI::App& root, Commands& commands);
+void add_explain(CLI::App& root, Commands& commands);
 void add_bench(CLI::App& root, Commands& commands);
 void add_ab(CLI::App& root, Commands& commands);
 void add_compare(CLI::App& root, Commands& commands);

@@ -17,6 +17,7 @@ namespace {
 
 namespace engine_ctx = suites::engine_ctx;
 
+constexpr const char* kSuite = "engine-ctx";
 constexpr const char* kEmbedded = "embedded";
 constexpr const char* kHccl = "hccl";
 
@@ -40,21 +41,20 @@ void vouch_for_table(const std::string& path, const report::Report& report,
 }  // namespace
 
 void EngineOptions::add_options(CLI::App& app) {
-  constexpr const char* kGroup = "engine-ctx";
   app.add_option("--engine-provider", provider,
                  "What engine-ctx tests: embedded (the default), or hccl for the vendor's library")
       ->type_name("NAME")
       ->check(CLI::IsMember({kEmbedded, kHccl}).description(""))
-      ->group(kGroup);
+      ->group(kSuite);
   app.add_option("--engine-library-dir", library_folder,
                  "The folder of libhccl.so on the ranks' hosts (default: $ASCEND_HOME_PATH/lib64)")
       ->type_name("DIR")
-      ->group(kGroup);
+      ->group(kSuite);
 }
 
 std::vector<std::string> EngineOptions::suites_named() const {
   if (provider != kHccl) return {};
-  return {"engine-ctx"};
+  return {kSuite};
 }
 
 void EngineOptions::apply(Session& session) const {
@@ -74,6 +74,15 @@ void EngineOptions::apply(Session& session) const {
   }
   if (settings.table) vouch_for_table(settings.table->path, session.report(), options);
   set_options(settings, options);
+}
+
+std::vector<std::string> self_tested_suites(const harness::Settings& settings,
+                                            const report::Report& report) {
+  if (harness::options_of<engine_ctx::Options>(settings).provider ==
+          engine_ctx::ProviderKind::hccl ||
+      std::ranges::count(report.cases, kSuite, &report::CaseResult::suite) == 0)
+    return {};
+  return {kSuite};
 }
 
 }  // namespace commtest::cmd

@@ -21,4 +21,8 @@ struct EngineOptions {
   std::vector<std::string> suites_named() const;
 };
 
+// Those of the report that tested commtest's own code: engine-ctx, with the embedded provider.
+std::vector<std::string> self_tested_suites(const harness::Settings& settings,
+                                            const report::Report& report);
+
 }  // namespace commtest::cmd

@@ -32,8 +32,14 @@ const std::map<std::string_view, std::string_view> kExamples = {
      "commtest list --filter 'op.minloc.*' --markdown\n"},
     {"report",
      "commtest report run.json --verbose # every problem of a stored run\n"
-     "commtest report run.json --html run.html\n"},
-    {"repro", "commtest repro run.json coll.gatherv.sizes > repro.c\n"},
+     "commtest report run.json --html run.html\n"
+     "commtest report ompi.json mpich.json --program ./app # which suits it?\n"},
+    {"explain",
+     "commtest explain ompi-offset-unsigned\n"
+     "commtest explain --mpi /opt/mpich --program ./app # without a run\n"},
+    {"repro",
+     "commtest repro ompi-offset-unsigned > repro.c\n"
+     "commtest repro run.json coll.gatherv.sizes > repro.c\n"},
     {"ranktable",
      "commtest ranktable check hccl.json\n"
      "commtest ranktable hostfile hccl.json -o hosts\n"},

@@ -23,6 +23,7 @@ Commands add_commands(CLI::App& root) {
   add_ab(root, commands);
   add_compare(root, commands);
   add_trend(root, commands);
+  add_explain(root, commands);
   add_list(root, commands);
   add_ranktable(root, commands);
   add_report(root, commands);

@@ -12,6 +12,7 @@
 #include "core/report/console.hpp"
 #include "core/report/json.hpp"
 #include "core/report/junit.hpp"
+#include "core/report/markdown.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/draft_file.hpp"
 #include "core/support/errors.hpp"
@@ -63,6 +64,7 @@ void Outputs::add_options(CLI::App& app) {
              report::render_json);
   add_option(app, "--junit", "Write the report as JUnit XML", report::render_junit);
   add_option(app, "--html", "Write the report as one self-contained page", html::render);
+  add_option(app, "--summary", "Write a short summary in Markdown", report::render_markdown);
   CLI::Option* verbose = app.get_option_no_throw("--verbose");
   if (verbose == nullptr)
     verbose = app.add_flag("--verbose")->description("Show every problem")->group("Output");

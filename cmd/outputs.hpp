@@ -24,7 +24,7 @@ class Outputs {
   // It returns nothing where any text would mislead. There is then no such file.
   using Renderer = std::function<std::optional<std::string>(const report::Report&)>;
 
-  // Adds --json, --junit, --html, --quiet and, unless `app` has it, --verbose.
+  // Adds --json, --junit, --html, --summary, --quiet and, unless `app` has it, --verbose.
   void add_options(CLI::App& app);
   // Adds one more file flag, such as --csv.
   void add_option(CLI::App& app, const std::string& flag, const std::string& help, Renderer render);

@@ -7,6 +7,8 @@
 
 #include "cmd/command.hpp"
 #include "cmd/modules.hpp"
+#include "core/explain/programs.hpp"
+#include "core/known/known_issues.hpp"
 #include "core/report/causes.hpp"
 #include "core/report/json.hpp"
 #include "core/report/program.hpp"
@@ -21,7 +23,7 @@ constexpr int kNoProgramExit = 3;
 constexpr int kMostRanks = 256;  // each has its own lines in the program
 
 struct ReproOptions {
-  std::string path;
+  std::string path;  // or a defect's id, if there is no case
   std::string case_id;
 };
 
@@ -43,9 +45,16 @@ const report::CaseResult& case_in(const report::Report& report, const ReproOptio
 
 // Throws std::invalid_argument with the reason why there is none.
 std::string program_of(const report::Report& report, const report::CaseResult& result) {
+  const auto fresh = std::ranges::find_if(result.problems, report::is_new);
+  if (fresh == result.problems.end() &&
+      (result.problems.empty() || result.problems.front().trial.empty())) {
+    for (const known::Issue& record : known::built_in_issues()) {
+      if (std::ranges::count(result.known, record.defect) > 0 && !record.program.empty())
+        return explain::program_of(record);
+    }
+  }
   if (result.problems.empty())
     throw std::invalid_argument("none of its own trials showed a problem");
-  const auto fresh = std::ranges::find_if(result.problems, report::is_new);
   const harness::Problem& problem =
       fresh == result.problems.end() ? result.problems.front() : *fresh;
   if (problem.trial.empty()) {
@@ -66,7 +75,26 @@ std::string program_of(const report::Report& report, const report::CaseResult& r
   }
 }
 
+int print_defects_program(const std::string& id) {
+  std::vector<std::string> ids;
+  for (const known::Issue& record : known::built_in_issues()) {
+    ids.push_back(record.defect.id);
+    if (record.defect.id != id) continue;
+    try {
+      write_file("-", explain::program_of(record));
+      return 0;
+    } catch (const std::invalid_argument& reason) {
+      write_all(STDERR_FILENO, fmt::format("There is no program for {}. {}\n", id, reason.what()));
+      return kNoProgramExit;
+    }
+  }
+  throw UsageError(fmt::format(
+      "no defect is called \"{}\"; {}", id,
+      suggest(id, ids, "`commtest explain` lists them, and a case needs `repro REPORT CASE`")));
+}
+
 int print_program(const ReproOptions& options) {
+  if (options.case_id.empty()) return print_defects_program(options.path);
   const report::Report report = report::read_report(options.path);
   const report::CaseResult& result = case_in(report, options);
   try {
@@ -87,10 +115,11 @@ int print_program(const ReproOptions& options) {
 
 void add_repro(CLI::App& root, Commands& commands) {
   const auto options = std::make_shared<ReproOptions>();
-  CLI::App* app =
-      root.add_subcommand("repro", "Print a C program that shows a case's first problem");
-  app->add_option("report", options->path, "A file that --json wrote")->required();
-  app->add_option("case", options->case_id, "The id of a case that failed in it")->required();
+  CLI::App* app = root.add_subcommand(
+      "repro", "Print a C program that shows a defect, or a case's first problem");
+  app->add_option("defect-or-report", options->path, "A defect's id, or a file that --json wrote")
+      ->required();
+  app->add_option("case", options->case_id, "The id of a case that failed in that report");
   commands.push_back({app, [options] { return print_program(*options); }});
 }
 

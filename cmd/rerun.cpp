@@ -36,7 +36,7 @@ std::vector<std::string> words_for_rerun(const SessionOptions& options, const CL
   std::vector<std::string> words = words_for_library(options);
   if (target.get_parent() != nullptr) words.insert(words.begin(), target.get_name());
   std::set<std::string> replaced = {"--suite", "--filter",   "--repeat", "--launches", "--seed",
-                                    "--ranks", "--in-place", "--quiet",  "--mpi"};
+                                    "--ranks", "--in-place", "--quiet",  "--mpi",      "--program"};
   if (!with_hosts) replaced.insert({"--hosts", "--hostfile", "--ranks-per-host"});
   for (const CLI::Option* option : options.command->get_options()) {
     const std::string flag = option->get_name();

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <random>
 
+#include "cmd/engine_options.hpp"
 #include "cmd/group_recorder.hpp"
 #include "cmd/modules.hpp"
 #include "cmd/recorder.hpp"
+#include "core/imports/mpi_use.hpp"
 #include "core/known/baseline.hpp"
 #include "core/known/known_issues.hpp"
 #include "core/launch/driver.hpp"
@@ -42,6 +44,7 @@ struct Session::State {
   harness::Settings settings;
   known::Issues issues;
   known::Baseline baseline;
+  imports::MpiUse programs = imports::MpiUse();
   std::optional<launch::Driver> driver;
   bool has_claimed_outputs = false;
 
@@ -57,9 +60,11 @@ void Session::State::load_inputs() {
   std::vector<std::string> inputs = options.other_inputs;
   inputs.insert(inputs.end(), options.known_issues.begin(), options.known_issues.end());
   inputs.insert(inputs.end(), options.baselines.begin(), options.baselines.end());
+  inputs.insert(inputs.end(), options.programs.begin(), options.programs.end());
   inputs.insert(inputs.end(), {options.ranktable, options.launch.hostfile});
   options.outputs.check(inputs);
 
+  programs = imports::MpiUse(options.programs);
   if (!options.only_benchmarks && !options.no_known_issues) issues = known::built_in_issues();
   std::ranges::move(known::load_issues(options.known_issues), std::back_inserter(issues));
   for (const std::string& path : options.baselines) baseline.add(report::read_report(path), path);
@@ -169,6 +174,13 @@ launch::Work Session::work(const harness::Cases& cases) const {
 
 const Outputs& Session::outputs() const { return state_->options.outputs; }
 
+known::Issues Session::records() const {
+  known::Issues all = known::built_in_issues();
+  for (known::Issue& issue : all) issue.apply_to(state_->driver->library());
+  all.insert(all.end(), state_->issues.begin(), state_->issues.end());
+  return all;
+}
+
 std::string Session::rerun(const harness::Case& test, const CommandFor& command_for) const {
   return state_->rerun(test, command_for(test), false);
 }
@@ -237,6 +249,8 @@ int Session::finish() {
   std::ranges::move(launch::stale_entries(state_->issues, ids, result),
                     std::back_inserter(result.findings));
   std::ranges::move(state_->baseline.findings(result), std::back_inserter(result.findings));
+  result.run.self_tested = self_tested_suites(state_->settings, result);
+  state_->programs.mark(result);
   return state_->options.outputs.finish(result);
 }
 

@@ -10,6 +10,7 @@
 #include "cmd/rerun.hpp"
 #include "core/accept/runner.hpp"
 #include "core/harness/case.hpp"
+#include "core/known/issue.hpp"
 #include "core/launch/options.hpp"
 
 namespace commtest::launch {
@@ -27,6 +28,7 @@ struct SessionOptions {
   std::string ranktable;
   std::vector<std::string> known_issues;
   std::vector<std::string> baselines;  // reports whose problems count as known
+  std::vector<std::string> programs;
   bool no_known_issues = false;
   bool fail_fast = false;
   bool strict = false;
@@ -91,6 +93,8 @@ class Session {
   launch::Driver& driver();
   launch::Work work(const harness::Cases& cases) const;
   const Outputs& outputs() const;
+  // The built-in ones and the user's, as they stand for this library, whatever the run excuses.
+  known::Issues records() const;
   std::string rerun(const harness::Case& test, const CommandFor& command_for) const;
 
   // Whether run() can start jobs, as opposed to only using the one it is part of.

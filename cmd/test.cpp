@@ -5,6 +5,7 @@
 #include "cmd/command.hpp"
 #include "cmd/engine_options.hpp"
 #include "cmd/number_options.hpp"
+#include "cmd/program_option.hpp"
 #include "cmd/selection.hpp"
 #include "cmd/session.hpp"
 
@@ -57,6 +58,7 @@ void add_test(CLI::App& root, Commands& commands) {
       ->type_name("REPORT")
       ->allow_extra_args(false);
   root.add_flag("--fail-fast", options->session.fail_fast, "Stop at the first new problem");
+  add_program_option(root, options->session.programs);
   options->session.add_options(root);
   root.get_option("--no-known-issues")->excludes("--baseline");
   options->engine.add_options(root);

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include "cmd/build_facts.hpp"
+#include "cmd/chosen_library.hpp"
 #include "cmd/command.hpp"
 #include "cmd/modules.hpp"
-#include "core/launch/in_place.hpp"
-#include "core/launch/probe.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::cmd {
@@ -12,15 +10,12 @@ namespace {
 
 std::string library_lines(const CLI::App& root) {
   const auto& asked = root.get_option("--mpi")->results();
-  const launch::Options options{.mpi = asked.empty() ? "" : asked.back(),
-                                .pinned_library = pinned_library()};
   try {
-    const launch::InPlace here(launch::find_outer_job(launch::current_environment()));
-    const harness::Library library = launch::probe_library(here.installation(options));
+    const harness::Library library = chosen_library(asked.empty() ? "" : asked.back());
     return fmt::format("library: {}\nstandard: MPI {}\nULFM: {}\npath: {}", library.title(),
                        library.standard, library.no_ulfm.empty() ? "yes" : "no", library.path);
   } catch (const UsageError& error) {
-    if (!options.mpi.empty()) throw;
+    if (!asked.empty()) throw;
     return fmt::format("library: none ({})", error.what());
   }
 }

@@ -22,10 +22,6 @@ using report::Severity;
 using report::Status;
 using Ids = std::vector<std::string>;
 
-bool was_tested(const CaseResult& result) {
-  return result.status >= Status::pass && result.status != Status::not_run;
-}
-
 bool has_new_problem(const CaseResult& result) {
   return std::ranges::any_of(result.problems, report::is_new);
 }
@@ -38,7 +34,7 @@ bool shows(const CaseResult& result, const std::string& defect) {
 bool is_absent_from(const CaseResult& before, const harness::Problem& problem) {
   known::EarlierProblems earlier;
   for (const harness::Problem& failure : report::failures_of(before)) earlier.add(failure);
-  return was_tested(before) && !shows(before, problem.known_issue) &&
+  return report::was_tested(before.status) && !shows(before, problem.known_issue) &&
          !earlier.expectation(before.id, false).covers(before.id, problem);
 }
 
@@ -91,8 +87,6 @@ void compare_job_failures(const report::Report& base, report::Report& latest) {
   }
 }
 
-std::string first_line_of(const std::string& text) { return text.substr(0, text.find('\n')); }
-
 }  // namespace
 
 Json describe_side(const harness::Variant& variant) {
@@ -115,7 +109,7 @@ void compare_problems(const report::Report& base, const known::Issues& issues_of
     const CaseResult& before = base.cases[i];
     const CaseResult& after = latest.cases[i];
     if (has_new_problem(after)) failing.push_back(after.id);
-    if (was_tested(before) && after.status < Status::pass) lost.push_back(after.id);
+    if (report::was_tested(before.status) && after.status < Status::pass) lost.push_back(after.id);
     if (before.status == Status::not_run) unfinished.push_back(after.id);
     if (before.status >= Status::timeout) crashed.push_back(after.id);
   }
@@ -166,7 +160,7 @@ void add_timed_cases(const PairedResult& paired, const harness::Cases& cases,
                                  "new-problem",
                                  {},
                                  fmt::format("The new side fails {}: {}", test.id,
-                                             first_line_of(after.problems.front().text()))});
+                                             first_line(after.problems.front().text()))});
       after.message = "on the new side: " + after.message;
       add_rerun(test, after);
     } else if (before.status < Status::pass || after.status < Status::pass) {

@@ -49,6 +49,10 @@ bool Algorithm::competes_with(const Algorithm& other) const {
   return this != &other && function == other.function && is_inter() == other.is_inter();
 }
 
+bool Algorithm::is_forced_with(const Algorithm& other) const {
+  return std::ranges::includes(other.environment, environment);
+}
+
 std::string Algorithm::settings() const {
   std::vector<std::string> words;
   words.reserve(environment.size());

@@ -33,7 +33,8 @@ struct Algorithm {
   std::vector<std::string> calls() const;  // "MPI_Ireduce_scatter", "MPI_Ireduce_scatter_c", ...
   bool serves(const std::string& call) const;
   bool competes_with(const Algorithm& other) const;
-  std::string settings() const;  // its environment, as assignments for a shell
+  bool is_forced_with(const Algorithm& other) const;  // by the settings of that one
+  std::string settings() const;                       // its environment, as assignments for a shell
 
   // Empty if the library would use it in a job like that of the run.
   std::string why_not_in(const report::Run& run) const;

@@ -70,9 +70,7 @@ Study make_study(const Algorithms& all, const launch::Work& work,
   const auto cases_under = [&](const Pack& pack) {
     std::set<int> indices;
     for (int index = 0; index < std::ssize(cases); ++index) {
-      const Status status = unforced[index].status;
-      if (status >= Status::pass && status != Status::not_run &&
-          !swept_by(cases[index], pack).empty())
+      if (report::was_tested(unforced[index].status) && !swept_by(cases[index], pack).empty())
         indices.insert(index);
     }
     return indices;

@@ -160,12 +160,4 @@ void Chart::draw(Element parent) const {
   }
 }
 
-std::string size_text(double bytes) {
-  for (const char* unit : {"B", "KiB", "MiB"}) {
-    if (bytes < 1024) return fmt::format("{:.4g} {}", bytes, unit);
-    bytes /= 1024;
-  }
-  return fmt::format("{:.4g} GiB", bytes);
-}
-
 }  // namespace commtest::html

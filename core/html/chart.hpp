@@ -33,7 +33,4 @@ struct Chart {
   void draw(Element parent) const;
 };
 
-// "4 KiB".
-std::string size_text(double bytes);
-
 }  // namespace commtest::html

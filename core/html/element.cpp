@@ -28,8 +28,8 @@ const Element& Element::set(const char* attribute, double value) const {
   return set(attribute, fmt::format("{:.1f}", value));
 }
 
-Element Element::table(std::initializer_list<std::string_view> headings) const {
-  const Element whole = add("table");
+Element Element::table(const std::vector<std::string>& headings, std::string_view css_class) const {
+  const Element whole = add("div", "", "scrolls").add("table", "", css_class);
   const Element row = whole.add("thead").add("tr");
   for (const std::string_view heading : headings) {
     const bool numeric = heading.starts_with('>');

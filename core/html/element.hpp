@@ -2,9 +2,9 @@
 
 #include <pugixml.hpp>
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace commtest::html {
 
@@ -19,8 +19,8 @@ class Element {
   const Element& set(const char* attribute, double value) const;
 
   // Each returns the element that takes the content. A heading that starts with ">" is that of a
-  // column of numbers.
-  Element table(std::initializer_list<std::string_view> headings) const;
+  // column of numbers. A table that is too wide for the window scrolls by itself.
+  Element table(const std::vector<std::string>& headings, std::string_view css_class = "") const;
   Element folded(std::string_view summary, bool open = false) const;
 
   // Cells of a table row.

@@ -9,7 +9,9 @@
 
 #include "core/html/sections.hpp"
 #include "core/report/acceptance.hpp"
-#include "core/report/console.hpp"
+#include "core/report/blocks.hpp"
+#include "core/report/coverage.hpp"
+#include "core/report/side_by_side.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/text.hpp"
@@ -36,10 +38,11 @@ const char* class_of(Status status) {
 }
 
 void add_verdict(Element body, const Report& report) {
-  const report::Verdict result = verdict(report);
-  const char* css_class =
-      result == report::Verdict::good ? "good" : (result == report::Verdict::bad ? "bad" : "warn");
-  const Element header = body.add("header", "", css_class);
+  const report::Tone tone = tone_of(report);
+  const bool is_good =
+      is_acceptance(report) ? verdict(report) == report::Verdict::good : tone == report::Tone::good;
+  const Element header =
+      body.add("header", "", is_good ? "good" : (tone == report::Tone::bad ? "bad" : "warn"));
   header.add("h1", is_acceptance(report) ? answer(report) : headline(report));
   if (is_acceptance(report)) header.add("p", headline(report));
   const report::Run& run = report.run;
@@ -48,6 +51,8 @@ void add_verdict(Element body, const Report& report) {
       run.hosts.empty() ? "" : counted(run.hosts.size(), "host"), run.started};
   std::erase(facts, "");
   header.add("p", fmt::format("{}", fmt::join(facts, " · ")));
+  if (const std::string best = side_by_side_conclusion(report); !best.empty())
+    body.add("p").add("b", best);
 }
 
 void add_entry(Element parent, std::string_view word, const char* css_class, std::string_view name,
@@ -58,16 +63,22 @@ void add_entry(Element parent, std::string_view word, const char* css_class, std
   if (!text.empty()) parent.add("pre", text);
 }
 
-void add_cases(Element parent, const Report& report, std::initializer_list<Status> statuses) {
-  for (const Status status : statuses) {
-    for (const CaseResult& result : report.cases) {
-      if (result.status != status || restates_a_finding(result, report)) continue;
-      std::string text = result.message.substr(0, result.message.rfind("\nrerun: "));
-      for (const auto& defect : result.known)
-        text += fmt::format("\n{}: {} {}", defect.id, defect.reason, defect.link);
-      add_entry(parent, name(status), class_of(status), result.id, text);
-      if (!result.rerun.empty()) parent.add("pre", result.rerun, "command");
-    }
+void add_cases(Element parent, const report::Results& results) {
+  for (const CaseResult* result : results) {
+    add_entry(parent, name(result->status), class_of(result->status), result->id,
+              result->message.substr(0, result->message.rfind("\nrerun: ")));
+    if (!result->rerun.empty()) parent.add("pre", result->rerun, "command");
+  }
+}
+
+void add_failures(Element body, const report::Blocks& blocks) {
+  for (const report::Block& block : blocks) {
+    add_entry(body, name(block.status), class_of(block.status), block.title(),
+              block.text.substr(0, block.text.rfind("\nrerun: ")));
+    if (const std::string& rerun = block.cases.front()->rerun; !rerun.empty())
+      body.add("pre", rerun, "command");
+    if (block.cases.size() > 1 || !block.rerun.empty())
+      add_cases(body.folded("All problems of " + counted(block.cases.size(), "case")), block.cases);
   }
 }
 
@@ -83,7 +94,7 @@ void add_complaints(Element body, const Report& report) {
   for (const report::Finding* finding : complaints_in_order(report)) {
     const Element line = body.add("p", "", "complaint");
     line.add("b", finding->kind, finding->severity == Severity::error ? "bad" : "warn");
-    line.write(" ").write(finding->message.substr(0, finding->message.find('\n')));
+    line.write(" ").write(first_line(finding->message));
     const std::string ticket = extra_text(*finding, report::kTicket);
     body.folded("For a ticket").add("pre", ticket.empty() ? finding->message : ticket, "ticket");
   }
@@ -97,18 +108,15 @@ void add_attention(Element body, const Report& report) {
   if (std::ranges::none_of(report.cases, bad_case) && std::ranges::none_of(report.findings, grave))
     return;
   body.add("h2", "Needs attention");
-  add_cases(body, report, {Status::crash, Status::timeout, Status::fail, Status::error});
+  add_failures(body, failures_by_cause(report));
   add_findings(body, report, Severity::error, "bad");
   add_findings(body, report, Severity::warning, "warn");
 }
 
 void add_failed_cases(Element body, const Report& report) {
-  const auto is_bad = [&](const CaseResult& result) {
-    return result.status > Status::not_run && !restates_a_finding(result, report);
-  };
-  if (std::ranges::none_of(report.cases, is_bad)) return;
-  body.add("h2", "Cases that failed");
-  add_cases(body, report, {Status::crash, Status::timeout, Status::fail, Status::error});
+  const report::Blocks blocks = failures_by_cause(report);
+  if (!blocks.empty()) body.add("h2", "Cases that failed");
+  add_failures(body, blocks);
 }
 
 void add_remarks(Element body, const Report& report) {
@@ -118,25 +126,18 @@ void add_remarks(Element body, const Report& report) {
   const auto infos =
       std::ranges::count(report.findings, Severity::info, &report::Finding::severity);
   if (count(Status::known) + count(Status::warn) + infos == 0) return;
-  body.add("h2", "Worth knowing");
+  body.add("h2", "Details");
   add_findings(body, report, Severity::info, "faint");
   for (const auto& [status, noun] :
        {std::pair(Status::known, "a known defect"), {Status::warn, "a warning"}}) {
     if (count(status) == 0) continue;
     add_cases(body.folded(fmt::format("{} with {}", counted(count(status), "case"), noun),
                           report.run.strict),
-              report, {status});
+              cases_with(report, status));
   }
 }
 
-void add_suite(Element body, const std::string& suite,
-               const std::vector<const CaseResult*>& results) {
-  std::map<Status, int, std::greater<>> counts;
-  for (const CaseResult* result : results) ++counts[result->status];
-  std::string summary = suite + ":";
-  for (const auto& [status, count] : counts) {
-    summary += fmt::format("{} {} {}", summary.ends_with(':') ? "" : ",", count, name(status));
-  }
+void add_suite(Element body, const std::string& summary, const report::Results& results) {
   const Element table = body.folded(summary).table({"Case", "Status", ">Checks", ">Seconds", ""});
   for (const CaseResult* result : results) {
     if (results.size() > kCasesListed && result->status == Status::pass) continue;
@@ -145,8 +146,7 @@ void add_suite(Element body, const std::string& suite,
     row.cell(name(result->status), class_of(result->status));
     row.number(std::to_string(result->checks));
     row.number(fmt::format("{:.2f}", result->seconds));
-    const Element remarks =
-        row.cell(result->message.substr(0, result->message.find('\n')), "faint");
+    const Element remarks = row.cell(first_line(result->message), "faint");
     for (const auto& [key, value] : result->notes)
       remarks.add("div", fmt::format("{}: {}", key, value));
   }
@@ -156,12 +156,13 @@ void add_suites(Element body, const Report& report) {
   std::map<std::string, std::vector<const CaseResult*>> by_suite;
   for (const CaseResult& result : report.cases) by_suite[result.suite].push_back(&result);
   if (!by_suite.empty()) body.add("h2", "Cases");
-  for (const auto& [suite, results] : by_suite) add_suite(body, suite, results);
+  for (const auto& [suite, counts] : suite_counts(report))
+    add_suite(body, fmt::format("{}: {}", suite, counts), by_suite[suite]);
 }
 
 void add_run(Element body, const report::Run& run) {
   body.add("h2", "This run");
-  const Element table = body.add("table");
+  const Element table = body.add("table", "", "facts");
   const auto fact = [&](const std::string& key, const std::string& value) {
     if (value.empty()) return;
     const Element row = table.add("tr");
@@ -188,8 +189,11 @@ void add_measurements(Element body, const Report& report) {
       throw UsageError(fmt::format("the report's /{} is damaged: {}", key, damage.what()));
     }
   }
-  if (!report.benchmarks.empty() && !report.extra.contains("ab"))
-    add_benchmarks(body, report.benchmarks);
+  std::vector<report::Benchmark> unforced = report.benchmarks;
+  std::erase_if(unforced,
+                [](const auto& benchmark) { return benchmark.extra.contains("algorithm"); });
+  add_algorithm_timings(body, report.benchmarks);
+  if (!unforced.empty() && !report.extra.contains("ab")) add_benchmarks(body, unforced);
 }
 
 void fill(std::string& page, std::string_view slot, pugi::xml_node content) {
@@ -207,8 +211,13 @@ std::string render(const Report& report) {
   const Element body = root.add("body");
   add_verdict(body, report);
   (is_acceptance(report) ? add_complaints : add_attention)(body, report);
+  const bool is_measured = is_acceptance(report) || !report.benchmarks.empty();
+  if (!is_measured) add_defects(body, report);
   add_measurements(body, report);
   if (is_acceptance(report)) add_failed_cases(body, report);
+  if (is_measured) add_defects(body, report);
+  add_side_by_side(body, report);
+  add_not_tested(body, report);
   add_remarks(body, report);
   add_suites(body, report);
   add_run(body, report.run);

@@ -6,6 +6,7 @@
 
 #include "core/html/chart.hpp"
 #include "core/html/sections.hpp"
+#include "core/report/algorithm_timings.hpp"
 #include "core/report/benchmark_tables.hpp"
 #include "core/support/text.hpp"
 
@@ -47,13 +48,12 @@ class SizeCharts {
 
   void add(const Json& benchmark, Point point, std::vector<Point> Chart::* line) {
     const auto bytes = benchmark.value("bytes", std::uint64_t{0});
-    auto family = benchmark.at("name").get<std::string>();
-    const std::string size = fmt::format("/{}", bytes);
-    const auto at = family.rfind(size);
-    if (bytes == 0 || at == std::string::npos) return;
+    const auto name = benchmark.at("name").get<std::string>();
+    const std::string family = report::without_size(name, bytes);
+    if (bytes == 0 || family == name) return;
     point.x = std::log2(bytes);
     point.label = size_text(static_cast<double>(bytes));
-    (charts_[family.erase(at, size.size())].*line).push_back(std::move(point));
+    (charts_[family].*line).push_back(std::move(point));
   }
 
   void draw(Element body) {
@@ -139,6 +139,31 @@ void add_benchmarks(Element body, const Json& benchmarks) {
     row.cell(slowest.empty()
                  ? ""
                  : fmt::format("{} on {}", slowest.value("rank", 0), slowest.value("host", "")));
+  }
+}
+
+void add_algorithm_timings(Element body, const std::vector<report::Benchmark>& benchmarks) {
+  const std::vector<report::AlgorithmTimings> all = report::algorithm_timings(benchmarks);
+  if (!all.empty()) body.add("h2", "Algorithms");
+  for (const std::string& line : algorithm_advice(all)) body.add("pre", line, "command");
+  for (const report::AlgorithmTimings& some : all) {
+    const report::Table table = some.table();
+    body.add("h3", table.title);
+    const Element rows = body.table(table.headings);
+    const Element charts = body.add("div", "", "charts");
+    for (std::size_t i = 0; i < some.timings.size(); ++i) {
+      const report::AlgorithmTiming& timing = some.timings[i];
+      const Element row = rows.add("tr");
+      for (const std::string& cell : table.rows[i])
+        row.cell(cell, timing.objection.empty() ? "" : "faint");
+      Chart chart = {timing.name,
+                     "Below 1 it gains, above the red line it loses; " + table.rows[i].back()};
+      chart.ratio_limit = 1 + report::kClearChange;
+      for (const auto& [bytes, ratio] : timing.ratios)
+        chart.series.push_back(
+            {std::log2(bytes + 1), ratio, 0, 0, size_text(static_cast<double>(bytes))});
+      if (timing.gains() || i == 0) chart.draw(charts);
+    }
   }
 }
 

@@ -45,6 +45,14 @@ bool has_fix(const Releases& range, const Version& version) {
 
 }  // namespace
 
+bool Workaround::works_on(const Version& version) const {
+  std::map<Version, bool> tried;
+  for (const auto& [release, result] : works) tried[version_numbers(release)] = result;
+  const auto later = tried.lower_bound(version);
+  if (later == tried.end() || !later->second) return false;
+  return later->first == version || (later != tried.begin() && std::prev(later)->second);
+}
+
 void Issue::apply_to(const harness::Library& under_test) {
   const Version version = version_numbers(under_test.version);
   const auto range = std::ranges::find_if(releases, [&](const Releases& one) {
@@ -62,6 +70,12 @@ void Issue::apply_to(const harness::Library& under_test) {
     if (version_numbers(fix) > version &&
         (defect.fixed.empty() || version_numbers(fix) < version_numbers(defect.fixed)))
       defect.fixed = fix;
+  }
+  for (const Workaround& workaround : workarounds) {
+    if (workaround.library != range->library || !workaround.works_on(version)) continue;
+    defect.workaround = workaround.variables;
+    defect.workaround_effect = workaround.effect;
+    break;
   }
 }
 
@@ -96,6 +110,25 @@ const Issue* issue_named(const Issues& issues, const std::string& id) {
     return issue.standing == Standing::holds && issue.defect.id == id;
   });
   return found == issues.end() ? nullptr : &*found;
+}
+
+harness::Library library_titled(const std::string& title) {
+  const std::size_t blank = title.rfind(' ');
+  if (blank == std::string::npos) return {title};
+  return {title.substr(0, blank), title.substr(blank + 1)};
+}
+
+void complete_defects(const Issues& records, report::Report& report) {
+  change_defects(report, [&](report::KnownDefect& defect) {
+    const auto record = std::ranges::find(records, defect, &Issue::defect);
+    if (!defect.impact.empty() || record == records.end()) return;
+    Issue applied = *record;
+    applied.apply_to(library_titled(report.run.mpi_library));
+    applied.defect.reason = defect.reason;
+    applied.defect.link = defect.link;
+    applied.defect.intermittent = defect.intermittent;
+    defect = applied.defect;
+  });
 }
 
 bool Issue::exceeds_rate(int showings, int runs) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,17 @@ struct Releases {
   std::optional<Version> to;
 };
 
+// A setting under which the defect was measured to go, while nothing else went wrong.
+struct Workaround {
+  std::string library;
+  std::map<std::string, std::string> variables;
+  std::string effect;
+  std::map<std::string, bool> works;  // on each release that it was tried on
+
+  // It worked on this release, or on the nearest ones that were tried before and after it.
+  bool works_on(const Version& version) const;
+};
+
 // What a record means for the library under test.
 enum class Standing { holds, fixed, foreign };
 
@@ -38,14 +50,18 @@ struct PlannedJob {
 struct Issue {
   harness::Expectation expected;
   report::KnownDefect defect;
+  std::string details;     // what the defect's `reason` is too short for
+  std::string program;     // the name of its C file
+  std::string no_program;  // or why it has none
   std::vector<Releases> releases;
+  std::vector<Workaround> workarounds;
   std::vector<std::string> algorithms;     // globs; if there are any, it needs one of them forced
   double max_rate = 1;                     // the share of a case's runs in which it may show
   std::optional<double> deadline_seconds;  // how long to wait for its hang, if it has one
   Standing standing = Standing::holds;
   bool is_due = true;  // this release should show it, and not merely may
 
-  // Sets `standing`, `is_due` and the defect's `fixed`.
+  // Sets `standing`, `is_due` and the defect's `fixed` and `workaround`.
   void apply_to(const harness::Library& under_test);
 
   bool shows_under(const std::vector<std::string>& forced_algorithms) const;
@@ -64,6 +80,12 @@ const Issue* issue_for(const Issues& issues, const std::string& case_id,
                        const harness::Problem& problem, harness::JobSize job,
                        Standing standing = Standing::holds);
 
-const Issue* issue_named(const Issues& issues, const std::string& id);
+const Issue* issue_named(const Issues& issues, const std::string& id);  // one that holds
+
+// The name and the version in a report's "Open MPI 5.0.11".
+harness::Library library_titled(const std::string& title);
+
+// Takes from the records what a report of an older release does not say of its defects.
+void complete_defects(const Issues& records, report::Report& report);
 
 }  // namespace commtest::known

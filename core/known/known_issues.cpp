@@ -25,6 +25,9 @@ constexpr double kSecondsForKnownHang = 0.5;
 constexpr EmbeddedFile kBuiltIn[] = {
 #include "known_issues.inc"
 };
+constexpr EmbeddedFile kWorkarounds[] = {
+#include "workarounds.inc"
+};
 
 std::vector<std::string> read_versions(JsonFields& range, const char* key) {
   if (!range.offers(key)) return {};
@@ -106,7 +109,10 @@ Issue read_issue(JsonFields& entry, RegexReader& regexes) {
   defect.impact = read_text(entry, "impact");
   require_among({defect.impact}, report::impact_names(), entry, "impact");
   defect.functions = read_one_or_many(entry, "functions");
-  COMMTEST_JSON_READ(entry, defect, workaround, program);
+  COMMTEST_JSON_READ(entry, defect, also_uses, workaround);
+  if (std::ranges::any_of(defect.also_uses, [](const auto& names) { return names.empty(); }))
+    throw entry.error("also_uses", "a list in it is empty");
+  COMMTEST_JSON_READ(entry, issue, details, program, no_program);
   issue.releases = read_releases(entry);
   for (JsonFields& fields : entry.objects("trials")) {
     const auto& pattern = issue.expected.trials.emplace_back(read_pattern(fields, regexes));
@@ -121,6 +127,21 @@ Issue read_issue(JsonFields& entry, RegexReader& regexes) {
 void add_issues(std::string_view text, std::string_view name, Issues& all) {
   std::ranges::move(parse_issues(text, fmt::format("known issues {}", name)),
                     std::back_inserter(all));
+}
+
+// From the file that `./dev workarounds` writes.
+void add_workarounds(Issues& all) {
+  for (const Json& setting : Json::parse(kWorkarounds[0].text)) {
+    const std::map<std::string, std::vector<std::string>> avoided = setting.at("avoids");
+    for (Issue& issue : all) {
+      std::map<std::string, bool> works;
+      for (const auto& [release, ids] : avoided)
+        works[release] = std::ranges::count(ids, issue.defect.id) > 0;
+      if (std::ranges::none_of(works, [](const auto& result) { return result.second; })) continue;
+      issue.workarounds.push_back(
+          {setting.at("library"), setting.at("variables"), setting.at("effect"), works});
+    }
+  }
 }
 
 }  // namespace
@@ -142,6 +163,7 @@ Issues parse_issues(std::string_view text, const std::string& source) {
 Issues built_in_issues() {
   Issues all;
   for (const auto& file : kBuiltIn) add_issues(file.text, file.name, all);
+  add_workarounds(all);
   return all;
 }
 

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <map>
 
+#include "core/report/algorithm_timings.hpp"
 #include "core/support/json_fields.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::report {
 namespace {
-
-using Row = std::vector<std::string>;
 
 // The first row is the heading. The first and the last column are text; the others are numbers.
 std::string aligned(const std::vector<Row>& rows) {
@@ -68,37 +67,25 @@ std::string timings_table(const std::vector<Benchmark>& benchmarks) {
   return aligned(rows);
 }
 
-// One pair of launches is good for about half of this, and the best of many is flattered.
-constexpr double kClearlyFaster = 0.9;
-
+// Only the algorithms that gain somewhere have a row.
 std::string algorithms_table(const std::vector<Benchmark>& benchmarks) {
-  std::vector<Row> rows = {
-      {"benchmark", "algorithms", "least time / default", "fastest algorithm"}};
-  std::map<std::string, std::string> settings;
+  const std::vector<AlgorithmTimings> all = algorithm_timings(benchmarks);
+  std::string out;
   int others = 0;
-  for (const Benchmark& unforced : benchmarks) {
-    std::multimap<double, JsonFields> by_ratio;
-    for (const Benchmark& forced : benchmarks) {
-      if (!forced.extra.contains("algorithm") || !forced.name.starts_with(unforced.name)) continue;
-      JsonFields algorithm(forced.extra.at("algorithm"), forced.name);
-      if (algorithm.required<std::string>("benchmark") == unforced.name)
-        by_ratio.emplace(algorithm.required<double>("ratio"), algorithm);
-    }
-    if (by_ratio.empty()) continue;
-    auto& [ratio, fastest] = *by_ratio.begin();
-    others += ratio < kClearlyFaster ? 0 : 1;
-    if (ratio >= kClearlyFaster) continue;
-    rows.push_back({unforced.name, std::to_string(by_ratio.size()), factor_text(ratio),
-                    fastest.required<std::string>("name")});
-    settings[rows.back().back()] = fastest.required<std::string>("settings");
+  for (AlgorithmTimings some : all) {
+    others += static_cast<int>(
+        std::erase_if(some.timings, [](const AlgorithmTiming& one) { return !one.gains(); }));
+    if (some.timings.empty()) continue;
+    Table table = some.table();
+    table.rows.insert(table.rows.begin(), table.headings);
+    out += fmt::format("\n{}\n{}", one_line(table.title), aligned(table.rows));
   }
-  std::string out = aligned(rows);
-  for (const auto& [name, words] : settings) out += printable(fmt::format("{}: {}\n", name, words));
-  if (others > 0)
-    out += fmt::format("In {}, no algorithm is {:.0f}% faster than the default.\n",
-                       counted(others, rows.size() > 1 ? "other benchmark" : "benchmark"),
-                       100 * (1 - kClearlyFaster));
-  return out.empty() ? out : '\n' + out;
+  if (others > 0) {
+    out += fmt::format("\n{} gained less than {:.0f}% at every size; --html shows them.\n",
+                       counted(others, "timed algorithm"), 100 * kClearChange);
+  }
+  for (const std::string& line : algorithm_advice(all)) out += one_line(line) + '\n';
+  return out;
 }
 
 std::string threshold_line(JsonFields& criteria) {

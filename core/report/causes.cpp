@@ -1,14 +1,17 @@
 #include "core/report/causes.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <set>
-#include <tuple>
+
+#include "core/support/text.hpp"
 
 namespace commtest::report {
 namespace {
 
+// What problems may have in common. In a tie the narrower one wins, which has the lower `breadth`.
 struct Trait {
-  Status status;
+  int breadth = 0;
   std::string common;
   std::string text;
 
@@ -21,26 +24,59 @@ struct Sighting {
   std::vector<Trait> traits;
 };
 
+// "MPI_Bcast" for MPI_Ibcast_c and MPI_Bcast_init.
+std::string blocking_form(std::string function) {
+  for (const std::string_view suffix : {"_c", "_init"}) {
+    if (function.ends_with(suffix)) function.resize(function.size() - suffix.size());
+  }
+  constexpr std::size_t kPrefix = 4;
+  if (glob_matches("MPI_I[a-z]*", function) && !matches_any(function, {"MPI_In[fit]*", "MPI_Is_*"}))
+    function.replace(kPrefix, 2, 1, static_cast<char>(std::toupper(function[kPrefix + 1])));
+  return function;
+}
+
 std::vector<Trait> traits_of(const harness::Problem& problem) {
-  if (!problem.algorithm.empty()) return {{problem.status, "under " + problem.algorithm, ""}};
-  if (problem.call.empty()) return {{problem.status, "", problem.subject + problem.symptom}};
-  std::vector<Trait> traits = {{problem.status, "in " + problem.call, ""}};
-  if (const auto type = problem.arguments.find("datatype"); type != problem.arguments.end())
-    traits.push_back({problem.status, "with " + type->second, ""});
+  if (!problem.algorithm.empty()) return {{0, "under " + problem.algorithm}};
+  std::vector<Trait> traits;
+  const auto add = [&](int breadth, const char* lead, const std::string& name) {
+    if (!name.empty()) traits.push_back({breadth, lead + name});
+  };
+  add(0, "in ", problem.call);
+  add(1, "in the forms of ", blocking_form(problem.call));
+  for (const char* argument : {"datatype", "op"}) {
+    if (problem.arguments.contains(argument)) add(2, "with ", problem.arguments.at(argument));
+  }
+  if (problem.call.empty() || !problem.ended_job())
+    traits.push_back({3, "", problem.kind + harness::without_addresses(problem.symptom)});
   return traits;
 }
 
-// By the cases that have it, then the problems. In a tie the call wins: "in" sorts before "with".
+// By the cases that have it, then the problems.
 Trait commonest_trait(const std::vector<Sighting>& sightings) {
   std::map<Trait, std::multiset<const CaseResult*>> seen;
   for (const Sighting& sighting : sightings) {
     for (const Trait& trait : sighting.traits) seen[trait].insert(sighting.result);
   }
   const auto weight = [](const auto& entry) {
-    const auto& [trait, cases] = entry;
-    return std::tuple(trait.status, std::set(cases.begin(), cases.end()).size(), cases.size());
+    const auto& cases = entry.second;
+    return std::pair(std::set(cases.begin(), cases.end()).size(), cases.size());
   };
   return std::ranges::max_element(seen, {}, weight)->first;
+}
+
+// What breaks no case of its own is taken for another face of the first cause that has them all.
+void add_cause(Cause cause, std::vector<Cause>& causes) {
+  const auto wider = std::ranges::find_if(causes, [&](const Cause& other) {
+    return other.example->algorithm == cause.example->algorithm &&
+           std::ranges::all_of(cause.cases, [&](const CaseResult* result) {
+             return std::ranges::count(other.cases, result) > 0;
+           });
+  });
+  if (wider == causes.end()) {
+    causes.push_back(std::move(cause));
+  } else {
+    wider->other_problems += cause.problems;
+  }
 }
 
 }  // namespace
@@ -62,7 +98,7 @@ std::vector<Cause> causes_in(const std::vector<const CaseResult*>& cases) {
     const auto has_trait = [&](const Sighting& sighting) {
       return std::ranges::count(sighting.traits, trait) > 0;
     };
-    Cause& cause = causes.emplace_back(Cause{trait.common});
+    Cause cause = {trait.common};
     for (const Sighting& sighting : left) {
       if (!has_trait(sighting)) continue;
       if (cause.problems++ == 0) cause.example = sighting.problem;
@@ -70,7 +106,10 @@ std::vector<Cause> causes_in(const std::vector<const CaseResult*>& cases) {
         cause.cases.push_back(sighting.result);
     }
     std::erase_if(left, has_trait);
+    add_cause(std::move(cause), causes);
   }
+  std::ranges::stable_sort(causes, std::greater(),
+                           [](const Cause& cause) { return cause.example->status; });
   return causes;
 }
 

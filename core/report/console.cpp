@@ -8,23 +8,22 @@
 
 #include "core/report/acceptance.hpp"
 #include "core/report/benchmark_tables.hpp"
-#include "core/report/causes.hpp"
-#include "core/report/message.hpp"
+#include "core/report/blocks.hpp"
+#include "core/report/console_defects.hpp"
+#include "core/report/coverage.hpp"
+#include "core/report/paint.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::report {
 namespace {
 
-constexpr int kRed = 31;
-constexpr int kGreen = 32;
-constexpr int kYellow = 33;
-constexpr int kDim = 2;
+constexpr int kScreenLines = 57;  // of 60, since a slow run has told of its progress
+constexpr int kMostLinesOfFailures = 30;
 constexpr std::size_t kTallyWidth = 96;
-constexpr int kMostInFull = 3;  // known defects or warnings, in a summary
-
-std::string painted(std::string_view text, int code, bool colour) {
-  return colour ? fmt::format("\033[{}m{}\033[0m", code, text) : std::string(text);
-}
+constexpr std::size_t kSuiteWidth = 56;
+constexpr std::size_t kMostSuitesInOneColumn = 4;
+constexpr int kMostInFull = 3;  // warnings, tickets or findings of a kind, in a summary
+constexpr const char* kStale = "stale-known-issue";
 
 std::string indented(std::string_view text) {
   std::string result = "    ";
@@ -33,169 +32,102 @@ std::string indented(std::string_view text) {
   return result + "\n";
 }
 
-std::string some_ids(const std::vector<const CaseResult*>& results) {
-  std::string text = printable(results.front()->id);
-  if (results.size() > 1) text += fmt::format(" and {} more", results.size() - 1);
-  return text;
+int lines_in(const std::string& text) { return static_cast<int>(std::ranges::count(text, '\n')); }
+
+std::string label(std::string_view word, Colour code, bool colour) {
+  return painted(fmt::format("{:<11}", word), code, colour);
 }
 
-using Results = std::vector<const CaseResult*>;
-
-Results cases_with(const Report& report, Status status) {
-  Results results;
-  for (const auto& result : report.cases) {
-    if (result.status == status && !restates_a_finding(result, report)) results.push_back(&result);
-  }
-  return results;
-}
-
-std::string whole_message(const CaseResult& result) { return result.message; }
-std::string first_line(const CaseResult& result) {
-  return result.message.substr(0, result.message.find('\n'));
-}
-
-// Cases with the same key share an entry, which describes the first.
-using Describe = std::string (*)(const CaseResult&);
-std::string grouped(const Results& results, bool colour, Describe key = whole_message,
-                    Describe describe = whole_message) {
-  std::vector<Results> groups;
-  std::map<std::string, std::size_t> places;
-  for (const CaseResult* result : results) {
-    const auto [place, first] = places.try_emplace(key(*result), groups.size());
-    (first ? groups.emplace_back() : groups[place->second]).push_back(result);
-  }
+std::string block_lines(const Blocks& blocks, bool colour, int room = kAnyLines) {
   std::string out;
-  for (const Results& group : groups) {
-    out += fmt::format("{} {}\n{}", status_label(group.front()->status, colour), some_ids(group),
-                       indented(describe(*group.front())));
+  for (const Block& block : blocks) {
+    const std::string lines = fmt::format(
+        "{} {}\n{}{}", status_label(block.status, colour), printable(block.title()),
+        indented(block.text), block.rerun.empty() ? "" : indented("rerun: " + block.rerun));
+    room -= lines_in(lines);
+    if (room < 0 && !out.empty()) {
+      return out + fmt::format("{} more, such as in {}; --verbose has them all\n",
+                               &blocks.back() - &block + 1, printable(block.cases.front()->id));
+    }
+    out += lines;
   }
   return out;
-}
-
-std::string without_stack_frames(const std::string& text) {
-  std::vector<std::string> kept = split_at('\n', text);
-  std::erase_if(kept, is_stack_frame);
-  return fmt::format("{}", fmt::join(kept, "\n"));
-}
-
-std::string cause_entry(const Cause& cause, bool colour) {
-  const CaseResult& first = *cause.cases.front();
-  std::string text = without_stack_frames(message_of(std::vector{*cause.example}));
-  if (cause.problems > 1) {
-    text += fmt::format("\nand {} {}", counted(cause.problems - 1, "more problem"),
-                        cause.common.empty() ? "like it" : cause.common);
-  }
-  if (first.runs > 1)
-    text += fmt::format("\nfailed in {} of {} runs", first.failed_runs, first.runs);
-  if (!first.rerun.empty()) text += "\nrerun: " + first.rerun;
-  return fmt::format("{} {}\n{}", status_label(cause.example->status, colour),
-                     some_ids(cause.cases), indented(text));
-}
-
-std::string failures(const Report& report, Detail detail, bool colour) {
-  Results by_cause;
-  Results by_message;
-  for (const Status status : {Status::crash, Status::timeout, Status::fail, Status::error}) {
-    for (const CaseResult* result : cases_with(report, status)) {
-      const bool has_cause =
-          detail == Detail::summary && std::ranges::any_of(result->problems, is_new);
-      (has_cause ? by_cause : by_message).push_back(result);
-    }
-  }
-  std::string out;
-  for (const Cause& cause : causes_in(by_cause)) out += cause_entry(cause, colour);
-  return out + grouped(by_message, colour);
-}
-
-std::string tally(const std::string& label, const std::string& heading,
-                  const std::set<std::string>& names) {
-  std::vector<std::string> lines = {""};
-  for (const std::string& word : names) {
-    if (!lines.back().empty() && lines.back().size() + word.size() >= kTallyWidth)
-      lines.emplace_back();
-    lines.back() += (lines.back().empty() ? "" : " ") + word;
-  }
-  return fmt::format("{} {}; --verbose says more\n{}", label, heading,
-                     indented(fmt::format("{}", fmt::join(lines, "\n"))));
 }
 
 std::string warnings(const Report& report, bool in_full, bool colour) {
   const Results results = cases_with(report, Status::warn);
-  if (in_full || results.size() <= kMostInFull) return grouped(results, colour);
-  std::set<std::string> ids;
-  for (const CaseResult* result : results) ids.insert(result->id);
-  return tally(status_label(Status::warn, colour),
-               counted(ids.size(), "case") + " met legal but surprising behaviour", ids);
+  if (in_full || (results.size() <= kMostInFull && defects_in(report).size() <= kMostInFull))
+    return block_lines(by_message(results), colour);
+  if (results.empty()) return "";
+  return fmt::format("{} {} met legal but surprising behaviour; --verbose says more\n",
+                     status_label(Status::warn, colour), counted(results.size(), "case"));
 }
 
-std::string reasons(const CaseResult& result) {
-  std::vector<std::string> lines;
-  for (const auto& defect : result.known) {
-    lines.push_back(fmt::format("{}{}: {}{}{}", defect.id,
-                                defect.intermittent ? " (intermittent)" : "", defect.reason,
-                                defect.link.empty() ? "" : " ", defect.link));
+// Each case with the ids of its defects.
+std::string known_cases(const Report& report, bool colour) {
+  Blocks blocks;
+  for (const CaseResult* result : cases_with(report, Status::known)) {
+    std::vector<std::string> parts;
+    for (const auto& defect : result->known) parts.push_back(defect.id);
+    if (result->trials.blocked > 0)
+      parts.push_back(counted(result->trials.blocked, "trial") + " blocked");
+    if (result->runs > 1)
+      parts.push_back(fmt::format("in {} of {} runs", result->failed_runs, result->runs));
+    const std::string text =
+        parts.empty() ? result->message : fmt::format("{}", fmt::join(parts, ", "));
+    const auto same = std::ranges::find(blocks, text, &Block::text);
+    (same == blocks.end() ? blocks.emplace_back(Block{Status::known, {}, text}) : *same)
+        .cases.push_back(result);
   }
-  if (result.trials.blocked > 0)
-    lines.push_back(counted(result.trials.blocked, "trial") + " blocked");
-  if (result.runs > 1)
-    lines.push_back(fmt::format("in {} of {} runs", result.failed_runs, result.runs));
-  return lines.empty() ? result.message : fmt::format("{}", fmt::join(lines, "\n"));
+  return block_lines(blocks, colour);
 }
 
-std::string known_defects(const Report& report, bool in_full, bool colour) {
-  const Results results = cases_with(report, Status::known);
-  std::set<std::string> ids;
-  for (const CaseResult* result : results) {
-    for (const auto& defect : result->known) ids.insert(defect.id);
+std::string baseline_line(const Report& report, bool colour) {
+  const auto count = std::ranges::count_if(report.cases, [](const CaseResult& result) {
+    return std::ranges::count(result.known, kBaselineIssue, &KnownDefect::id) > 0;
+  });
+  if (count == 0) return "";
+  return fmt::format("{} {} as {}; --verbose says more\n", status_label(Status::known, colour),
+                     counted(count, "case") + (count == 1 ? " fails" : " fail"),
+                     report.extra.contains("ab") ? "on the base side" : "in the baseline");
+}
+
+std::string findings_with(const Report& report, Severity severity, bool colour,
+                          const std::set<std::string>& except_kinds = {}) {
+  const Colour code = severity == Severity::error     ? Colour::red
+                      : severity == Severity::warning ? Colour::yellow
+                                                      : Colour::dim;
+  std::string out;
+  for (const auto& finding : report.findings) {
+    if (finding.severity != severity || except_kinds.contains(finding.kind)) continue;
+    out += fmt::format("{} {}\n{}", label(name(severity), code, colour), printable(finding.kind),
+                       indented(finding.message));
   }
-  if (in_full || ids.size() <= kMostInFull) return grouped(results, colour, reasons, reasons);
-  return tally(status_label(Status::known, colour),
-               fmt::format("{} of this library, in {}", counted(ids.size(), "defect"),
-                           counted(results.size(), "case")),
-               ids);
+  return out;
 }
 
-// An older library lacks dozens of calls.
-std::string unsupported(const Report& report, bool in_full, bool colour) {
-  Results results = cases_with(report, Status::unsupported);
-  if (in_full) return grouped(results, colour);
-  const auto lacks_call = [](const CaseResult* result) {
-    return glob_matches("* has no MPI*_*", result->message);
-  };
-  std::set<std::string> calls;
-  for (const CaseResult* result : results) {
-    if (lacks_call(result)) calls.insert(result->message.substr(result->message.rfind(' ') + 1));
-  }
-  const std::size_t count = calls.size() > kMostInFull ? std::erase_if(results, lacks_call) : 0;
-  return (count == 0
-              ? ""
-              : tally(status_label(Status::unsupported, colour),
-                      counted(count, "case") + " need calls that this library lacks", calls)) +
-         grouped(results, colour, first_line);
-}
-
-// Empty if they are few enough to be given in full.
-std::string fixed_tally(const Report& report, bool colour) {
+// The findings that fail nothing. Where there are many of these two kinds, they are only counted.
+std::string remarks(const Report& report, bool colour) {
+  std::set<std::string> tallied;
+  std::string out;
   std::set<std::string> ids;
   for (const Finding& finding : report.findings) {
     if (finding.kind == kFixed) ids.insert(finding.message.substr(0, finding.message.find(' ')));
   }
-  if (ids.size() <= kMostInFull) return "";
-  return tally(painted(fmt::format("{:<11}", kFixed), kGreen, colour),
-               counted(ids.size(), "case") + " no longer show problems of the baseline", ids);
-}
-
-std::string findings_with(const Report& report, Severity severity, bool colour,
-                          std::string_view except_kind = "") {
-  const int code =
-      severity == Severity::error ? kRed : (severity == Severity::warning ? kYellow : kDim);
-  std::string out;
-  for (const auto& finding : report.findings) {
-    if (finding.severity != severity || finding.kind == except_kind) continue;
-    out += fmt::format("{} {}\n{}", painted(fmt::format("{:<11}", name(severity)), code, colour),
-                       printable(finding.kind), indented(finding.message));
+  if (ids.size() > kMostInFull) {
+    tallied.insert(kFixed);
+    out += fmt::format("{} {} no longer show problems of the baseline; --verbose says more\n",
+                       label(kFixed, Colour::green, colour), counted(ids.size(), "case"));
+    for (const std::string& line : wrapped(some_names({ids.begin(), ids.end()}), kTallyWidth))
+      out += indented(line);
   }
-  return out;
+  const auto stale = std::ranges::count(report.findings, kStale, &Finding::kind);
+  if (stale > kMostInFull || (stale > 0 && defects_in(report).size() > kMostInFull)) {
+    tallied.insert(kStale);
+    out += fmt::format("{} {} did not show in this run; --verbose says more\n",
+                       label("info", Colour::dim, colour), counted(stale, "known defect"));
+  }
+  return out + findings_with(report, Severity::info, colour, tallied);
 }
 
 std::string notes(const Report& report) {
@@ -211,40 +143,36 @@ std::string notes(const Report& report) {
   return out;
 }
 
-std::string suite_lines(const Report& report) {
-  std::map<std::string, std::vector<Status>> suites;
-  for (const auto& result : report.cases) suites[result.suite].push_back(result.status);
+std::string not_tested_lines(const Report& report, bool colour) {
   std::string out;
-  if (suites.size() == 1) return out;  // the verdict has the same counts
-  for (const auto& [suite, statuses] : suites)
-    out += printable(fmt::format("{:<11} {}\n", suite, fmt::join(status_counts(statuses), ", ")));
-  return out;
+  for (const std::string& entry : not_tested(report)) out += indented(entry).substr(2);
+  return out.empty() ? out : painted("Not tested", Colour::bold, colour) + '\n' + out;
 }
 
-std::string trial_line(const Report& report) {
-  harness::TrialCounts all;
-  for (const CaseResult& result : report.cases) all.add(result.trials);
-  if (all.total() == all.run) return "";
-  return fmt::format("{:<11} {} run, {} blocked by known defects, {} not reached\n", "trials",
-                     all.run, all.blocked, all.not_reached);
+std::string suite_lines(const Report& report) {
+  std::vector<std::string> lines;
+  for (const auto& [suite, counts] : suite_counts(report))
+    lines.push_back(one_line(fmt::format("{:<11} {}", suite, counts)));
+  if (lines.size() < 2) return "";  // the verdict has the same counts
+  const std::size_t rows =
+      lines.size() > kMostSuitesInOneColumn ? (lines.size() + 1) / 2 : lines.size();
+  for (std::size_t i = rows; i < lines.size(); ++i)
+    lines[i - rows] = fmt::format("{:<{}}  {}", lines[i - rows], kSuiteWidth, lines[i]);
+  lines.resize(rows);
+  return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
 std::string job_line(const Run& run) {
-  if (run.ranks == 0 || run.mpi_library.empty()) return "";
-  const std::string hosts = run.hosts.empty() ? "" : " on " + counted(run.hosts.size(), "host");
-  const std::string path = run.mpi_path.empty() ? "" : " (" + run.mpi_path + ")";
-  return printable(fmt::format("{}{}, {}{}, {:.1f} s\n", run.mpi_library, path,
-                               counted(run.ranks, "rank"), hosts, run.seconds));
+  const std::string text = job_text(run);
+  return text.empty() ? text : printable(text) + '\n';
 }
 
 std::string complaint_lines(const Report& report, bool colour) {
   std::string out;
   for (const Finding* finding : complaints_in_order(report)) {
-    const bool is_error = finding->severity == Severity::error;
-    out += fmt::format(
-        "{} {}\n",
-        painted(fmt::format("{:<11}", name(finding->severity)), is_error ? kRed : kYellow, colour),
-        printable(finding->message.substr(0, finding->message.find('\n'))));
+    const Colour code = finding->severity == Severity::error ? Colour::red : Colour::yellow;
+    out += fmt::format("{} {}\n", label(name(finding->severity), code, colour),
+                       printable(first_line(finding->message)));
   }
   return out;
 }
@@ -274,35 +202,86 @@ std::string acceptance_summary(const Report& report, bool colour) {
     return result.suite == "host" || (is_explained && result.status == Status::fail &&
                                       (result.suite == "accept" || result.suite == "bench"));
   });
-  std::string out = tickets(report, false) + failures(rest, Detail::summary, colour);
-  out += grouped(cases_with(rest, Status::not_run), colour, first_line);
-  if (report.run.strict) out += warnings(rest, false, colour) + known_defects(rest, false, colour);
-  return out + findings_with(report, Severity::info, colour, "stale-known-issue") +
-         benchmark_tables(report);
+  std::string out = tickets(report, false);
+  out += block_lines(failures_by_cause(rest), colour, kMostLinesOfFailures);
+  out += block_lines(by_first_line(cases_with(rest, Status::not_run)), colour);
+  if (report.run.strict) {
+    out += warnings(rest, false, colour);
+    out += defect_lines(report.run.mpi_library, defects_in(rest), {}, kScreenLines / 2, colour);
+  }
+  return out + findings_with(report, Severity::info, colour, {kStale}) + benchmark_tables(report);
+}
+
+// Those that are not empty, with a blank line between.
+std::string paragraphs(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, "\n"));
+}
+
+// What is new or fails the run.
+std::string news(const Report& report, bool in_full, bool colour) {
+  const Results not_run = cases_with(report, Status::not_run);
+  return (in_full ? block_lines(every_failure(report), colour)
+                  : block_lines(failures_by_cause(report), colour, kMostLinesOfFailures)) +
+         findings_with(report, Severity::error, colour) +
+         block_lines(in_full ? by_message(not_run) : by_first_line(not_run), colour) +
+         findings_with(report, Severity::warning, colour);
+}
+
+std::string lesser_things(const Report& report, bool in_full, bool colour) {
+  std::string out = warnings(report, in_full || report.run.strict, colour);
+  if (!in_full) return out + baseline_line(report, colour) + remarks(report, colour);
+  out += known_cases(report, colour) + findings_with(report, Severity::info, colour);
+  for (const Status status : {Status::unsupported, Status::skip})
+    out += block_lines(by_message(cases_with(report, status)), colour);
+  return out + notes(report);
+}
+
+std::string run_summary(const Report& report, bool in_full, bool colour) {
+  const std::string& library = report.run.mpi_library;
+  const Defects defects = defects_in(report);
+  const std::string first = news(report, in_full, colour);
+  const std::string last = paragraphs(
+      {lesser_things(report, in_full, colour) + not_tested_lines(report, colour),
+       side_by_side_lines(report, in_full, colour) + suite_lines(report) + job_line(report.run),
+       advice_lines(library, defects, colour)});
+  const std::string tables = benchmark_tables(report);
+  const int room = kScreenLines - lines_in(tables + first + last) - (first.empty() ? 2 : 3);
+  return tables + paragraphs({first,
+                              defect_lines(library, defects, report.programs,
+                                           in_full ? kAnyLines : room, colour),
+                              last});
 }
 
 }  // namespace
 
-bool restates_a_finding(const CaseResult& result, const Report& report) {
-  return result.status == Status::fail &&
-         std::ranges::count(report.findings, result.message, &Finding::message) > 0;
+std::string status_label(Status status, bool colour) {
+  Colour code = Colour::dim;
+  if (status == Status::pass) code = Colour::green;
+  if (fails_run(status, true)) code = fails_run(status, false) ? Colour::red : Colour::yellow;
+  return label(name(status), code, colour);
 }
 
-std::string status_label(Status status, bool colour) {
-  int code = kDim;
-  if (status == Status::pass) code = kGreen;
-  if (fails_run(status, true)) code = fails_run(status, false) ? kRed : kYellow;
-  return painted(fmt::format("{:<11}", name(status)), code, colour);
+std::string render_defects(const std::string& library, const Defects& defects,
+                           const std::vector<CheckedProgram>& programs, bool colour) {
+  return paragraphs({defect_lines(library, defects, programs, kAnyLines, colour),
+                     advice_lines(library, defects, colour)});
 }
 
 std::string render_console(const Report& report, Detail detail, bool colour) {
-  const Verdict result = verdict(report);
-  const int code = result == Verdict::good ? kGreen : (result == Verdict::bad ? kRed : kYellow);
-  std::string last_line = painted(printable(headline(report)), code, colour) + '\n';
-  std::string out = is_acceptance(report) ? painted(answer(report), code, colour) + '\n' : "";
+  const Tone tone = tone_of(report);
+  const Colour code = tone == Tone::good  ? Colour::green
+                      : tone == Tone::bad ? Colour::red
+                                          : Colour::yellow;
+  const std::string last_line = painted(printable(headline(report)), code, colour) + '\n';
+  const bool everything = detail == Detail::everything;
+  std::string out;
+  if (is_acceptance(report)) {
+    const bool is_good = verdict(report) == Verdict::good;
+    out = painted(answer(report), is_good ? Colour::green : code, colour) + '\n';
+  }
   if (detail == Detail::verdict) return out + last_line;
 
-  const bool everything = detail == Detail::everything;
   if (is_acceptance(report)) {
     out += complaint_lines(report, colour) + '\n';
     if (!everything) {
@@ -311,21 +290,7 @@ std::string render_console(const Report& report, Detail detail, bool colour) {
     }
     out += tickets(report, true);
   }
-  const Describe key = everything ? whole_message : first_line;
-  out += benchmark_tables(report);
-  out += failures(report, detail, colour);
-  out += findings_with(report, Severity::error, colour);
-  out += grouped(cases_with(report, Status::not_run), colour, key);
-  out += findings_with(report, Severity::warning, colour);
-  out += warnings(report, everything || report.run.strict, colour);
-  out += known_defects(report, everything || report.run.strict, colour);
-  const std::string fixed = everything ? "" : fixed_tally(report, colour);
-  out += fixed + findings_with(report, Severity::info, colour, fixed.empty() ? "" : kFixed);
-  out += unsupported(report, everything, colour);
-  out += grouped(cases_with(report, Status::skip), colour, key);
-  if (everything) out += notes(report);
-  if (!out.empty()) out += '\n';
-  return out + suite_lines(report) + trial_line(report) + job_line(report.run) + last_line;
+  return out + run_summary(report, everything, colour) + last_line;
 }
 
 }  // namespace commtest::report

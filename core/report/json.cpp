@@ -40,34 +40,41 @@ Json encode_defects(const Report& report) {
   const auto or_null = [](const auto& value) { return value.empty() ? Json() : Json(value); };
   Json list = Json::array();
   for (const KnownDefect& defect : defects_in(report)) {
-    list.push_back({{"id", defect.id},
-                    {"impact", or_null(defect.impact)},
-                    {"functions", defect.functions},
-                    {"fixed", or_null(defect.fixed)},
-                    {"workaround", or_null(defect.workaround)}});
+    Json entry = {{"id", defect.id},
+                  {"impact", or_null(defect.impact)},
+                  {"functions", defect.functions},
+                  {"fixed", or_null(defect.fixed)},
+                  {"workaround", or_null(defect.workaround)}};
+    if (!defect.also_uses.empty()) COMMTEST_JSON_WRITE(entry, defect, also_uses);
+    if (!defect.workaround_effect.empty()) COMMTEST_JSON_WRITE(entry, defect, workaround_effect);
+    if (defect.touches_program) COMMTEST_JSON_WRITE(entry, defect, touches_program);
+    list.push_back(std::move(entry));
   }
   return list;
 }
 
 // A case names its defects, and the report's list says the rest of each once.
-void decode_defect(JsonFields& fields, Report& report) {
-  KnownDefect stored = {fields.required<std::string>("id")};
-  const auto read_unless_null = [&](const char* key, auto& target) {
-    if (fields.has(key) && !fields.field(key).is_null()) fields.optional(key, target);
-  };
-  read_unless_null("impact", stored.impact);
-  read_unless_null("functions", stored.functions);
-  read_unless_null("fixed", stored.fixed);
-  read_unless_null("workaround", stored.workaround);
-  for (CaseResult& result : report.cases) {
-    for (KnownDefect& defect : result.known) {
-      if (defect != stored) continue;
-      defect.impact = stored.impact;
-      defect.functions = stored.functions;
-      defect.fixed = stored.fixed;
-      defect.workaround = stored.workaround;
-    }
-  }
+void decode_defects(std::vector<JsonFields> entries, Report& report) {
+  std::map<std::string, JsonFields*> by_id;
+  for (JsonFields& entry : entries) by_id[entry.required<std::string>("id")] = &entry;
+  change_defects(report, [&](KnownDefect& defect) {
+    if (!by_id.contains(defect.id)) return;
+    JsonFields& fields = *by_id.at(defect.id);
+    const auto read_unless_null = [&](const char* key, auto& target) {
+      if (fields.has(key) && !fields.field(key).is_null()) fields.optional(key, target);
+    };
+    read_unless_null("impact", defect.impact);
+    read_unless_null("functions", defect.functions);
+    read_unless_null("fixed", defect.fixed);
+    read_unless_null("workaround", defect.workaround);
+    COMMTEST_JSON_READ(fields, defect, also_uses, workaround_effect, touches_program);
+  });
+}
+
+CheckedProgram decode_program(JsonFields& fields) {
+  CheckedProgram program = {fields.required<std::string>("path")};
+  COMMTEST_JSON_READ(fields, program, cannot_tell, functions, libraries, opens_libraries);
+  return program;
 }
 
 Severity read_severity(JsonFields& fields) {
@@ -89,7 +96,7 @@ Run decode_run(JsonFields fields) {
   Run run;
   run.complete = fields.required<bool>("complete");
   COMMTEST_JSON_READ(fields, run, started, seconds, ranks, hosts, ranks_per_host, strict, command,
-                     environment, settings);
+                     environment, settings, self_tested);
   fields.optional("commtest", run.tool_version);
   if (fields.has("seed")) run.seed = fields.required<std::uint64_t>("seed");
   run.variants = fields.structs<harness::Variant>("variants");
@@ -129,6 +136,11 @@ void to_json(Json& json, const KnownDefect& defect) {
   if (defect.intermittent) COMMTEST_JSON_WRITE(json, defect, intermittent);
 }
 
+void to_json(Json& json, const CheckedProgram& program) {
+  COMMTEST_JSON_WRITE(json, program, path, functions, libraries, opens_libraries);
+  if (!program.cannot_tell.empty()) COMMTEST_JSON_WRITE(json, program, cannot_tell);
+}
+
 void to_json(Json& json, const CaseResult& result) {
   COMMTEST_JSON_WRITE(json, result, id, suite, status, checks, seconds, message);
   if (result.trials.total() > 0 || result.status < Status::pass)
@@ -159,6 +171,7 @@ void to_json(Json& json, const Run& run) {
   COMMTEST_JSON_WRITE(json, run, environment);
   if (!run.settings.empty()) COMMTEST_JSON_WRITE(json, run, settings);
   if (!run.variants.empty()) COMMTEST_JSON_WRITE(json, run, variants);
+  if (!run.self_tested.empty()) COMMTEST_JSON_WRITE(json, run, self_tested);
   add_extra(json, run.extra);
 }
 
@@ -169,6 +182,7 @@ std::string render_json(const Report& report) {
   json["verdict"] = name(verdict(report));
   COMMTEST_JSON_WRITE(json, report, run, cases, benchmarks, findings);
   json["defects"] = encode_defects(report);
+  if (!report.programs.empty()) COMMTEST_JSON_WRITE(json, report, programs);
   add_extra(json, report.extra);
   return dump_json(json, 1) + "\n";
 }
@@ -188,7 +202,8 @@ Report parse_report(const Json& document, const std::string& source) {
   for (auto& entry : fields.objects("findings")) {
     report.findings.push_back(decode_finding(std::move(entry)));
   }
-  for (auto& entry : fields.objects("defects")) decode_defect(entry, report);
+  decode_defects(fields.objects("defects"), report);
+  for (auto& entry : fields.objects("programs")) report.programs.push_back(decode_program(entry));
   report.extra = fields.unread();
   migrate(report);
   uphold(stored_verdict, report);

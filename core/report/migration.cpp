@@ -1,5 +1,7 @@
 #include "core/report/migration.hpp"
 
+#include <algorithm>
+
 #include "core/support/text.hpp"
 
 namespace commtest::report {
@@ -47,10 +49,25 @@ void add_fields(Problem& problem) {
   if (sweep->second == "datatype") problem.trial["goes round"] = "1";
 }
 
+// Releases 0.1 and 0.2 named only the provider, and only in some commands.
+void mark_self_test(Report& report) {
+  const auto provider = report.run.environment.find("engine_provider");
+  if ((provider == report.run.environment.end() || provider->second == "embedded") &&
+      std::ranges::count(report.cases, "engine-ctx", &CaseResult::suite) > 0)
+    report.run.self_tested = {"engine-ctx"};
+}
+
 }  // namespace
 
 void migrate(Report& report) {
   const std::string& release = report.run.tool_version;
+  if (matches_any(release, {"0.[12].*"})) mark_self_test(report);
+  for (Benchmark& benchmark : report.benchmarks) {
+    const auto algorithm = benchmark.extra.find("algorithm");
+    if (algorithm != benchmark.extra.end() && algorithm->is_object() &&
+        !algorithm->contains("objection"))
+      (*algorithm)["objection"] = "this run did not hold it against the known defects";
+  }
   for (CaseResult& result : report.cases) {
     if (release.starts_with("0.1.") && result.problems.empty())
       result.problems = problems_in_message(result);

@@ -10,9 +10,13 @@
 namespace commtest::report {
 
 const std::vector<std::string>& impact_names() {
-  static const std::vector<std::string> names = {"wrong-data", "crash", "hang", "wrong-error",
+  static const std::vector<std::string> names = {kWrongData, "crash", "hang", "wrong-error",
                                                  "minor"};
   return names;
+}
+
+std::size_t gravity_rank(const KnownDefect& defect) {
+  return std::ranges::find(impact_names(), defect.impact) - impact_names().begin();
 }
 
 std::vector<KnownDefect> defects_in(const Report& report) {
@@ -23,10 +27,16 @@ std::vector<KnownDefect> defects_in(const Report& report) {
         defects.push_back(defect);
     }
   }
-  std::ranges::stable_sort(defects, {}, [](const KnownDefect& defect) {
-    return std::ranges::find(impact_names(), defect.impact) - impact_names().begin();
-  });
+  std::ranges::stable_sort(defects, {}, gravity_rank);
   return defects;
+}
+
+void change_defects(Report& report, const std::function<void(KnownDefect&)>& change) {
+  for (CaseResult& result : report.cases) std::ranges::for_each(result.known, change);
+}
+
+bool is_self_test(const CaseResult& result, const Run& run) {
+  return std::ranges::count(run.self_tested, result.suite) > 0;
 }
 
 Finding inconclusive(std::vector<std::string> hosts, std::string message) {
@@ -82,10 +92,23 @@ std::vector<std::string> status_counts(const std::vector<Status>& statuses) {
   return parts;
 }
 
+Tone tone_of(const Report& report) {
+  const Verdict result = verdict(report);
+  if (result == Verdict::bad) return Tone::bad;
+  const auto is_grave = [](const KnownDefect& defect) { return defect.impact != "minor"; };
+  return result == Verdict::good && std::ranges::none_of(defects_in(report), is_grave) ? Tone::good
+                                                                                       : Tone::warn;
+}
+
 std::string headline(const Report& report) {
-  std::vector<Status> statuses(report.cases.size());
-  std::ranges::transform(report.cases, statuses.begin(), &CaseResult::status);
+  std::vector<Status> statuses;
+  for (const CaseResult& result : report.cases) {
+    if (result.status != Status::pass || !is_self_test(result, report.run))
+      statuses.push_back(result.status);
+  }
   std::vector<std::string> parts = status_counts(statuses);
+  if (const std::size_t own = report.cases.size() - statuses.size(); own > 0 && statuses.empty())
+    parts.push_back(fmt::format("{} pass in commtest's own code, none in the library", own));
   if (!report.benchmarks.empty()) parts.push_back(counted(report.benchmarks.size(), "benchmark"));
   std::map<std::string, int> errors;
   for (const Finding& finding : report.findings) {
@@ -101,7 +124,22 @@ std::string headline(const Report& report) {
   const Verdict result = verdict(report);
   const std::string_view word =
       result == Verdict::good ? "PASS" : (result == Verdict::bad ? "FAIL" : "INCONCLUSIVE");
-  return parts.empty() ? std::string(word) : fmt::format("{}: {}", word, fmt::join(parts, ", "));
+  if (parts.empty()) return std::string(word);
+  const std::string counts = fmt::format("{}", fmt::join(parts, ", "));
+  if (result != Verdict::good || std::ranges::count(statuses, Status::known) == 0)
+    return fmt::format("{}: {}", word, counts);
+  const auto wrong = std::ranges::count(defects_in(report), kWrongData, &KnownDefect::impact);
+  if (wrong == 0) return fmt::format("{}: nothing new ({})", word, counts);
+  return fmt::format("{}: nothing new, but {} wrong data silently ({})", word,
+                     counted(wrong, "known defect") + (wrong == 1 ? " gives" : " give"), counts);
+}
+
+std::string job_text(const Run& run) {
+  if (run.ranks == 0 || run.mpi_library.empty()) return "";
+  const std::string hosts = run.hosts.empty() ? "" : " on " + counted(run.hosts.size(), "host");
+  const std::string path = run.mpi_path.empty() ? "" : " (" + run.mpi_path + ")";
+  return fmt::format("{}{}, {}{}, {:.1f} s", run.mpi_library, path, counted(run.ranks, "rank"),
+                     hosts, run.seconds);
 }
 
 }  // namespace commtest::report

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -27,15 +28,32 @@ struct KnownDefect {
   std::string link;
   bool intermittent = false;
   std::string impact;  // one of impact_names(); empty if its record does not say
+  // A program can meet it if it uses one of the functions, and a function or a predefined handle of
+  // each list in `also_uses`.
   std::vector<std::string> functions;
+  std::vector<std::vector<std::string>> also_uses;
   std::string fixed;  // the nearest later release that was measured to be free of it, if any
   std::map<std::string, std::string> workaround;  // variables
-  std::string program;                            // the name of its C file
+  std::string workaround_effect;                  // what else they change
+  std::optional<bool> touches_program;            // with --program
 
   bool operator==(const KnownDefect& other) const { return id == other.id; }
 };
 
 const std::vector<std::string>& impact_names();  // the gravest first
+constexpr const char* kWrongData = "wrong-data";
+
+// Its impact's place in impact_names(), or the place after them.
+std::size_t gravity_rank(const KnownDefect& defect);
+
+// A file that --program named.
+struct CheckedProgram {
+  std::string path;
+  std::string cannot_tell;       // why its calls are not known; empty if they are
+  int functions = 0;             // of MPI, that it and its libraries call
+  int libraries = 0;             // that were read with it
+  bool opens_libraries = false;  // at run time; those were not read
+};
 
 // The kind of a problem that was stored as mere text.
 constexpr const char* kUnclassified = "unclassified";
@@ -106,6 +124,8 @@ struct Run {
   // "engine_provider", and each MPI setting under the name of its variable.
   std::map<std::string, std::string> environment;
   std::map<std::string, std::string> settings;  // the control variables of MPI_T, on rank 0
+  // Suites that tested commtest's own code, and say nothing of the library.
+  std::vector<std::string> self_tested;
   Json extra = Json::object();
 };
 
@@ -118,11 +138,20 @@ struct Report {
   std::vector<CaseResult> cases;
   std::vector<Benchmark> benchmarks;
   std::vector<Finding> findings;
+  std::vector<CheckedProgram> programs;
   Json extra = Json::object();
 };
 
 // Those that showed in a case, the gravest first. A baseline is none.
 std::vector<KnownDefect> defects_in(const Report& report);
+// Visits each case's copy of each.
+void change_defects(Report& report, const std::function<void(KnownDefect&)>& change);
+
+bool is_self_test(const CaseResult& result, const Run& run);
+// Whether it ran, to whatever end.
+constexpr bool was_tested(Status status) {
+  return status >= Status::pass && status != Status::not_run;
+}
 
 enum class Verdict { good = 0, bad = 1, inconclusive = 3 };  // the values are exit codes
 
@@ -134,7 +163,14 @@ bool fails_run(const Finding& finding, bool strict);
 // "2 fail", "7 pass": the gravest first.
 std::vector<std::string> status_counts(const std::vector<Status>& statuses);
 
+// How a report is to look: a run that passes is no good news while it shows wrong data.
+enum class Tone { good, warn, bad };
+Tone tone_of(const Report& report);
+
 // The verdict and the counts behind it, in one line.
 std::string headline(const Report& report);
+
+// "Open MPI 5.0.11 (/usr/lib/libmpi.so.40), 4 ranks on 1 host, 20.1 s"; empty if no job ran.
+std::string job_text(const Run& run);
 
 }  // namespace commtest::report

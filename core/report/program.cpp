@@ -7,25 +7,6 @@
 namespace commtest::report {
 namespace {
 
-// Nothing in it can end the comment, begin another, or join two lines.
-std::string comment_of(const std::vector<std::string>& lines) {
-  std::string comment;
-  for (const std::string& entry : lines) {
-    for (const std::string& line : split_at('\n', printable(entry))) {
-      comment += comment.empty() ? "/* " : " * ";
-      for (const char letter : line) {
-        const char last = comment.back();
-        if ((last == '*' && letter == '/') || (last == '/' && letter == '*') ||
-            (last == '?' && letter == '?'))
-          comment += ' ';
-        comment += letter;
-      }
-      comment += '\n';
-    }
-  }
-  return comment + " */\n";
-}
-
 constexpr const char* kFrame = R"(#include <math.h>
 #include <mpi.h>
 #include <stdint.h>
@@ -66,6 +47,24 @@ int main(int argc, char **argv)
 
 }  // namespace
 
+std::string comment_of(const std::vector<std::string>& lines) {
+  std::string comment;
+  for (const std::string& entry : lines) {
+    for (const std::string& line : split_at('\n', printable(entry))) {
+      comment += comment.empty() ? "/* " : " * ";
+      for (const char letter : line) {
+        const char last = comment.back();
+        if ((last == '*' && letter == '/') || (last == '/' && letter == '*') ||
+            (last == '?' && letter == '?'))
+          comment += ' ';
+        comment += letter;
+      }
+      comment += '\n';
+    }
+  }
+  return comment + " */\n";
+}
+
 std::string render_program(const Report& report, const CaseResult& result,
                            const harness::Problem& problem, const harness::Program& program) {
   std::vector<std::string> lines = {
@@ -82,6 +81,8 @@ std::string render_program(const Report& report, const CaseResult& result,
   if (!problem.example.empty()) lines.push_back("Where:    " + problem.example);
   if (report.run.hosts.size() > 1)
     lines.push_back(fmt::format("The ranks were on {} hosts.", report.run.hosts.size()));
+  if (problem.trial.contains(harness::kInFlight))
+    lines.emplace_back("Other calls were pending beside this one. Without them it may pass.");
   if (!result.rerun.empty()) lines.push_back("Found by: " + result.rerun);
   return comment_of(lines) + fmt::format(kFrame, fmt::arg("definitions", program.definitions),
                                          fmt::arg("statements", program.statements),

@@ -51,12 +51,14 @@ bool matches_any(const std::string& text, std::initializer_list<const char*> glo
   return std::ranges::any_of(globs, [&](const char* glob) { return glob_matches(glob, text); });
 }
 
-std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
+std::string suggest(std::string_view word, const std::vector<std::string>& choices,
+                    std::string_view hint) {
   const auto distance = [&](const std::string& choice) { return edit_distance(word, choice); };
   const auto nearest = std::ranges::min_element(choices, {}, distance);
   if (nearest != choices.end() && distance(*nearest) <= std::max<std::size_t>(2, word.size() / 3)) {
     return fmt::format("did you mean \"{}\"?", *nearest);
   }
+  if (!hint.empty()) return std::string(hint);
   return fmt::format("the choices are {}", fmt::join(choices, ", "));
 }
 
@@ -118,6 +120,23 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
+std::string one_line(std::string_view text) {
+  std::string line = printable(text);
+  std::ranges::replace_if(line, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
+  return line;
+}
+
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+std::vector<std::string> wrapped(const std::string& text, std::size_t width) {
+  std::vector<std::string> lines = {""};
+  for (const std::string& word : split_at(' ', text)) {
+    if (!lines.back().empty() && lines.back().size() + word.size() >= width) lines.emplace_back();
+    lines.back() += (lines.back().empty() ? "" : " ") + word;
+  }
+  return lines;
+}
+
 bool is_stack_frame(const std::string& line) {
   return matches_any(line, {R"(*(*)\[0x*\])", R"(*(*) \[0x*\])"});
 }
@@ -134,6 +153,14 @@ std::string some_names(const std::vector<std::string>& names) {
   std::string text = fmt::format("{}", fmt::join(names.begin(), names.begin() + shown, ", "));
   if (std::ssize(names) > shown) text += fmt::format(" and {} more", std::ssize(names) - shown);
   return text;
+}
+
+std::string size_text(double bytes) {
+  for (const char* unit : {"B", "KiB", "MiB"}) {
+    if (bytes < 1024) return fmt::format("{:.4g} {}", bytes, unit);
+    bytes /= 1024;
+  }
+  return fmt::format("{:.4g} GiB", bytes);
 }
 
 std::string span_of_time(double seconds) {

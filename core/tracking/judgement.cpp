@@ -20,7 +20,8 @@ Change classify(const stats::Shift& shift, Criteria criteria) {
 }  // namespace
 
 std::string_view name(Change change) {
-  constexpr std::array kNames = {"regression", "improvement", "unchanged", "inconclusive"};
+  constexpr std::array kNames = {"regression", "improvement", "unchanged", "not-slower",
+                                 "inconclusive"};
   return kNames.at(static_cast<std::size_t>(change));
 }
 

@@ -18,7 +18,8 @@ struct Criteria {
   double resolution = 0.20;  // `unchanged` needs a change of this size to be ruled out
 };
 
-enum class Change { regression, improvement, unchanged, inconclusive };
+// `not_slower` rules a slowdown out, and leaves open whether there is a large gain.
+enum class Change { regression, improvement, unchanged, not_slower, inconclusive };
 
 std::string_view name(Change change);
 

@@ -21,6 +21,7 @@ constexpr double kRulingOutAlpha = 0.1;
 constexpr int kFewestPairsAfterSecondStage = 2 * kUsualPairs;
 constexpr int kMostPairsAfterSecondStage = 4 * kUsualPairs;
 constexpr int kMostPairs = 1000;
+constexpr int kMostPairsAdvised = 100;  // more would take hours
 
 struct PairedJudgement {
   Change change = Change::inconclusive;
@@ -57,8 +58,10 @@ PairedJudgement judge_shifts(const std::vector<double>& shifts, double alpha, do
   judgement.interval = interval;
   judgement.at_most = shift.estimate() + shift.margin(kRulingOutAlpha, pairs).value_or(0);
   if (judgement.at_most < threshold) {
-    judgement.change = interval.high < 0 && shift.estimate() < -threshold ? Change::improvement
-                                                                          : Change::unchanged;
+    const bool seems_faster = shift.estimate() < -threshold;
+    judgement.change = seems_faster && interval.high < 0 ? Change::improvement
+                       : seems_faster                    ? Change::not_slower
+                                                         : Change::unchanged;
   } else if (interval.low > 0) {
     judgement.change = Change::regression;
   } else {
@@ -119,6 +122,7 @@ Json judge_pairs(const std::vector<Pairs>& benchmarks, double threshold, report:
   Json rows = Json::array();
   std::vector<std::string> undecided;
   int pairs_needed = 0;
+  double open_slowdown = 0;
   for (const Pairs& pairs : benchmarks) {
     const std::string& benchmark = pairs.base.front().name;
     const PairedJudgement judgement = judge_one_of(benchmarks.size(), pairs, threshold);
@@ -126,6 +130,7 @@ Json judge_pairs(const std::vector<Pairs>& benchmarks, double threshold, report:
     if (judgement.change == Change::inconclusive) {
       undecided.push_back(benchmark);
       pairs_needed = std::max(pairs_needed, judgement.pairs_needed);
+      open_slowdown = std::max(open_slowdown, change_of(judgement.at_most));
     } else if (judgement.change == Change::regression) {
       result.findings.push_back(
           {report::Severity::error,
@@ -138,10 +143,12 @@ Json judge_pairs(const std::vector<Pairs>& benchmarks, double threshold, report:
   }
   if (undecided.empty()) return rows;
   const std::string advice =
-      pairs_needed < kMostPairs
+      pairs_needed <= kMostPairsAdvised
           ? fmt::format("At this spread, {0} pairs would: give --launches {0}.", pairs_needed)
-          : fmt::format("At this spread, even {} pairs would not: is the machine busy?",
-                        kMostPairs);
+          : fmt::format(
+                "The times vary too much for more pairs to help, and leave a slowdown of up to "
+                "{:.0f}% open. Is the machine busy? Use a quieter one, or a larger --threshold.",
+                std::ceil(100 * open_slowdown));
   result.findings.push_back(report::inconclusive(
       {}, fmt::format("The data cannot decide on {}.\n{}", some_names(undecided), advice)));
   result.findings.back().extra["pairs_needed"] = pairs_needed;

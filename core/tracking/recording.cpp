@@ -25,6 +25,10 @@ Environment environment_of(const report::Report& report) {
   Environment environment = run.environment;
   environment.erase("scheduler_job");  // new in every run
   for (const auto& [name, value] : run.settings) environment[kSettingMark + name] = value;
+  // Open MPI puts the working folder at the end of this list.
+  if (const auto path = environment.find(std::string(kSettingMark) + "mca_base_param_file_path");
+      path != environment.end())
+    path->second = path->second.substr(0, path->second.rfind(':'));
   environment["library"] = run.mpi_library;
   environment["commtest"] = run.tool_version;
   environment["hosts"] = fmt::format("{}", fmt::join(run.hosts, ","));

@@ -1,5 +1,5 @@
-// mpicc external32-long-double.c && mpirun -n 1 ./a.out
 // On x86-64. In external32, -2.5 as a long double is c0 00 40, and then zeros.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

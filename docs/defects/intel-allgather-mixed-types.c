@@ -1,5 +1,6 @@
-// mpicc intel-allgather-mixed-types.c && mpirun -n 4 ./a.out
 // Each rank sends 129 ints, and takes one element of 129 ints from each.
+// Run: mpiexec -n 4 ./a.out
+// Run for intel-allgather-mixed-types-across-hosts: mpiexec -n 4 --host a:2,b:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

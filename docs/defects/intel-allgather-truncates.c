@@ -1,5 +1,5 @@
-// mpicc intel-allgather-truncates.c && mpirun -n 3 ./a.out
 // Every block is ten ints, which some ranks send and others take as five pairs.
+// Run: mpiexec -n 3 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

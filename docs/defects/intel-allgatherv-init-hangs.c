@@ -1,5 +1,5 @@
-// mpicc intel-allgatherv-init-hangs.c && mpirun -n 4 ./a.out
 // Only the first and the last rank have a block.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

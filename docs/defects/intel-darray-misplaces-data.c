@@ -1,5 +1,5 @@
-// mpicc intel-darray-misplaces-data.c && mpirun -n 1 ./a.out
 // Of a 2 x 8 array, this process gets row 0 of columns 3 to 5: bytes 6, 8 and 10.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

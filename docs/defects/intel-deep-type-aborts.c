@@ -1,5 +1,5 @@
-// mpicc intel-deep-type-aborts.c && mpirun -n 1 ./a.out
 // A datatype that is nested twenty constructors deep.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 1: duplicates a communicator that has a hint, and gives an empty info object.
+// Duplicates a communicator that has a hint, and gives an empty info object.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-// mpicc intel-empty-block-pads.c && mpirun -n 1 ./a.out
 // A block of length 0 adds nothing to the type map, and so no alignment.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc intel-external32-not-converted.c && mpirun -n 1 ./a.out
 // In external32, the highest byte of a number comes first.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc intel-external32-unsigned-long.c && mpirun -n 1 ./a.out
 // In external32, an unsigned long takes 4 bytes.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

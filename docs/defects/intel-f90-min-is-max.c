@@ -1,4 +1,5 @@
-// mpiexec -n 1: the minimum of two values of a datatype from MPI_Type_create_f90_integer.
+// The minimum of two values of a datatype from MPI_Type_create_f90_integer.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

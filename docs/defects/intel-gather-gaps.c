@@ -1,5 +1,5 @@
-// mpicc intel-gather-gaps.c && mpirun -hosts a,b -ppn 2 -n 4 ./a.out
 // The send type has a gap after each element.
+// Run: mpiexec -n 4 --host a:2,b:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc intel-gather-lower-bound.c && mpirun -n 2 ./a.out
 // The data of the receive type begins 8 bytes before its address.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc intel-iallgatherv-mixed-types.c && mpirun -n 7 ./a.out
 // The odd ranks take as pairs the ints that the others take one by one.
+// Run: mpiexec -n 7 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 7: MPI_MAXLOC of 1560 MPI_DOUBLE_INT, between groups of 3 and 4 ranks.
+// MPI_MAXLOC of 1560 MPI_DOUBLE_INT, between groups of 3 and 4 ranks.
+// Run: mpiexec -n 7 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,6 @@
-// mpiexec -n 2: MPI_Raccumulate on a window from MPI_Win_create, after a persistent reduction.
+// MPI_Raccumulate on a window from MPI_Win_create, after a persistent reduction.
+// Run: mpiexec -n 2 ./a.out
+// Run for intel-raccumulate-crashes-across-hosts: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

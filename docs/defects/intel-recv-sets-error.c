@@ -1,5 +1,5 @@
-// mpicc intel-recv-sets-error.c && I_MPI_FABRICS=ofi mpirun -n 1 ./a.out
 // Only the calls that return several statuses may change MPI_ERROR.
+// Run: I_MPI_FABRICS=ofi mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

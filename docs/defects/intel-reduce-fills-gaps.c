@@ -1,4 +1,5 @@
-// mpiexec -n 4, and -n 2: a reduction of every other int must leave the ints between alone.
+// A reduction of every other int must leave the ints between alone.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

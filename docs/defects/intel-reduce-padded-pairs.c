@@ -1,4 +1,5 @@
-// mpiexec -n 4: MPI_MAXLOC of 1031 elements of MPI_DOUBLE_INT, at each root.
+// MPI_MAXLOC of 1031 elements of MPI_DOUBLE_INT, at each root.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 2: reductions of MPI_REAL16, in buffers that malloc has aligned.
+// Reductions of MPI_REAL16, in buffers that malloc has aligned.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-// mpicc intel-reduce-writes-non-root.c && mpirun -hosts a,b -ppn 2 -n 3 ./a.out
 // The receive buffer is significant only at the root, so the others may pass NULL.
+// Run: mpiexec -n 3 --host a:2,b:1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

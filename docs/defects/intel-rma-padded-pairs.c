@@ -1,4 +1,6 @@
-// mpiexec -n 2: MPI_MAXLOC onto 35 elements of MPI_DOUBLE_INT, on a window over MPI_Alloc_mem.
+// MPI_MAXLOC onto 35 elements of MPI_DOUBLE_INT, on a window over MPI_Alloc_mem.
+// Run: mpiexec -n 2 ./a.out
+// Run for intel-rma-padded-pairs-across-hosts: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

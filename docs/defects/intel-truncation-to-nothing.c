@@ -1,5 +1,5 @@
-// mpicc intel-truncation-to-nothing.c && mpirun -n 2 ./a.out
 // One int does not fit a receive of none.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

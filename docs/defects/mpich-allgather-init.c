@@ -1,5 +1,5 @@
-// mpicc mpich-allgather-init.c && mpirun -n 2 ./a.out
 // Each start of a persistent allgather delivers all blocks.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

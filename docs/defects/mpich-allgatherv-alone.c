@@ -1,5 +1,5 @@
-// mpicc mpich-allgatherv-alone.c && mpirun -n 1 ./a.out
 // On one process too, the block goes to its displacement.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-allgatherv-mixed-types.c && mpirun -n 3 ./a.out
 // Rank 1 takes the same ints as the others, but with gaps between them.
+// Run: mpiexec -n 3 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

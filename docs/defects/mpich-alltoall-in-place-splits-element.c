@@ -1,5 +1,5 @@
-// mpicc mpich-alltoall-in-place-splits-element.c && mpirun -n 2 ./a.out
 // An all-to-all in place, with long blocks of 12-byte elements.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

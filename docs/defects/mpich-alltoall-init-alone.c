@@ -1,5 +1,5 @@
-// mpicc mpich-alltoall-init-alone.c && mpirun -n 1 ./a.out
 // A receive with wildcards has no bearing on a collective.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,7 @@
-// mpicc mpich-any-source-hangs.c && mpirun -n 2 -hosts a,b ./a.out
 // A receive from any source takes a message that is already there. With the argument "graph",
-// MPI_Dist_graph_create returns. MPIR_CVAR_CH4_NETMOD=ofi avoids both hangs.
+// MPI_Dist_graph_create returns.
+// Run: mpiexec -n 2 --host a,b ./a.out
+// Run for mpich-dist-graph-any-source: mpiexec -n 2 --host a,b ./a.out graph
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>

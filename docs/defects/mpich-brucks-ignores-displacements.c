@@ -1,6 +1,5 @@
-// mpicc mpich-brucks-ignores-displacements.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks mpirun -n 2 ./a.out
 // The blocks are to be stored in reverse order.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

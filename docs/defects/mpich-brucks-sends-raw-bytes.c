@@ -1,6 +1,5 @@
-// mpicc mpich-brucks-sends-raw-bytes.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_ALLTOALL_INTRA_ALGORITHM=k_brucks mpirun -n 2 ./a.out
 // Both ranks receive two ints in the room of three, with the gap in different places.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ALLTOALL_INTRA_ALGORITHM=k_brucks mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

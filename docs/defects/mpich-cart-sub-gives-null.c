@@ -1,5 +1,5 @@
-// mpicc mpich-cart-sub-gives-null.c && mpirun -n 2 ./a.out
 // With no dimension left, each rank gets a grid of its own.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

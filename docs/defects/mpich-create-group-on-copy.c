@@ -1,5 +1,5 @@
-// mpicc mpich-create-group-on-copy.c && mpirun -n 2 ./a.out
 // The group is that of the world in reverse, and the parent a duplicate of the world.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

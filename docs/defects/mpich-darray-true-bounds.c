@@ -1,5 +1,5 @@
-// mpicc mpich-darray-true-bounds.c && mpirun -n 1 ./a.out
 // This process gets rows 5 to 8 of columns 1, 4 and 7, so its data lies in bytes 46 to 79.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

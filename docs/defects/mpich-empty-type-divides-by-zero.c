@@ -1,5 +1,5 @@
-// mpicc mpich-empty-type-divides-by-zero.c && mpirun -n 2 -hosts a,b ./a.out
 // A message of a datatype without data is empty, and arrives.
+// Run: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-external32-aborts.c && mpirun -n 1 ./a.out
 // In external32, two ints take 8 bytes.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

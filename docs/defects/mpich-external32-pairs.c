@@ -1,5 +1,5 @@
-// mpicc mpich-external32-pairs.c && mpirun -n 1 ./a.out
 // In external32, a double and an int take 12 bytes.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-external32-struct.c && mpirun -n 1 ./a.out
 // In external32, an int and a short take 6 bytes.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-external32-wchar.c && mpirun -n 1 ./a.out
 // In external32, a wchar_t takes 2 bytes, the higher one first.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 #include <wchar.h>

@@ -1,4 +1,5 @@
-// mpiexec -n 2: fetches one MPI_SHORT_INT, which has size 6 and extent 8.
+// Fetches one MPI_SHORT_INT, which has size 6 and extent 8.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

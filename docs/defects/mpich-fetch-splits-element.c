@@ -1,5 +1,5 @@
-// mpicc mpich-fetch-splits-element.c && mpirun -n 1 ./a.out
 // The pairs hold 12 bytes each, and 4225 of them are more than one packet.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-gather-init.c && mpirun -n 2 ./a.out
 // Each start of a persistent gather sends what the buffers then hold.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-gather-splits-element.c && mpirun -n 4 ./a.out
 // MPI_DOUBLE_INT and a struct of a double and an int have one signature.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-get-elements-darray.c && mpirun -n 1 ./a.out
 // Two pairs are four basic elements.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-get-elements-divides-by-zero.c && mpirun -n 1 ./a.out
 // A float and an int are two basic elements.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-get-elements-miscounts.c && mpirun -n 1 ./a.out
 // A pair and a char are three basic elements.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-get-status-persistent.c && mpirun -n 1 ./a.out
 // MPI_Request_get_status leaves a request as it is, however often it is asked.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-half-a-2int.c && mpirun -n 1 ./a.out
 // MPI_2INT is as if made of two ints, so a message may end between them.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-handler-not-inherited.c && mpirun -n 1 ./a.out
 // A new communicator inherits the error handler of its parent.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

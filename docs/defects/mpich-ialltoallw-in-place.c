@@ -1,5 +1,5 @@
-// mpicc mpich-ialltoallw-in-place.c && mpirun -n 2 ./a.out
 // In place, each block has a datatype of its own.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
-// mpicc mpich-igather-alone.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_IGATHER_INTRA_ALGORITHM=tsp_tree mpirun -n 1 ./a.out
 // MPI_Igather on one process.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IGATHER_INTRA_ALGORITHM=tsp_tree mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

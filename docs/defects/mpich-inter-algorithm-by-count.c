@@ -1,5 +1,5 @@
-// mpicc mpich-inter-algorithm-by-count.c && mpirun -n 4 ./a.out
 // The senders give 1200 ints each, and the root takes one element of 1200 ints from each.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-inter-ibcast-asserts.c && mpirun -n 7 ./a.out
 // The root is the last of the larger group, so the group that receives has no rank of its number.
+// Run: mpiexec -n 7 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-inter-ibcast-root.c && mpirun -n 4 ./a.out
 // The root is the second rank of its group.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
-// mpicc mpich-inter-nb-bcast-root.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_BCAST_INTER_ALGORITHM=nb mpirun -n 4 ./a.out
 // The root is the second rank of its group.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_BCAST_INTER_ALGORITHM=nb mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

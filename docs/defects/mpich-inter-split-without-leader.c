@@ -1,5 +1,5 @@
-// mpicc mpich-inter-split-without-leader.c && mpirun -n 4 ./a.out
 // The first rank of one group leaves, and the others must still reach each other.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

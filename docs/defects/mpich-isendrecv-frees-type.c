@@ -1,5 +1,5 @@
-// mpicc mpich-isendrecv-frees-type.c && mpirun -n 1 ./a.out
 // A datatype is still there to be freed after a send-receive.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

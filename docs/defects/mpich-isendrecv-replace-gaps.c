@@ -1,5 +1,5 @@
-// mpicc mpich-isendrecv-replace-gaps.c && mpirun -n 1 ./a.out
 // A rank that exchanges with itself keeps its data.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-isendrecv-status.c && mpirun -n 1 ./a.out
 // The status of a send-receive is that of its receive.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-markers-not-sticky.c && mpirun -n 1 ./a.out
 // The bounds that MPI_Type_create_resized sets are those of a struct that holds the type.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-neighbor-alltoallw-degrees.c && mpirun -n 2 ./a.out
 // Rank 0 only sends, and rank 1 only receives.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-neighbor-swaps-blocks.c && mpirun -n 1 ./a.out
 // In a periodic dimension of one rank, what is sent downwards arrives from above.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

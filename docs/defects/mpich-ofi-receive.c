@@ -1,6 +1,7 @@
-// mpicc mpich-ofi-receive.c && MPIR_CVAR_CH4_NETMOD=ofi mpirun -n 2 -hosts a,b ./a.out
 // A struct that holds a pair is received. With the argument "equal", so is one of a char and a
 // byte.
+// Run: MPIR_CVAR_CH4_NETMOD=ofi mpiexec -n 2 --host a,b ./a.out
+// Run for mpich-ofi-receive-divides-by-zero: MPIR_CVAR_CH4_NETMOD=ofi mpiexec -n 2 --host a,b ./a.out equal
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-pack-refuses-bottom.c && mpirun -n 1 ./a.out
 // MPI_BOTTOM may be the buffer of a datatype of absolute addresses.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-probe-sets-error.c && mpirun -n 1 ./a.out
 // Only the calls that return several statuses may change MPI_ERROR.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 1: adds two values of MPI_REAL.
+// Adds two values of MPI_REAL.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

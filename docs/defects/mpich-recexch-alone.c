@@ -1,6 +1,5 @@
-// mpicc mpich-recexch-alone.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_IREDUCE_SCATTER_BLOCK_INTRA_ALGORITHM=tsp_recexch mpirun -n 1 ./a.out
 // A persistent reduce-scatter on one process.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IREDUCE_SCATTER_BLOCK_INTRA_ALGORITHM=tsp_recexch mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

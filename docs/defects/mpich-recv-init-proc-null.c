@@ -1,5 +1,5 @@
-// mpicc mpich-recv-init-proc-null.c && mpirun -n 1 ./a.out
 // The status of a receive from MPI_PROC_NULL has that source.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

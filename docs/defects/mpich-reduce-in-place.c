@@ -1,4 +1,5 @@
-// mpiexec -n 2: MPI_Reduce of 1024 ints in place at root 1.
+// MPI_Reduce of 1024 ints in place at root 1.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

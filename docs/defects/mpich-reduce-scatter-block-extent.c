@@ -1,4 +1,5 @@
-// mpiexec -n 2: a non-commutative operator that keeps its first operand, on MPI_DOUBLE_INT.
+// A non-commutative operator that keeps its first operand, on MPI_DOUBLE_INT.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 2: MPI_Reduce_scatter in place, where rank 1's block is longer than rank 0's.
+// MPI_Reduce_scatter in place, where rank 1's block is longer than rank 0's.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

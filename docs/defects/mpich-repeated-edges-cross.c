@@ -1,5 +1,5 @@
-// mpicc mpich-repeated-edges-cross.c && mpirun -n 2 ./a.out
 // Of two edges between the same ranks, the first block that is sent is the first that is received.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
-// mpicc mpich-ring-cuts-by-extent.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_ALLGATHERV_INTRA_ALGORITHM=ring mpirun -n 2 ./a.out
 // Rank 0 receives plain ints, and rank 1 ints that lie 8 bytes apart.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ALLGATHERV_INTRA_ALGORITHM=ring mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

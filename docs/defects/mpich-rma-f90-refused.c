@@ -1,4 +1,5 @@
-// mpiexec -n 2: MPI_Fetch_and_op on the datatype of integer(selected_int_kind(9)).
+// MPI_Fetch_and_op on the datatype of integer(selected_int_kind(9)).
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

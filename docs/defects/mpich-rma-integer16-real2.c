@@ -1,4 +1,5 @@
-// mpiexec -n 2: accumulates 5 + -1 as MPI_INTEGER16.
+// Accumulates 5 + -1 as MPI_INTEGER16.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

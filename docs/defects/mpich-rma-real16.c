@@ -1,4 +1,5 @@
-// mpiexec -n 2: accumulates 35 values of MPI_REAL16 onto those of the other rank.
+// Accumulates 35 values of MPI_REAL16 onto those of the other rank.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

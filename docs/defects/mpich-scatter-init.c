@@ -1,5 +1,5 @@
-// mpicc mpich-scatter-init.c && mpirun -n 2 ./a.out
 // A persistent scatter can be started twice.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
-// mpicc mpich-scatterv-bcast-root.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_IBCAST_INTRA_ALGORITHM=tsp_scatterv_ring_allgatherv mpirun -n 4 ./a.out
 // MPI_Ibcast from rank 2.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IBCAST_INTRA_ALGORITHM=tsp_scatterv_ring_allgatherv mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,7 +1,19 @@
-// mpicc mpich-scratch-lower-bound.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_IALLGATHER_INTRA_ALGORITHM=tsp_ring mpirun -n 4 ./a.out
 // Collectives on ints that lie 8 bytes before their buffer's address. An argument names another
-// call than iallgather; force that call's algorithm with it.
+// call than iallgather.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IALLGATHER_INTRA_ALGORITHM=tsp_ring mpiexec -n 4 ./a.out
+// Run for mpich-igather-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IGATHER_INTRA_ALGORITHM=tsp_tree mpiexec -n 4 ./a.out igather
+// Run for mpich-iscatter-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ISCATTER_INTRA_ALGORITHM=tsp_tree mpiexec -n 4 ./a.out iscatter
+// Run for mpich-allgather-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ALLGATHER_INTRA_ALGORITHM=k_brucks mpiexec -n 4 ./a.out allgather
+// Run for mpich-iallgatherv-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks mpiexec -n 4 ./a.out iallgatherv
+// Run for mpich-alltoall-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ALLTOALL_INTRA_ALGORITHM=k_brucks mpiexec -n 4 ./a.out alltoall
+// Run for mpich-ialltoall-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IALLTOALL_INTRA_ALGORITHM=tsp_brucks mpiexec -n 4 ./a.out ialltoall
+// Run for mpich-ialltoall-in-place-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IALLTOALL_INTRA_ALGORITHM=tsp_scattered mpiexec -n 4 ./a.out ialltoall
+// Run for mpich-ialltoallv-in-place-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IALLTOALLV_INTRA_ALGORITHM=tsp_inplace mpiexec -n 4 ./a.out ialltoallv
+// Run for mpich-allreduce-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ALLREDUCE_INTRA_ALGORITHM=recexch mpiexec -n 4 ./a.out allreduce
+// Run for mpich-iallreduce-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IALLREDUCE_INTRA_ALGORITHM=tsp_ring mpiexec -n 4 ./a.out iallreduce
+// Run for mpich-iscan-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ISCAN_INTRA_ALGORITHM=tsp_recursive_doubling mpiexec -n 4 ./a.out iscan
+// Run for mpich-ireduce-scatter-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IREDUCE_SCATTER_INTRA_ALGORITHM=tsp_recexch mpiexec -n 4 ./a.out ireduce_scatter
+// Run for mpich-ireduce-scatter-block-lower-bound: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_IREDUCE_SCATTER_BLOCK_INTRA_ALGORITHM=tsp_recexch mpiexec -n 4 ./a.out ireduce_scatter_block
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-// mpicc mpich-self-message-splits-element.c && mpirun -n 1 ./a.out
 // MPI_SHORT_INT and a struct of a short and an int have one signature.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
-// mpicc mpich-sendbuf-read-as-recvtype.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_ALLGATHER_INTRA_ALGORITHM=recexch_doubling mpirun -n 2 ./a.out
 // Each rank sends every other int, and receives plain ints.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ALLGATHER_INTRA_ALGORITHM=recexch_doubling mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

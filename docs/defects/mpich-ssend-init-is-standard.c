@@ -1,5 +1,5 @@
-// mpicc mpich-ssend-init-is-standard.c && mpirun -n 2 ./a.out
 // A synchronous send completes only once its receive has been posted.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 2: MPI_Compare_and_swap on MPI_LOGICAL.
+// MPI_Compare_and_swap on MPI_LOGICAL.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

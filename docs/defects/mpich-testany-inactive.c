@@ -1,5 +1,5 @@
-// mpicc mpich-testany-inactive.c && mpirun -n 1 ./a.out
 // Where no request is active, MPI_Testany gives an empty status.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc mpich-topology-keeps-whole-group.c && mpirun -n 2 ./a.out
 // The group of a grid of one rank has one member.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
-// mpicc mpich-tree-frees-shifted-pointer.c && export MPIR_CVAR_DEVICE_COLLECTIVES=none &&
-// MPIR_CVAR_ALLREDUCE_INTRA_ALGORITHM=tree mpirun -n 2 ./a.out
 // MPI_Allreduce of ints that lie 8 bytes before their buffer's address.
+// Run: MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_ALLREDUCE_INTRA_ALGORITHM=tree mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

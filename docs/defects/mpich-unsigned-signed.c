@@ -1,4 +1,5 @@
-// mpiexec -n 1: the maximum of 1 and 200 as MPI_UINT8_T.
+// The maximum of 1 and 200 as MPI_UINT8_T.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-// mpiexec -n 4: MPI_WIN_BASE of a window from MPI_Win_allocate whose parts have 24 bytes.
+// MPI_WIN_BASE of a window from MPI_Win_allocate whose parts have 24 bytes.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

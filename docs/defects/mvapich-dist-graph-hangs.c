@@ -1,4 +1,5 @@
-// mpiexec -n 2: each rank names one edge of a ring.
+// Each rank names one edge of a ring.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 
 int main(int argc, char** argv) {

@@ -1,6 +1,6 @@
-// mpicc mvapich-empty-bcast-divides.c && mpirun -n 3 ./a.out
 // No ints and one element of an empty type have the same signature. Rank 0 waits for a message that
 // the root does not send, and takes that of the second broadcast.
+// Run: mpiexec -n 3 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 2: reduces one element, and then none, with an operator that is not commutative.
+// Reduces one element, and then none, with an operator that is not commutative.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

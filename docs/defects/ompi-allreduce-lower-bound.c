@@ -1,4 +1,5 @@
-// mpiexec -n 3: MPI_Allreduce of 1200 ints that start 16 bytes before their buffer's address.
+// MPI_Allreduce of 1200 ints that start 16 bytes before their buffer's address.
+// Run: mpiexec -n 3 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

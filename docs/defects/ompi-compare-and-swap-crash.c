@@ -1,4 +1,5 @@
-// mpiexec -n 2: MPI_Compare_and_swap of one long.
+// MPI_Compare_and_swap of one long.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

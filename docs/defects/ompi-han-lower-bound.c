@@ -1,4 +1,5 @@
-// mpiexec -n 8, two on each host: reductions of ints that start 16 bytes before their address.
+// Reductions of ints that start 16 bytes before their address.
+// Run: mpiexec -n 8 --host a:2,b:2,c:2,d:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

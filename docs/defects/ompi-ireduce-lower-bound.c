@@ -1,4 +1,5 @@
-// mpiexec -n 4: MPI_Ireduce of ints that lie 16 bytes before their buffer's address.
+// MPI_Ireduce of ints that lie 16 bytes before their buffer's address.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 1: the minimum of -1 and 1 as MPI_OFFSET.
+// The minimum of -1 and 1 as MPI_OFFSET.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 1, on x86-64: 2 times 3 as MPI_REAL16, which is IEEE binary128 in gfortran.
+// On x86-64: 2 times 3 as MPI_REAL16, which is IEEE binary128 in gfortran.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

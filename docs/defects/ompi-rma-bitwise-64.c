@@ -1,4 +1,6 @@
-// mpiexec -n 2: accumulates the bitwise or of 1 and 2 as MPI_LONG.
+// Accumulates the bitwise or of 1 and 2 as MPI_LONG.
+// Run: mpiexec -n 2 ./a.out
+// Run for ompi-rma-bitwise-64-across-hosts: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 2: accumulates the sum of two MPI_C_FLOAT_COMPLEX.
+// Accumulates the sum of two MPI_C_FLOAT_COMPLEX.
+// Run: mpiexec -n 2 ./a.out
 #include <complex.h>
 #include <mpi.h>
 #include <stdio.h>

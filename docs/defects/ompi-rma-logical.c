@@ -1,4 +1,6 @@
-// mpiexec -n 2: accumulates the logical or of 0 and 1.
+// Accumulates the logical or of 0 and 1.
+// Run: mpiexec -n 2 ./a.out
+// Run for ompi-rma-logical-across-hosts: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,6 @@
-// mpiexec -n 2: replaces 8 elements of MPI_DOUBLE_INT, which has size 12 and extent 16.
+// Replaces 8 elements of MPI_DOUBLE_INT, which has size 12 and extent 16.
+// Run: mpiexec -n 2 ./a.out
+// Run for ompi-rma-padded-pairs-across-hosts: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 2 --host a,b: accumulates one MPI_SHORT_INT with MPI_MINLOC.
+// Accumulates one MPI_SHORT_INT with MPI_MINLOC.
+// Run: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 2: MPI_Get_accumulate into a result buffer with a stride.
+// MPI_Get_accumulate into a result buffer with a stride.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,6 @@
-// mpiexec -n 2: accumulates the minimum of 4000000000 and 1 as MPI_UNSIGNED.
+// Accumulates the minimum of 4000000000 and 1 as MPI_UNSIGNED.
+// Run: mpiexec -n 2 ./a.out
+// Run for ompi-rma-unsigned-signed-across-hosts: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-// mpiexec -n 1: the minimum of 1 and the largest unsigned long.
+// The minimum of 1 and the largest unsigned long.
+// Run: mpiexec -n 1 ./a.out
 #include <limits.h>
 #include <mpi.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // After an agreement has reported a death, the failed group may still be empty.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,4 +20,5 @@ int main(void) {
   MPI_Group_size(group, &failed);
   printf("agree gave %d; %d failed, expected 1\n", code, failed);
   MPI_Finalize();
+  return failed != 1;
 }

@@ -1,5 +1,5 @@
 // MPI_Allgatherv succeeds without the data of a rank that revoked instead.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <mpi-ext.h>
 
 int main(void) {
-  int rank;
+  int rank, code = MPIX_ERR_REVOKED;
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
@@ -19,9 +19,10 @@ int main(void) {
     sleep(1);
     MPIX_Comm_revoke(comm);
   } else {
-    int code = MPI_Allgatherv(&rank, 1, MPI_INT, all, counts, offsets, MPI_INT, comm);
+    code = MPI_Allgatherv(&rank, 1, MPI_INT, all, counts, offsets, MPI_INT, comm);
     printf("it gave %d, expected %d\n", code, MPIX_ERR_REVOKED);
   }
   MPI_Barrier(MPI_COMM_WORLD);
   MPI_Finalize();
+  return code != MPIX_ERR_REVOKED;
 }

@@ -1,5 +1,5 @@
-// mpicc openmpi-allgatherv-mixed-types.c && mpirun -n 4 ./a.out
 // All ranks give the same number of ints; odd ones count them in pairs.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,12 +1,12 @@
 // MPI_Alltoallw gives MPI_ERR_IN_STATUS, though it has no status.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 
 #include <mpi-ext.h>
 
 int main(void) {
-  int rank;
+  int rank, wrong = 0;
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
@@ -21,9 +21,11 @@ int main(void) {
     } else {
       int code = MPI_Alltoallw(out, counts, offsets, types, in, counts, offsets, types, comm);
       if (code != MPIX_ERR_REVOKED) printf("it gave %d, expected %d\n", code, MPIX_ERR_REVOKED);
+      wrong |= code != MPIX_ERR_REVOKED;
     }
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Comm_free(&comm);
   }
   MPI_Finalize();
+  return wrong;
 }

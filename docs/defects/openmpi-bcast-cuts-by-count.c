@@ -1,6 +1,5 @@
-// mpicc openmpi-bcast-cuts-by-count.c && export OMPI_MCA_coll_tuned_use_dynamic_rules=1 &&
-// OMPI_MCA_coll_tuned_bcast_algorithm=scatter_allgather mpirun -n 2 ./a.out
 // The root sends 6 ints, which the other rank receives as 3 pairs.
+// Run: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_bcast_algorithm=scatter_allgather mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

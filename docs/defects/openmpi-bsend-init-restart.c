@@ -1,5 +1,5 @@
-// mpicc openmpi-bsend-init-restart.c && mpirun -n 1 ./a.out
 // Each start of a persistent buffered send takes what the buffer then holds.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

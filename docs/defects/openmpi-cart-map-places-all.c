@@ -1,5 +1,5 @@
-// mpicc openmpi-cart-map-places-all.c && mpirun -n 2 ./a.out
 // A grid of one has a place for only one of them.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

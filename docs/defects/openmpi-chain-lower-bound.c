@@ -1,6 +1,5 @@
-// mpicc openmpi-chain-lower-bound.c &&
-// OMPI_MCA_coll_libnbc_ireduce_algorithm=chain mpirun -n 2 ./a.out
 // MPI_Ireduce in place, of ints that lie 8 bytes before their buffer's address.
+// Run: OMPI_MCA_coll_libnbc_ireduce_algorithm=chain mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

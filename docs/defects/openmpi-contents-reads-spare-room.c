@@ -1,5 +1,5 @@
-// mpicc openmpi-contents-reads-spare-room.c && mpirun -n 1 ./a.out
 // The array has room for one datatype more than is needed.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // News of a death can crash a rank that is making a communicator.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>

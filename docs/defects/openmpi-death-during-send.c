@@ -1,5 +1,5 @@
 // A rank accepts a long message over TCP and dies. The sender's next calls die of SIGSEGV.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 3 --host a,b,c ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 3 --host a,b,c ./a.out
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* mpicc openmpi-dist-graph-copies-attributes.c && mpirun -n 1 ./a.out */
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

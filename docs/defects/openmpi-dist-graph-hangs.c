@@ -1,5 +1,5 @@
-// mpicc openmpi-dist-graph-hangs.c && mpirun -n 4 ./a.out
 // The tags of a communicator move on with each copy that is made of it.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

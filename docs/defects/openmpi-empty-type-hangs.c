@@ -1,5 +1,5 @@
-// mpicc openmpi-empty-type-hangs.c && mpirun -n 2 ./a.out
 // No ints and one element of an empty type have the same signature.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

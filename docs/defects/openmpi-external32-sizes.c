@@ -1,5 +1,5 @@
-// mpicc openmpi-external32-sizes.c && mpirun -n 1 ./a.out
 // In external32 a long has 4 bytes, and a wchar_t has 2.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

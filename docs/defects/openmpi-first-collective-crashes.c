@@ -1,5 +1,5 @@
 // On several hosts, a revocation during a communicator's first collective crashes the others.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 --host a:2,b:2 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 --host a:2,b:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>

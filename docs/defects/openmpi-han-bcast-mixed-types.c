@@ -1,5 +1,5 @@
-// mpicc openmpi-han-bcast-mixed-types.c && mpirun -n 4 ./a.out
-// On two hosts with two ranks each. The root gives ints, and the others one element of as many.
+// The root gives ints, and the others one element of as many.
+// Run: mpiexec -n 4 --host a:2,b:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

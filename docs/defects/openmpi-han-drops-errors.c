@@ -1,5 +1,5 @@
 // On several hosts, MPI_Allreduce succeeds without the value of a rank that revoked instead.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 --host a:2,b:2 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 --host a:2,b:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <mpi-ext.h>
 
 int main(void) {
-  int rank;
+  int rank, code = MPIX_ERR_REVOKED;
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
@@ -19,8 +19,9 @@ int main(void) {
     sleep(1);
     MPIX_Comm_revoke(comm);
   } else {
-    int code = MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, comm);
+    code = MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, comm);
     printf("it gave %d and a sum of %d, expected %d\n", code, sum, MPIX_ERR_REVOKED);
   }
   MPI_Finalize();
+  return code != MPIX_ERR_REVOKED;
 }

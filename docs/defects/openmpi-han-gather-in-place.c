@@ -1,6 +1,5 @@
-// mpicc openmpi-han-gather-in-place.c && export OMPI_MCA_coll_han_priority=100 &&
-// OMPI_MCA_coll_han_use_gather_algorithm=intra mpirun -n 4 --host a:2,b:2 ./a.out
 // The root gathers in place, on a communicator whose ranks alternate between the hosts.
+// Run: OMPI_MCA_coll_han_priority=100 OMPI_MCA_coll_han_use_gather_algorithm=intra mpiexec -n 4 --host a:2,b:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-han-gather-mixed-types.c && mpirun -n 4 ./a.out
-// On two hosts with two ranks each. Every other int is sent, and they are received side by side.
+// Every other int is sent, and they are received side by side.
+// Run: mpiexec -n 4 --host a:2,b:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-han-waits-for-idup.c && mpirun -n 4 ./a.out
-// On two hosts with two ranks each. A communicator may be used while it is being duplicated.
+// A communicator may be used while it is being duplicated.
+// Run: mpiexec -n 4 --host a:2,b:2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

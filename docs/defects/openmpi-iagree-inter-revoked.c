@@ -1,13 +1,16 @@
-// A nonblocking agreement fails on a revoked intercommunicator.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
+// A nonblocking agreement fails on a revoked intercommunicator. With an argument, the
+// intercommunicator is healthy.
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
+// Run for openmpi-iagree-inter-crashes: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out healthy
+// Run for openmpi-iagree-inter-across-hosts: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 --host a,b ./a.out healthy
 #include <mpi.h>
 #include <stdio.h>
 
 #include <mpi-ext.h>
 
-int main(void) {
+int main(int argc, char** argv) {
   int rank;
-  MPI_Init(NULL, NULL);
+  MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm inter;
@@ -17,8 +20,10 @@ int main(void) {
 
   int flag = 1;
   MPI_Request request;
-  MPIX_Comm_revoke(inter);
+  if (argc == 1) MPIX_Comm_revoke(inter);
   MPIX_Comm_iagree(inter, &flag, &request);
-  printf("iagree gave %d, expected 0\n", MPI_Wait(&request, MPI_STATUS_IGNORE));
+  int code = MPI_Wait(&request, MPI_STATUS_IGNORE);
+  printf("iagree gave %d, expected 0\n", code);
   MPI_Finalize();
+  return code != MPI_SUCCESS;
 }

@@ -1,5 +1,5 @@
-// mpicc openmpi-ialltoallv-in-place-holes.c && mpirun -n 4 ./a.out
 // In place, some pairs of ranks exchange nothing.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

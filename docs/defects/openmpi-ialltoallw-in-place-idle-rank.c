@@ -1,5 +1,5 @@
-// mpicc openmpi-ialltoallw-in-place-idle-rank.c && mpirun -n 4 ./a.out
 // Ranks 0 and 3 exchange an int in place, and the others have nothing to exchange.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-ineighbor-swaps-blocks.c && mpirun -n 2 ./a.out
 // On a ring of two, what is sent to the left must arrive as the block from the right.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

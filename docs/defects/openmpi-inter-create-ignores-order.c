@@ -1,5 +1,5 @@
-// mpicc openmpi-inter-create-ignores-order.c && mpirun -n 3 ./a.out
 // Ranks 1 and 2 give their group in reverse, so rank 0 must see them so.
+// Run: mpiexec -n 3 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-inter-ibarrier-leaves-early.c && mpirun -n 4 ./a.out
 // Ranks 2 and 3 must wait for rank 1, which enters late.
+// Run: mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

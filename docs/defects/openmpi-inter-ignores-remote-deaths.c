@@ -1,5 +1,5 @@
 // The failed group of an intercommunicator lacks the remote group's dead.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
@@ -24,4 +24,5 @@ int main(void) {
   MPI_Group_size(group, &failed);
   printf("the receive gave %d; %d failed, expected 1\n", code, failed);
   MPI_Finalize();
+  return failed != 1;
 }

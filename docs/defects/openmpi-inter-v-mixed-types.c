@@ -1,5 +1,5 @@
-// mpicc openmpi-inter-v-mixed-types.c && mpirun -n 3 ./a.out
 // Ranks 1 and 2 each give rank 0 two ints, with different datatypes.
+// Run: mpiexec -n 3 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

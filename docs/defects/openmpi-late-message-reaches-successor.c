@@ -1,5 +1,5 @@
 // A message sent on a revoked and freed communicator turns up on the next one.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -22,4 +22,5 @@ int main(void) {
   MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm, &found, MPI_STATUS_IGNORE);
   printf("found is %d, expected 0\n", found);
   MPI_Finalize();
+  return found;
 }

@@ -1,5 +1,5 @@
 // On several hosts, spawning a replacement for a dead rank can crash mpirun.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 6 --host a:2,b:2,c:2 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 6 --host a:2,b:2,c:2 ./a.out
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>

@@ -1,6 +1,5 @@
-// mpicc openmpi-libnbc-reorders-operands.c &&
-// OMPI_MCA_coll_libnbc_iallreduce_algorithm=ring mpirun -n 4 ./a.out
 // An operator that keeps its left operand must give the data of rank 0.
+// Run: OMPI_MCA_coll_libnbc_iallreduce_algorithm=ring mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

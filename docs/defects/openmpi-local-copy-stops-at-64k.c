@@ -1,5 +1,5 @@
-// mpicc openmpi-local-copy-stops-at-64k.c && mpirun -n 1 ./a.out
 // Both datatypes have gaps, and 64 KiB ends in the middle of a double.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // A nonblocking collective gives MPI_ERR_OTHER for a revocation.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 
@@ -19,4 +19,5 @@ int main(void) {
   if (code == MPI_SUCCESS) code = MPI_Wait(&request, MPI_STATUS_IGNORE);
   printf("it gave %d, expected %d\n", code, MPIX_ERR_REVOKED);
   MPI_Finalize();
+  return code != MPIX_ERR_REVOKED;
 }

@@ -1,4 +1,4 @@
-/* mpicc openmpi-noncontig-hint-vanishes.c && mpirun -n 2 ./a.out */
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

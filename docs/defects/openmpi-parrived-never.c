@@ -1,5 +1,5 @@
-// mpicc openmpi-parrived-never.c && mpirun -n 2 ./a.out
 // Six partitions are received as two, and then two as six.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-partitioned-needs-all-ranks.c && mpirun -n 3 ./a.out
 // Ranks 0 and 1 transfer one partition, and the others take no part.
+// Run: mpiexec -n 3 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

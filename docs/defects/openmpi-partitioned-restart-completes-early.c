@@ -1,5 +1,5 @@
-// mpicc openmpi-partitioned-restart-completes-early.c && mpirun -n 2 ./a.out
 // The sender spoils its buffer after each MPI_Wait, as it may.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-partitions-ignore-extent.c && mpirun -n 2 ./a.out
 // Each of two partitions is one int, with an extent of two.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-persistent-collective-loses-type.c && mpirun -n 2 ./a.out
 // The request must keep its datatype alive.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

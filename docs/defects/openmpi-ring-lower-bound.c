@@ -1,6 +1,5 @@
-// mpicc openmpi-ring-lower-bound.c && export OMPI_MCA_coll_tuned_use_dynamic_rules=1 &&
-// OMPI_MCA_coll_tuned_allreduce_algorithm=ring mpirun -n 4 ./a.out
 // MPI_Allreduce of ints that lie 8 bytes before their buffer's address.
+// Run: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_allreduce_algorithm=ring mpiexec -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-self-alltoallw-displacement.c && mpirun -n 1 ./a.out
 // The displacements of MPI_Alltoallw are in bytes.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

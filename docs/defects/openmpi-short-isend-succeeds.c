@@ -1,5 +1,5 @@
 // A short nonblocking send succeeds on a revoked communicator.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 
@@ -17,7 +17,8 @@ int main(void) {
   MPI_Request request;
   MPIX_Comm_revoke(comm);
   MPI_Isend(&rank, 1, MPI_INT, 1 - rank, 0, comm, &request);
-  printf("the send gave %d, expected %d\n", MPI_Wait(&request, MPI_STATUS_IGNORE),
-         MPIX_ERR_REVOKED);
+  int code = MPI_Wait(&request, MPI_STATUS_IGNORE);
+  printf("the send gave %d, expected %d\n", code, MPIX_ERR_REVOKED);
   MPI_Finalize();
+  return code != MPIX_ERR_REVOKED;
 }

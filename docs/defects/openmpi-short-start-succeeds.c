@@ -1,5 +1,5 @@
 // A short persistent send to a rank on another host succeeds after its death was reported.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 3 --host a,b,c ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 3 --host a,b,c ./a.out
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
@@ -27,7 +27,8 @@ int main(void) {
 
   MPI_Recv(&value, 1, MPI_INT, 2, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   MPI_Start(&request);
-  printf("the send gave %d, expected %d\n", MPI_Wait(&request, MPI_STATUS_IGNORE),
-         MPIX_ERR_PROC_FAILED);
+  int code = MPI_Wait(&request, MPI_STATUS_IGNORE);
+  printf("the send gave %d, expected %d\n", code, MPIX_ERR_PROC_FAILED);
   MPI_Finalize();
+  return code != MPIX_ERR_PROC_FAILED;
 }

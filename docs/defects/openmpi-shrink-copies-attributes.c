@@ -1,5 +1,5 @@
 // Shrinking copies attributes, as only duplication may.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 1 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 
@@ -17,4 +17,5 @@ int main(void) {
   MPI_Comm_get_attr(shrunk, key, &value, &found);
   printf("found is %d, expected 0\n", found);
   MPI_Finalize();
+  return found;
 }

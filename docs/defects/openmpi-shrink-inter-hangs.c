@@ -1,5 +1,5 @@
 // Shrinking a healthy intercommunicator never returns.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 
@@ -16,6 +16,8 @@ int main(void) {
   MPI_Comm_set_errhandler(inter, MPI_ERRORS_RETURN);
   MPI_Barrier(MPI_COMM_WORLD);
   MPI_Comm shrunk;
-  printf("shrink gave %d, expected 0\n", MPIX_Comm_shrink(inter, &shrunk));
+  int code = MPIX_Comm_shrink(inter, &shrunk);
+  printf("shrink gave %d, expected 0\n", code);
   MPI_Finalize();
+  return code != MPI_SUCCESS;
 }

@@ -1,5 +1,5 @@
 // Shrinking a revoked intercommunicator fails, crashes or hangs.
-// mpirun --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 
@@ -17,6 +17,8 @@ int main(void) {
   MPI_Barrier(MPI_COMM_WORLD);
   MPIX_Comm_revoke(inter);
   MPI_Comm shrunk;
-  printf("shrink gave %d, expected 0\n", MPIX_Comm_shrink(inter, &shrunk));
+  int code = MPIX_Comm_shrink(inter, &shrunk);
+  printf("shrink gave %d, expected 0\n", code);
   MPI_Finalize();
+  return code != MPI_SUCCESS;
 }

@@ -1,5 +1,5 @@
-// mpicc openmpi-sm-bcast-hangs.c && OMPI_MCA_coll_sm_priority=100 mpirun -n 2 ./a.out
 // 8196 bytes are one fragment and a part of an element. A later broadcast never ends.
+// Run: OMPI_MCA_coll_sm_priority=100 mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-sm-reduce-lower-bound.c && OMPI_MCA_coll_sm_priority=100 mpirun -n 2 ./a.out
 // MPI_Allreduce of ints that lie 8 bytes before their buffer's address.
+// Run: OMPI_MCA_coll_sm_priority=100 mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

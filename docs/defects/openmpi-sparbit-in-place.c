@@ -1,6 +1,5 @@
-// mpicc openmpi-sparbit-in-place.c && export OMPI_MCA_coll_tuned_use_dynamic_rules=1 &&
-// OMPI_MCA_coll_tuned_allgather_algorithm=sparbit mpirun -n 2 ./a.out
 // MPI_Allgather in place, with a sendcount of 0.
+// Run: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_allgather_algorithm=sparbit mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
-// mpicc openmpi-sparbit-uses-sendcount.c && export OMPI_MCA_coll_tuned_use_dynamic_rules=1 &&
-// OMPI_MCA_coll_tuned_allgather_algorithm=sparbit mpirun -n 2 ./a.out
 // Each rank sends one pair, and receives two ints from each.
+// Run: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_allgather_algorithm=sparbit mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-topology-is-inherited.c && mpirun -n 1 ./a.out
 // Only the calls that duplicate pass on a topology.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

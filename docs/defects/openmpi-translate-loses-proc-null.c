@@ -1,5 +1,5 @@
-// mpicc openmpi-translate-loses-proc-null.c && mpirun -n 1 ./a.out
 // MPI_PROC_NULL translates to itself, whatever the groups.
+// Run: mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-// mpicc openmpi-truncation-overruns.c && mpirun -n 2 ./a.out
 // On one host. The receive has room for one int less than the message.
+// Run: mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

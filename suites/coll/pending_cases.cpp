@@ -4,6 +4,7 @@
 #include <array>
 #include <deque>
 
+#include "core/harness/program.hpp"
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "suites/coll/sweep.hpp"
@@ -52,7 +53,7 @@ Flight flight_of(CollectiveSweep& sweep, const Functions& functions, const Typin
       Trial trial = sweep.draw(function, typing, amount);
       trial.in_place = trial.in_place && typings.size() > 1;
       harness::TrialKey key = trial.key(sweep.peers());
-      key.stored.clear();  // a program for it alone might pass
+      key.stored.emplace_back(harness::kInFlight, 1);
       if (auto stage = sweep.begin(std::move(key)))
         flight.emplace_back(std::move(stage), sweep.peers(), trial);
     }

@@ -19,6 +19,7 @@ class EpochWindow {
   EpochWindow(harness::Context& t, Flavour flavour, std::size_t bytes);
 
   operator MPI_Win() const { return win_; }
+  Flavour flavour() const { return maker_.flavour(); }
   std::byte* memory() const { return memory_; }
 
   // Of the place in the memory of `rank` that corresponds to `local` in this rank's.

@@ -1,7 +1,5 @@
 #include "suites/op/accumulate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/mpi/library.hpp"
@@ -14,50 +12,21 @@ using harness::Context;
 
 constexpr std::size_t kWindowBytes = 96 * kKiB;
 
-struct Accumulate {
-  std::string name;
-  bool fetches;
-  bool gives_request;
-
-  bool is_fetch_and_op() const { return name == "MPI_Fetch_and_op"; }
-};
-
-const std::vector<Accumulate>& accumulates() {
-  static const std::vector<Accumulate> found = [] {
-    std::vector<Accumulate> all = {{"MPI_Accumulate", false, false},
-                                   {"MPI_Get_accumulate", true, false},
-                                   {"MPI_Raccumulate", false, true},
-                                   {"MPI_Rget_accumulate", true, true},
-                                   {"MPI_Fetch_and_op", true, false}};
-    for (Accumulate large : std::vector(all)) {
-      large.name += "_c";
-      if (mpi::has_symbol(large.name)) all.push_back(large);
-    }
-    return all;
-  }();
-  return found;
-}
-
-struct Path {
-  const Accumulate* function;
-  Target target;
-};
-
-std::vector<Path> paths_for(const Operator& op, Target target, Sync sync) {
-  std::vector<Path> paths;
+std::vector<const Accumulate*> functions_for(const Operator& op, Target target, Sync sync) {
+  std::vector<const Accumulate*> functions;
   for (const Accumulate& function : accumulates()) {
+    if (function.name.ends_with("_c") && !mpi::has_symbol(function.name)) continue;
     if (function.gives_request && sync != Sync::lock) continue;
     if (op.handle == MPI_NO_OP && !function.fetches) continue;
     if (op.handle == MPI_REPLACE && target == Target::contended) continue;
-    paths.push_back({&function, target});
+    functions.push_back(&function);
   }
-  return paths;
+  return functions;
 }
 
-// One call by every rank. The target's own value is operand 0.
+// A trial in flight on this rank.
 struct Transfer {
-  Kernel kernel;
-  Path path;
+  AccumulateTrial trial;
   int target_rank;
   std::int64_t phase;
   Buffer origin;
@@ -67,38 +36,18 @@ struct Transfer {
   bool succeeded = false;
 };
 
-bool issue(const Transfer& x, const EpochWindow& window) {
-  using namespace operand;
-  const Accumulate& function = *x.path.function;
-  const MPI_Aint displacement = window.displacement(x.target_rank, x.target.address());
-  const auto word = [](auto handle) { return constant("", handle); };
-  const Operand count = number(x.origin.count());
-  const Operand type = word(x.kernel.type->handle);
-  const Operand op = word(x.kernel.op->handle);
-  const Operand win = word(static_cast<MPI_Win>(window));
-  if (function.is_fetch_and_op()) {
-    for (std::int64_t offset = 0; offset < x.origin.bytes(); offset += x.kernel.type->extent) {
-      if (!x.stage->call(function.name,
-                         {word(x.origin.address() + offset), word(x.result.address() + offset),
-                          type, number(x.target_rank), number(displacement + offset), op, win}))
-        return false;
-    }
-    return true;
-  }
-  const Variable request = {kRequest, "request"};
-  kit::Operands operands = {word(x.origin.address()), count, type};
-  if (function.fetches) operands.insert(operands.end(), {word(x.result.address()), count, type});
-  operands.insert(operands.end(),
-                  {number(x.target_rank), number(displacement), count, type, op, win});
-  if (function.gives_request) operands.push_back(output(request));
-  return x.stage->call(function.name, operands) &&
-         (!function.gives_request ||
-          x.stage->then("MPI_Wait", {in_and_out(request), COMMTEST_CONSTANT(MPI_STATUS_IGNORE)}));
-}
-
-const char* name_of(Target target) {
-  constexpr std::array kTargets = {"the next rank", "the origin", "the last rank from all"};
-  return kTargets[static_cast<int>(target)];
+AccumulateArguments arguments_of(const Transfer& x, const EpochWindow& window) {
+  const auto word = [](auto handle) { return operand::constant("", handle); };
+  const auto from = [word](auto start) {
+    return [word, start](std::int64_t offset) { return word(start + offset); };
+  };
+  return {from(x.origin.address()),
+          from(x.result.address()),
+          from(window.displacement(x.target_rank, x.target.address())),
+          x.target_rank,
+          word(x.trial.kernel.type->handle),
+          word(x.trial.kernel.op->handle),
+          word(static_cast<MPI_Win>(window))};
 }
 
 // Packs as many transfers into one epoch as fit into the window side by side.
@@ -115,10 +64,10 @@ class Epochs : public Sweep {
   // Collective.
   void cover(const AccumulateSweep& sweep) {
     if (sweep.kernels.empty()) return;
-    const std::vector<Path> paths = paths_for(*sweep.kernels.front().op, sweep.target, sync_);
-    combine({size_of(sweep.kernels), size_of(paths), size_of(sweep.lengths)},
+    const auto functions = functions_for(*sweep.kernels.front().op, sweep.target, sync_);
+    combine({size_of(sweep.kernels), size_of(functions), size_of(sweep.lengths)},
             [&](const Combination& at) {
-              add(sweep.kernels[at[0]], paths[at[1]], sweep.lengths[at[2]]);
+              add(sweep.kernels[at[0]], functions[at[1]], sweep.target, sweep.lengths[at[2]]);
             });
   }
 
@@ -140,30 +89,22 @@ class Epochs : public Sweep {
   }
 
  private:
-  void add(Kernel kernel, Path path, Length length) {
-    constexpr int kMostSingleElements = 9;
+  void add(Kernel kernel, const Accumulate* function, Target target, Length length) {
     const Type& type = *kernel.type;
     int count = length.count(type);
-    if (path.function->is_fetch_and_op()) count = std::clamp(count, 1, kMostSingleElements);
+    if (function->is_fetch_and_op())
+      count = std::clamp(count, 1, AccumulateTrial::kMostSingleElements);
     if (used_ + Buffer::footprint(type, count) > kWindowBytes) flush();
-    const std::array target_ranks = {(t_.rank() + 1) % t_.size(), t_.rank(), t_.size() - 1};
-    const auto buffer = [&](std::byte* memory) {
-      return Buffer(memory + used_, type, count, random().below(4));
-    };
-    Transfer x = {kernel,
-                  path,
-                  target_ranks[static_cast<int>(path.target)],
-                  random().below(kMiB),
-                  buffer(origins_.reserve(kWindowBytes)),
-                  buffer(results_.reserve(kWindowBytes)),
-                  buffer(window_.memory())};
-    x.stage = begin({.function = path.function->name,
-                     .arguments = {{"datatype", type.name},
-                                   {"numbers", type.representation()},
-                                   {"op", kernel.op->name},
-                                   {"count", count},
-                                   {"target_rank", name_of(path.target)}},
-                     .title = kernel.name()});
+    const std::int64_t phase = random().below(kMiB);
+    AccumulateTrial trial = {kernel, function, target, count};
+    for (int& skew : trial.skews) skew = random().below(4);
+    Transfer x = {trial,
+                  trial.target_rank(t_.rank(), t_.size()),
+                  phase,
+                  Buffer(origins_.reserve(kWindowBytes) + used_, type, count, trial.skews[0]),
+                  Buffer(results_.reserve(kWindowBytes) + used_, type, count, trial.skews[1]),
+                  Buffer(window_.memory() + used_, type, count, trial.skews[2]),
+                  begin(trial.key(phase, window_.flavour(), sync_))};
     if (!x.stage) return;
     pending_.push_back(std::move(x));
     used_ += Buffer::footprint(type, count);
@@ -179,17 +120,17 @@ class Epochs : public Sweep {
     x.stage->on_error = [&](harness::Symptom symptom) {
       judge_.fail(invocation(x), std::move(symptom));
     };
-    x.succeeded = issue(x, window_);
+    x.succeeded = perform(*x.stage, x.trial, arguments_of(x, window_));
     // The request's completion, not the epoch's end, promises the fetched values.
-    if (x.succeeded && x.path.function->gives_request) inspect_origin(x);
+    if (x.succeeded && x.trial.function->gives_request) inspect_origin(x);
   }
 
   void inspect(Transfer& x) {
     if (!x.succeeded) return;
-    if (!x.path.function->gives_request) inspect_origin(x);
+    if (!x.trial.function->gives_request) inspect_origin(x);
     const Oracle& oracle = as_target(x);
     const std::int64_t phase = x.phase + t_.rank();
-    if (x.path.target == Target::contended && t_.rank() != x.target_rank) {
+    if (x.trial.target == Target::contended && t_.rank() != x.target_rank) {
       judge_.still_holds(invocation(x), "another rank's window", x.target, oracle.input_in_place(),
                          phase);
     } else {
@@ -202,8 +143,8 @@ class Epochs : public Sweep {
     const Oracle& oracle = as_origin(x);
     const std::int64_t phase = x.phase + x.target_rank;
     judge_.still_holds(invocation(x), "the origin buffer", x.origin, oracle.input(), phase);
-    if (!x.path.function->fetches) return;
-    if (x.path.target == Target::contended) {
+    if (!x.trial.function->fetches) return;
+    if (x.trial.target == Target::contended) {
       judge_.guards_intact(invocation(x), "the result buffer", x.result);
     } else {
       judge_.holds_result(invocation(x), "the result buffer", x.result,
@@ -212,20 +153,18 @@ class Epochs : public Sweep {
   }
 
   const Oracle& as_target(const Transfer& x) {
-    return oracles_.get(x.kernel, {x.path.target == Target::contended ? t_.size() + 1 : 2, 0});
+    return oracles_.get(x.trial.kernel, x.trial.operands_at_target(t_.size()));
   }
 
   const Oracle& as_origin(const Transfer& x) {
-    const bool contended = x.path.target == Target::contended;
-    return oracles_.get(x.kernel,
-                        contended ? Operands{t_.size() + 1, t_.rank() + 1} : Operands{2, 1});
+    return oracles_.get(x.trial.kernel, x.trial.operands_at_origin(t_.rank(), t_.size()));
   }
 
   static Invocation invocation(const Transfer& x) {
-    return {x.path.function->name, x.kernel,
+    return {x.trial.function->name, x.trial.kernel,
             [&x] {
               return ShownArguments{{"count", std::to_string(x.origin.count())},
-                                    {"target_rank", name_of(x.path.target)}};
+                                    {"target_rank", name_of(x.trial.target)}};
             },
             true};
   }

@@ -2,13 +2,10 @@
 
 #include <vector>
 
-#include "suites/kit/epoch_window.hpp"
+#include "suites/op/accumulate_trial.hpp"
 #include "suites/op/sweep.hpp"
 
 namespace commtest::suites::op {
-
-// Each rank to the next; each to itself; or all at once to the last.
-enum class Target { next, self, contended };
 
 struct AccumulateSweep {
   Kernels kernels;  // of one operator

@@ -62,10 +62,8 @@ void Judge::holds_result(const Invocation& invocation, std::string_view name, co
     t_.passed();
   } else {
     harness::Call call = call_of(invocation);
-    if (!invocation.one_sided) {
-      call.trial["phase"] = std::to_string(expected.phase - expected.first);
-      call.trial[kWrongPosition] = std::to_string(expected.phase + index);
-    }
+    call.trial["phase"] = std::to_string(expected.phase - expected.first);
+    call.trial[kWrongPosition] = std::to_string(expected.phase + index);
     const std::string judged = wrong_in_reduce_local(invocation.kernel)
                                    ? invocation.kernel.name()
                                    : subject(invocation, wrong->text);

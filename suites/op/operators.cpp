@@ -83,11 +83,11 @@ const std::vector<Operator>& one_sided_operators() {
 #undef NAMED
 
 const Operator& operator_named(std::string_view name) {
-  const auto& operators = reduction_operators();
-  const auto found = std::ranges::find(operators, name, &Operator::name);
-  if (found == operators.end())
-    throw std::invalid_argument("no operator is called " + std::string(name));
-  return *found;
+  for (const auto* operators : {&reduction_operators(), &one_sided_operators()}) {
+    const auto found = std::ranges::find(*operators, name, &Operator::name);
+    if (found != operators->end()) return *found;
+  }
+  throw std::invalid_argument("no operator is called " + std::string(name));
 }
 
 }  // namespace commtest::suites::op

@@ -9,5 +9,6 @@ namespace commtest::suites::op {
 harness::Cases cases(const harness::Settings& settings);
 
 harness::Program program_for(const kit::StoredTrial& stored);
+harness::Program accumulate_program_for(const kit::StoredTrial& stored);
 
 }  // namespace commtest::suites::op

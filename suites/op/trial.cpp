@@ -124,6 +124,26 @@ Role role_in(const Trial& trial, const Groups& groups) {
   return role;
 }
 
+void store_kernel(Kernel kernel, std::int64_t phase, harness::ArgumentList& stored) {
+  const Type& type = *kernel.type;
+  stored.insert(stored.end(), {{"op", kernel.op->name},
+                               {"datatype", type.recipe.empty() ? type.name : type.recipe},
+                               {"phase", phase},
+                               {"family", type.family},
+                               {"extent", type.extent}});
+  constexpr std::array<std::array<const char*, 3>, 2> kFieldKeys = {
+      {{"first", "first size", "first offset"}, {"second", "second size", "second offset"}}};
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    const Scalar& scalar = *type.fields[i].scalar;
+    stored.emplace_back(kFieldKeys[i][0], &scalar == long_double_scalar() ? Encoding::long_double
+                                          : !scalar.is_integer()          ? Encoding::ieee
+                                          : scalar.is_signed              ? Encoding::is_signed
+                                                                          : Encoding::is_unsigned);
+    stored.emplace_back(kFieldKeys[i][1], scalar.size);
+    stored.emplace_back(kFieldKeys[i][2], type.fields[i].offset);
+  }
+}
+
 harness::TrialKey key_of(const Trial& trial, const Role& role, std::int64_t phase) {
   const Type& type = *trial.kernel.type;
   const Function& function = *trial.route.function;
@@ -135,8 +155,6 @@ harness::TrialKey key_of(const Trial& trial, const Role& role, std::int64_t phas
                             {"bytes", role.supplied * type.extent},
                             {"sendbuf", trial.route.in_place ? "MPI_IN_PLACE" : ""}},
                            {{kSweep, "reduction"},
-                            {"op", op},
-                            {"datatype", type.recipe.empty() ? type.name : type.recipe},
                             {"call", function.call},
                             {"mode", function.mode},
                             {"large count", function.large_count},
@@ -144,10 +162,7 @@ harness::TrialKey key_of(const Trial& trial, const Role& role, std::int64_t phas
                             {"in place", trial.route.in_place},
                             {"elements", trial.length.elements + 1},  // a length may have -1
                             {"bytes", trial.length.bytes},
-                            {"variant", trial.variant},
-                            {"phase", phase},
-                            {"family", type.family},
-                            {"extent", type.extent}},
+                            {"variant", trial.variant}},
                            trial.kernel.name()};
   if (function.call == Call::reduce) key.arguments.emplace_back("root", trial.route.root);
   if (const std::vector<std::int64_t>& blocks = role.recvcounts; !blocks.empty()) {
@@ -155,18 +170,7 @@ harness::TrialKey key_of(const Trial& trial, const Role& role, std::int64_t phas
                               std::ranges::count(blocks, blocks[0]) == std::ssize(blocks);
     key.arguments.emplace_back("blocks", halve_evenly ? "halving" : "other");
   }
-  constexpr std::array<std::array<const char*, 3>, 2> kFieldKeys = {
-      {{"first", "first size", "first offset"}, {"second", "second size", "second offset"}}};
-  for (std::size_t i = 0; i < type.fields.size(); ++i) {
-    const Scalar& scalar = *type.fields[i].scalar;
-    key.stored.emplace_back(kFieldKeys[i][0], &scalar == long_double_scalar()
-                                                  ? Encoding::long_double
-                                              : !scalar.is_integer() ? Encoding::ieee
-                                              : scalar.is_signed     ? Encoding::is_signed
-                                                                     : Encoding::is_unsigned);
-    key.stored.emplace_back(kFieldKeys[i][1], scalar.size);
-    key.stored.emplace_back(kFieldKeys[i][2], type.fields[i].offset);
-  }
+  store_kernel(trial.kernel, phase, key.stored);
   return key;
 }
 

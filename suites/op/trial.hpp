@@ -76,7 +76,8 @@ struct Role {
 
 Role role_in(const Trial& trial, const Groups& groups);
 
-// `phase` is where in the oracle's endless vector its data begins.
+// `phase` is where in the oracle's endless vector the trial's data begins.
+void store_kernel(Kernel kernel, std::int64_t phase, harness::ArgumentList& stored);
 harness::TrialKey key_of(const Trial& trial, const Role& role, std::int64_t phase);
 
 // How Problem::trial says what a field's bits mean.

@@ -1,6 +1,5 @@
-"""`./dev docs`: writes the pages of docs/defects and the table of results from the records."""
+"""`./dev docs`: writes the pages of docs/defects from the records."""
 
-import collections
 import json
 import re
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 IMPACTS = ("wrong-data", "crash", "hang", "wrong-error", "minor")
 NOTICE = "<!-- Generated from known_issues/ by `./dev docs`. -->"
-TABLE_END = "<!-- End of the generated table. -->"
+WORKAROUNDS = ROOT / "known_issues" / "measured" / "workarounds.json"
 PAGES = {
     "open-mpi": "Defects of Open MPI",
     "mpich": "Defects of MPICH, Intel MPI and MVAPICH",
@@ -25,6 +24,10 @@ def listed(value: str | list[str]) -> list[str]:
 def records() -> list[Record]:
     paths = sorted(ROOT.glob("known_issues/*.json"))
     return [record for path in paths for record in json.loads(path.read_text())["issues"]]
+
+
+def workarounds() -> list[dict]:
+    return json.loads(WORKAROUNDS.read_text())
 
 
 def pages_of(record: Record) -> set[str]:
@@ -57,7 +60,8 @@ def conditions(record: Record) -> str:
 
 def row(record: Record) -> str:
     name = f"[{record['id']}]({record['program']})" if "program" in record else record["id"]
-    reason = re.sub(r"\bMPIX?_\w+", r"`\g<0>`", record["reason"]).replace("*", r"\*")
+    text = f"{record['reason']}<br>{record['details']}" if "details" in record else record["reason"]
+    reason = re.sub(r"\bMPIX?_\w+", r"`\g<0>`", text).replace("*", r"\*")
     link = f" [Report]({record['link']})" if "link" in record else ""
     return f"| {name} | {reason}{link} | {releases(record)} | {conditions(record)} |"
 
@@ -72,25 +76,8 @@ def page(name: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def table() -> str:
-    counts: dict[tuple, collections.Counter] = collections.defaultdict(collections.Counter)
-    for record in (one for one in records() if "algorithm" not in one):
-        for name, facts in record["libraries"].items():
-            for release in listed(facts["seen"]):
-                counts[name, tuple(map(int, release.split(".")))][record["impact"]] += 1
-    lines = [f"| Release | {' | '.join(f'`{impact}`' for impact in IMPACTS)} |"]
-    lines.append("|---" * (len(IMPACTS) + 1) + "|")
-    for (name, release), count in sorted(counts.items()):
-        numbers = " | ".join(str(count[impact]) for impact in IMPACTS)
-        lines.append(f"| {name} {'.'.join(map(str, release))} | {numbers} |")
-    return "\n".join([NOTICE, *lines, TABLE_END])
-
-
 def generated() -> dict[Path, str]:
-    files = {ROOT / "docs" / "defects" / f"{name}.md": page(name) for name in PAGES}
-    results = ROOT / "docs" / "conformance.md"
-    before, _, rest = results.read_text().partition(NOTICE)
-    return files | {results: before + table() + rest.partition(TABLE_END)[2]}
+    return {ROOT / "docs" / "defects" / f"{name}.md": page(name) for name in PAGES}
 
 
 if __name__ == "__main__":

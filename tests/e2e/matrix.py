@@ -1,30 +1,23 @@
 """`./dev matrix`: default runs of the portable build on every release, and on namespace hosts.
 
 It prints the cases of each run by status, and where each record showed. The reports stay in
-build/matrix, and a run that has one there is not repeated unless a glob names it.
+build/matrix, and a run that has one there is not repeated unless a glob names it. From those
+on 4 ranks it writes docs/releases.
 """
 
 import argparse
 import collections
 import fnmatch
 import json
-import os
-import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from cluster import Cluster
-from support import ROOT, Commtest, dev
+from releases import RELEASES, use_defaults_of_a_user
+from support import BINARY, ROOT, Commtest
 
-RELEASES = [
-    *(f"openmpi={version}" for version in ("4.1.6", "5.0.3", "5.0.5", "5.0.8", "5.0.10", "5.0.11")),
-    *(f"mpich={version}" for version in ("4.1.2", "4.2.3", "4.3.2", "5.0.0", "5.0.1", "5.0.2")),
-    "impi_rt=2021.17",
-    "mvapich=4.1",
-    "/usr/bin/mpiexec.openmpi",
-    "/usr/bin/mpiexec.mpich",
-]
 SIZES = (2, 4)
 # docs/conformance.md says why these fail.
 LEFT_OUT = {
@@ -35,29 +28,11 @@ HOSTS = 4
 HOST_RUNS = 10
 STATUSES = ("pass", "warn", "known", "unsupported", "skip")
 REPORTS = ROOT / "build" / "matrix"
-NO_NETWORK = ["unshare", "-n", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
+PAGES = {"open-mpi": ["Open MPI"], "mpich": ["MPICH", "Intel MPI", "MVAPICH"]}
 
 
-def on_release(release, ranks):
-    def run(folder, files):
-        where = release if release.startswith("/") else dev("prefix", release)[0]
-        return Commtest(folder).plain("--mpi", where, "-n", ranks, *files, prefix=NO_NETWORK)
-
-    return run
-
-
-def on_two_hosts(release, slots):
-    def run(folder, files):
-        mpirun = release if release.startswith("/") else f"{dev('prefix', release)[0]}/bin/mpiexec"
-        # Debian turns off the one component that has windows over TCP, and commtest says so.
-        more = ["--mca", "osc", "^ucx"] if release.endswith(".openmpi") else []
-        # Each host takes the machine's cores for its own, and spinning ranks miss their deadlines.
-        yielding = {"I_MPI_THREAD_YIELD": "2"} if release.startswith("impi") else {}
-        with Cluster(folder, 2, slots, mpirun=mpirun) as cluster:
-            flags = cluster.driver_flags(*more)
-            return Commtest(folder).plain(*flags, *files, prefix=cluster.on(), env=yielding)
-
-    return run
+def on_release(release, ranks, hosts=1):
+    return lambda folder, files: release.run(folder, ranks, hosts, *files)
 
 
 def on_hosts(slots, under_mpirun):
@@ -71,14 +46,11 @@ def on_hosts(slots, under_mpirun):
 
 
 def runs():
-    for release in RELEASES:
-        if release.startswith("/") and not os.path.exists(release):
-            continue
-        name = release.replace("/usr/bin/mpiexec.", "system-").replace("=", "-")
-        yield f"{name}-n1", on_release(release, 1)
+    for release in (release for release in RELEASES if release.is_available):
+        yield f"{release.name}-n1", on_release(release, 1)
         for ranks in SIZES:
-            yield f"{name}-n{ranks}", on_release(release, ranks)
-            yield f"{name}-n{ranks}-two-hosts", on_two_hosts(release, ranks // 2)
+            yield f"{release.name}-n{ranks}", on_release(release, ranks)
+            yield f"{release.name}-n{ranks}-two-hosts", on_release(release, ranks, hosts=2)
     for slots in (1, 2):
         for turn in range(HOST_RUNS):
             yield f"hosts-{slots}-each-{turn + 1}", on_hosts(slots, under_mpirun=turn % 2 == 1)
@@ -125,13 +97,25 @@ def print_entries(reports):
                 print("stale on {}, ranks {}:".format(*row_of(report)), finding["message"])
 
 
+def write_pages():
+    """The manual's tables of releases, once each of them has a report."""
+    for name, libraries in PAGES.items():
+        paths = [REPORTS / f"{one.name}-n4.json" for one in RELEASES if one.library in libraries]
+        if all(path.exists() for path in paths):
+            words = [BINARY, "report", *paths, "--quiet", "--summary", "-"]
+            summary = subprocess.run(words, capture_output=True, text=True).stdout
+            head = f"# Releases of {', '.join(libraries)}\n\n"
+            head += "`./dev matrix` writes this page with `commtest report`, from a default run on each release. "
+            head += "[How to read it](../findings.md#libraries-side-by-side).\n"
+            tables = summary.partition("\n")[2].replace("\n### ", "\n## ")
+            (ROOT / "docs" / "releases" / f"{name}.md").write_text(head + tables)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="./dev matrix", description=__doc__)
     parser.add_argument("globs", nargs="*", help="make just these runs, such as 'mpich-*' or '*'")
     globs = parser.parse_args().globs
-    # The runs must have a user's defaults, not those of ./dev.
-    for name in [name for name in os.environ if re.match("(OMPI|PRTE)_MCA_", name)]:
-        del os.environ[name]
+    use_defaults_of_a_user()
     REPORTS.mkdir(parents=True, exist_ok=True)
     reports = []
     for name, run in runs():
@@ -147,6 +131,7 @@ def main():
             reports.append(json.loads(path.read_text()))
     print_table(reports)
     print_entries(reports)
+    write_pages()
     return int(any(report["verdict"] != "pass" for report in reports))
 
 

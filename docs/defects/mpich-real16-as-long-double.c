@@ -1,1 +1,0 @@
-ompi-real16-as-long-double.c

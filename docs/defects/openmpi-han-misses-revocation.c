@@ -1,0 +1,26 @@
+// On several hosts, MPI_Barrier goes on waiting for a rank that has revoked the communicator.
+// Run: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 4 --host a:2,b:2 ./a.out
+#include <mpi.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include <mpi-ext.h>
+
+int main(void) {
+  int rank;
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm comm;
+  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  MPI_Barrier(comm);
+  if (rank == 1) {
+    sleep(1);
+    MPIX_Comm_revoke(comm);
+  } else {
+    MPI_Barrier(comm);
+  }
+  printf("rank %d is done\n", rank);
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Finalize();
+}

@@ -1,0 +1,155 @@
+"""`./dev workarounds`: finds the settings that avoid known defects, and writes them into
+known_issues/measured/workarounds.json. docs/known-issues.md gives the method.
+
+The reports stay in build/workarounds, and a run that has one there is not repeated.
+"""
+
+import argparse
+import fnmatch
+import hashlib
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from defect_pages import WORKAROUNDS, records, workarounds
+from programs import SECONDS_FOR_HANG, Program
+from releases import RELEASES, Release, use_defaults_of_a_user
+from settings import SETTINGS, Setting
+from support import ROOT
+
+RANKS = 4
+SEED = 1
+TRIES_OF_A_PROGRAM = 3
+REPORTS = ROOT / "build" / "workarounds"
+RECORDS = {record["id"]: record for record in records()}
+
+
+class Run:
+    def __init__(self, report: dict) -> None:
+        cases = report["cases"]
+        self.is_good = report["verdict"] == "pass"
+        self.selected = {case["id"] for case in cases}
+        self.tested = {case["id"] for case in cases if case["status"] in ("pass", "warn", "known")}
+        self.showings = {
+            (case["id"], known["id"]) for case in cases for known in case.get("known_issues", [])
+        }
+        self.defects = {defect for _, defect in self.showings}
+
+    def news_since(self, default: "Run") -> str:
+        """What is wrong here and was not by default. A race may come and go by itself."""
+        races = {key for key, one in RECORDS.items() if one.get("intermittent") and one.get("max_rate") != 1}
+        added = {one for one in self.showings - default.showings if one[1] not in races}
+        lost = (default.tested & self.selected) - self.tested
+        if not self.is_good:
+            return "the run fails"
+        if lost:
+            return f"{len(lost)} cases no longer run, such as {min(lost)}"
+        return "{1} shows in {0}".format(*min(added)) if added else ""
+
+    def gone_since(self, default: "Run") -> set[str]:
+        untried = {defect for case, defect in default.showings if case not in self.tested}
+        return default.defects - self.defects - untried
+
+
+def run(release: Release, hosts: int, variables: dict[str, str], suites: str = "") -> Run:
+    key = hashlib.sha256(json.dumps([hosts, variables, suites]).encode()).hexdigest()[:12]
+    path = REPORTS / f"{release.name}-{key}.json"
+    if not path.exists():
+        flags = ["--seed", SEED, "--fail-fast", *(["--suite", suites] if suites else [])]
+        with tempfile.TemporaryDirectory() as name:
+            release.run(Path(name), RANKS, hosts, *flags, "--json", f"{name}/r.json", env=variables)
+            path.write_bytes(Path(name, "r.json").read_bytes())
+    return Run(json.loads(path.read_text()))
+
+
+def program_agrees(defect: str, release: Release, variables: dict[str, str]) -> bool:
+    if "program" not in RECORDS[defect]:
+        return False
+    program = Program(RECORDS[defect])
+    how = (SECONDS_FOR_HANG, TRIES_OF_A_PROGRAM)
+    return program.passes(release, variables, *how) and not program.passes(release, {}, *how)
+
+
+class Study:
+    """What each setting avoids on one release."""
+
+    def __init__(self, release: Release) -> None:
+        self.release = release
+        self.avoids: dict[Setting, set[str]] = {}
+
+    def try_alone(self, setting: Setting, hosts: int) -> None:
+        default = run(self.release, hosts, {})
+        taken = set().union(*self.avoids.values())
+        gone = default.defects - taken
+        for suites in dict.fromkeys([setting.suites, ""]):
+            tried = run(self.release, hosts, setting.variables, suites)
+            gone &= tried.gone_since(default)
+            if news := tried.news_since(default):
+                return self._tell(setting, news)
+            if suites == setting.suites:
+                gone = {one for one in gone if program_agrees(one, self.release, setting.variables)}
+            if not gone:
+                return self._tell(setting, "it avoids no further defect")
+        self.avoids[setting] = gone
+        return self._tell(setting, f"it avoids {' '.join(sorted(gone))}")
+
+    def try_together(self, hosts: int) -> None:
+        """The advice may name any of them. The last is dropped until the rest are sound."""
+        while self.avoids:
+            default = run(self.release, hosts, {})
+            variables = {key: value for one in self.avoids for key, value in one.variables.items()}
+            together = run(self.release, hosts, variables)
+            if news := together.news_since(default):
+                self._tell(self.avoids.popitem()[0], f"with the others, {news}")
+                continue
+            further = together.gone_since(default) - set().union(*self.avoids.values())
+            for setting, defects in self.avoids.items():
+                defects -= together.defects
+                across = {one for one in further if "min_hosts" in RECORDS[one]}
+                defects |= {one for one in across if program_agrees(one, self.release, setting.variables)}
+                further -= defects
+            return
+
+    def _tell(self, setting: Setting, text: str) -> None:
+        print(f"{self.release}, {setting.assignments}: {text}", flush=True)
+
+
+def measure(release: Release, on_hosts: bool) -> Study:
+    study = Study(release)
+    for hosts in (1, 2) if on_hosts else (1,):
+        if not run(release, hosts, {}).is_good:
+            sys.exit(f"{release} fails its default run on {hosts} hosts; ./dev matrix says why")
+        for setting in SETTINGS[release.library]:
+            if setting.needs_hosts == (hosts > 1):
+                study.try_alone(setting, hosts)
+        study.try_together(hosts)
+    return study
+
+
+def save(study: Study) -> None:
+    """A release on which a setting avoids nothing is entered too, so that it is not guessed."""
+    library, version = study.release.library, study.release.version
+    entries = {(one["library"], json.dumps(one["variables"])): one for one in workarounds()}
+    for setting in SETTINGS[library]:
+        fresh = {"library": library, "variables": setting.variables, "effect": "", "avoids": {}}
+        entry = entries.setdefault((library, json.dumps(setting.variables)), fresh)
+        entry["effect"] = setting.effect
+        entry["avoids"][version] = sorted(study.avoids.get(setting, []))
+    WORKAROUNDS.write_text(json.dumps(list(entries.values()), indent=1) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev workarounds", description=__doc__)
+    parser.add_argument("globs", nargs="*", default=["*"], help="releases, such as 'openmpi-5.*'")
+    parser.add_argument("--hosts", action="store_true", help="on two namespace hosts too")
+    options = parser.parse_args()
+    use_defaults_of_a_user()
+    REPORTS.mkdir(parents=True, exist_ok=True)
+    for release in RELEASES:
+        if release.is_available and any(fnmatch.fnmatch(release.name, one) for one in options.globs):
+            save(measure(release, options.hosts))
+
+
+if __name__ == "__main__":
+    main()
