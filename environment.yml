@@ -29,6 +29,7 @@ dependencies:
   - pytest=8
   - jsonschema=4
   - lxml
+  - markdown-it-py
   # lint
   - clang-tools=22.1
   - clang-22=22.1

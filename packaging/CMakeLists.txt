@@ -6,8 +6,9 @@ install(FILES commtest.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES commtest.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME commtest)
 install(DIRECTORY ../ranktables ../schemas ../examples DESTINATION ${data})
-install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# The pages link to the examples.
+install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 if(COMMTEST_CARRY_LIBRARIES)
   find_program(PATCHELF patchelf REQUIRED)

@@ -75,7 +75,7 @@ std::string match_text(const harness::Match& match) {
 
 Lines when_lines(const Issue& record) {
   const Lines jobs = jobs_of(record);
-  Lines lines = {jobs.empty() ? "In jobs of any size."
+  Lines lines = {jobs.empty() ? "The size of the job is not known to matter."
                               : fmt::format("Only {}.", listed(jobs, "and"))};
   for (const harness::TrialPattern& pattern : record.expected.trials) {
     Lines arguments;
@@ -184,11 +184,14 @@ std::string command_for(const Issue& record, const harness::Cases& cases) {
   return shell_line(words);
 }
 
-// Those that the site's library may have, marked; or all, if there is no library.
+// Those that the site's library may have, as a list is to show them; or all, if there is no library.
 known::Issues those_that_hold(known::Issues records, const Site& site) {
   for (Issue& record : records) {
     if (site.library) record.apply_to(*site.library);
     site.use.mark(record.defect);
+    if (!record.algorithms.empty())
+      record.defect.reason += fmt::format(" Only under {}.", listed(record.algorithms, "or"));
+    if (!record.is_due) record.defect.reason += " Seen only in later releases.";
   }
   std::erase_if(records,
                 [](const Issue& record) { return record.standing != known::Standing::holds; });
@@ -250,14 +253,11 @@ std::string explain_library(known::Issues records, const Site& site, bool with_a
   const std::string title = site.library.value_or(harness::Library()).title();
   report::Defects defects;
   int forced = 0;
-  for (Issue& record : those_that_hold(std::move(records), site)) {
+  for (const Issue& record : those_that_hold(std::move(records), site)) {
     if (!record.algorithms.empty() && !with_algorithms) {
       ++forced;
       continue;
     }
-    if (!record.algorithms.empty())
-      record.defect.reason += fmt::format(" Only under {}.", listed(record.algorithms, "or"));
-    if (!record.is_due) record.defect.reason += " Seen only in later releases.";
     defects.push_back(record.defect);
   }
   std::string out = report::render_defects(title, defects, site.use.programs(), colour);

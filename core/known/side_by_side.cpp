@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "core/report/defects.hpp"
@@ -36,6 +37,7 @@ struct Showing {
   KnownDefect defect;
   std::map<std::string, std::set<std::string>> calls;  // by the case
   std::vector<harness::JobSize> jobs;
+  const Issue* record = nullptr;  // if it is built in
 };
 
 Column column_of(const StoredReport& stored, const std::vector<StoredReport>& all) {
@@ -55,11 +57,13 @@ Column column_of(const StoredReport& stored, const std::vector<StoredReport>& al
   return column;
 }
 
-std::vector<Showing> showings_in(const std::vector<Column>& columns) {
+std::vector<Showing> showings_in(const std::vector<Column>& columns, const Issues& records) {
   std::map<std::string, Showing> by_id;
   for (const Column& column : columns) {
     for (const KnownDefect& defect : column.defects) {
       Showing& showing = by_id.try_emplace(defect.id, Showing{defect}).first->second;
+      const auto record = std::ranges::find(records, defect, &Issue::defect);
+      if (record != records.end()) showing.record = &*record;
       showing.jobs.push_back(column.size());
       for (const auto& [id, result] : column.cases) {
         if (std::ranges::count(result->known, defect) == 0) continue;
@@ -79,32 +83,42 @@ std::vector<Showing> showings_in(const std::vector<Column>& columns) {
   return all;
 }
 
-bool could_show(const Showing& showing, const Column& column, const Issues& records) {
-  const auto record = std::ranges::find(records, showing.defect, &Issue::defect);
-  if (record != records.end()) {
-    return record->expected.shows_in(column.size()) &&
-           record->shows_under(report::forced_algorithms(column.report.run));
+bool could_show(const Showing& showing, const Column& column) {
+  if (showing.record != nullptr) {
+    return showing.record->expected.shows_in(column.size()) &&
+           showing.record->shows_under(report::forced_algorithms(column.report.run));
   }
   return std::ranges::any_of(showing.jobs, [&](harness::JobSize job) {
     return job.ranks == column.size().ranks && job.hosts == column.size().hosts;
   });
 }
 
-// Another problem in the same calls may hide the defect, so it is no pass.
-std::string defect_cell(const Showing& showing, const Column& column, const Issues& records) {
+// Whether this problem of another defect spoilt or blocked trials in which the defect would show.
+bool may_hide(const harness::Problem& problem, const std::string& case_id, const Showing& showing) {
+  const std::set<std::string> calls = problem.values_of(harness::kCall);
+  const bool is_in_same_call = std::ranges::find_first_of(calls, showing.calls.at(case_id)) != calls.end();
+  if (problem.ended_job()) return is_in_same_call || problem.function.empty();
+  if (!is_in_same_call || showing.record == nullptr) return is_in_same_call;
+  const auto may_fit = [&](const auto& argument) {
+    const std::set<std::string> values = problem.values_of(argument.first);
+    return values.contains(harness::kFurtherValues) || std::ranges::any_of(values, argument.second);
+  };
+  return std::ranges::any_of(showing.record->expected.trials, [&](const harness::TrialPattern& pattern) {
+    return pattern.concerns(case_id) && std::ranges::all_of(pattern.arguments, may_fit);
+  });
+}
+
+std::string defect_cell(const Showing& showing, const Column& column) {
   if (std::ranges::count(column.defects, showing.defect) > 0) return report::kHasDefect;
   std::string cell = report::kPasses;
-  bool is_whole = could_show(showing, column, records);
-  for (const auto& [id, calls] : showing.calls) {
+  bool is_whole = could_show(showing, column);
+  for (const std::string& id : showing.calls | std::views::keys) {
     is_whole = is_whole && column.tested(id);
     if (!column.tested(id)) continue;
     const CaseResult& result = *column.cases.at(id);
     if (result.status > Status::known) return report::kFails;
     for (const harness::Problem& problem : result.problems) {
-      const std::set<std::string> own = problem.values_of(harness::kCall);
-      if (!problem.known_issue.empty() &&
-          (problem.ended_job() || std::ranges::find_first_of(own, calls) != own.end()))
-        cell = "other defect";
+      if (!problem.known_issue.empty() && may_hide(problem, id, showing)) cell = "other defect";
     }
   }
   return is_whole ? cell : report::kNotTested;
@@ -204,10 +218,10 @@ void set_side_by_side(const std::vector<StoredReport>& reports, const Issues& re
     table["suites"].push_back({{"name", suite}, {"cells", cells}});
   }
   std::set<std::string> comparable;
-  for (const Showing& showing : showings_in(columns)) {
+  for (const Showing& showing : showings_in(columns, records)) {
     const KnownDefect& defect = showing.defect;
     std::vector<std::string> cells;
-    for (const Column& column : columns) cells.push_back(defect_cell(showing, column, records));
+    for (const Column& column : columns) cells.push_back(defect_cell(showing, column));
     if (std::ranges::count(cells, report::kNotTested) == 0) comparable.insert(defect.id);
     table["defects"].push_back({{"id", defect.id},
                                 {"impact", defect.impact},

@@ -104,8 +104,10 @@ std::string impact_title(const std::string& impact) {
 std::string ImpactGroup::heading() const {
   if (!(defects.empty() ? not_called : defects).front().touches_program)
     return fmt::format("{}: {}", impact_title(impact), counted(defects.size(), "defect"));
-  return fmt::format("{}: can meet {}, does not call {}", impact_title(impact), defects.size(),
-                     not_called.size());
+  std::vector<std::string> parts;
+  if (!defects.empty()) parts.push_back(fmt::format("can meet {}", defects.size()));
+  if (!not_called.empty()) parts.push_back(fmt::format("does not call {}", not_called.size()));
+  return fmt::format("{}: {}", impact_title(impact), fmt::join(parts, ", "));
 }
 
 std::vector<ImpactGroup> by_impact(const Defects& defects) {

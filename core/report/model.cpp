@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/report/side_by_side.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::report {
@@ -95,6 +96,7 @@ std::vector<std::string> status_counts(const std::vector<Status>& statuses) {
 Tone tone_of(const Report& report) {
   const Verdict result = verdict(report);
   if (result == Verdict::bad) return Tone::bad;
+  if (report.extra.contains(kSideBySide)) return Tone::warn;  // it is a list of defects
   const auto is_grave = [](const KnownDefect& defect) { return defect.impact != "minor"; };
   return result == Verdict::good && std::ranges::none_of(defects_in(report), is_grave) ? Tone::good
                                                                                        : Tone::warn;
@@ -124,6 +126,8 @@ std::string headline(const Report& report) {
   const Verdict result = verdict(report);
   const std::string_view word =
       result == Verdict::good ? "PASS" : (result == Verdict::bad ? "FAIL" : "INCONCLUSIVE");
+  if (parts.empty() && report.extra.contains(kSideBySide))
+    parts.emplace_back("none of the runs has a problem beside those listed");
   if (parts.empty()) return std::string(word);
   const std::string counts = fmt::format("{}", fmt::join(parts, ", "));
   if (result != Verdict::good || std::ranges::count(statuses, Status::known) == 0)

@@ -14,10 +14,10 @@ int main(int argc, char** argv) {
   MPI_Request request;
   MPI_Allgatherv_init(out, counts[rank], MPI_BYTE, in, counts, places, MPI_BYTE, MPI_COMM_WORLD,
                       MPI_INFO_NULL, &request);
-  for (int start = 1; start <= 2; ++start) {
+  for (int start = 1; start <= 50; ++start) {
     MPI_Start(&request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
-    printf("rank %d has completed start %d of 2\n", rank, start);
+    printf("rank %d has completed start %d of 50\n", rank, start);
     fflush(stdout);
   }
   MPI_Request_free(&request);

@@ -1,5 +1,6 @@
 // MPI_DOUBLE_INT and a struct of a double and an int have one signature.
 // Run: mpiexec -n 4 ./a.out
+// Run for mpich-gather-truncates-element: mpiexec -n 7 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -9,10 +9,17 @@
 enum { kCount = 65536 };
 static int data[kCount];
 
+// With fault tolerance, a crash alone would leave the exit status at 0.
+static void crashed(int number) {
+  psignal(number, "a rank crashed");
+  MPI_Abort(MPI_COMM_WORLD, 1);
+}
+
 int main(void) {
   int rank, flag = 1;
   MPI_Request request;
   MPI_Init(NULL, NULL);
+  signal(SIGSEGV, crashed);
   signal(SIGPIPE, SIG_IGN);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);

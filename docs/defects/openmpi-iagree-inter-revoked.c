@@ -4,13 +4,21 @@
 // Run for openmpi-iagree-inter-crashes: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 ./a.out healthy
 // Run for openmpi-iagree-inter-across-hosts: mpiexec --with-ft ulfm --mca async_mpi_finalize 1 -n 2 --host a,b ./a.out healthy
 #include <mpi.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include <mpi-ext.h>
 
+// With fault tolerance, a crash alone would leave the exit status at 0.
+static void crashed(int number) {
+  psignal(number, "a rank crashed");
+  MPI_Abort(MPI_COMM_WORLD, 1);
+}
+
 int main(int argc, char** argv) {
   int rank;
   MPI_Init(&argc, &argv);
+  signal(SIGSEGV, crashed);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm inter;

@@ -170,6 +170,10 @@ def test_bench_times_each_algorithm_against_the_default(commtest, name):
     assert DOUBLING in failure["message"] and result.code == 1
     assert DOUBLING not in {benchmark["algorithm"]["name"] for benchmark in forced}
     assert "allreduce/han/simple" in result.findings("algorithms")[0]["message"]
+    objections = {b["algorithm"]["name"]: b["algorithm"]["objection"] for b in forced}
+    assert "openmpi-sm-" in objections["allreduce/sm/own"]
+    assert "openmpi-ring-lower-bound" in objections["allreduce/tuned/ring"]
+    assert objections["allreduce/tuned/rabenseifner"] == ""
 
 
 def test_bench_blames_no_algorithm_for_what_fails_without_them(commtest):

@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, fault
 
 WRONG_SUM = fault("op", "allreduce-wrong-on-last-rank")
-COMMANDS = ["accept", "ab", "bench", "compare", "trend", "list", "report", "ranktable"]
+COMMANDS = ["accept", "ab", "bench", "compare", "trend", "list", "report", "explain", "repro", "ranktable"]
 COMMANDS += [f"ranktable {name}" for name in ("check", "show", "convert", "hostfile", "generate")]
 
 
@@ -19,7 +19,7 @@ def test_a_passing_run_fits_one_screen_and_verbose_has_the_rest(commtest):
     assert result.code == 0, result.output
     lines = result.output.splitlines()
     assert len(lines) <= 60
-    assert [line.split()[0] for line in lines[-7:-2]] == [*suites, "trials"]
+    assert all(re.search(f"^{suite} .*pass", result.stdout, re.MULTILINE) for suite in suites)
     verbose = commtest.plain("report", "report-0.json", "--verbose").stdout
     for case in result.with_status("known").values():
         for defect in case["known_issues"]:
@@ -35,12 +35,20 @@ def test_many_missing_calls_are_one_block(commtest):
     report["cases"] += [lacking | {"id": call, "message": f"Old 1 has no {call}"} for call in calls]
     (commtest.folder / "old.json").write_text(json.dumps(report))
     lines = commtest.plain("report", "old.json").stdout.splitlines()
-    assert lines[0].startswith("unsupported 4 cases need calls")
-    assert lines[1].split() == sorted(calls)
+    assert lines[0] == "Not tested"
+    assert lines[1].endswith(f"4 cases, since the library has no {', '.join(sorted(calls))}")
 
 
-def test_a_defect_that_breaks_many_cases_is_one_block(commtest):
-    result = commtest.run("-n", 2, "--suite", "op", env=fault("op", "reduce-reversed-at-last-root"))
+@pytest.mark.parametrize(
+    ("layer", "suites"),
+    [
+        (fault("op", "reduce-reversed-at-last-root"), "op"),
+        (fault("op", "minloc-computes-maximum"), "op"),
+    ],
+)
+def test_a_defect_that_breaks_many_cases_is_one_block(commtest, layer, suites):
+    result = commtest.run("-n", 2, "--suite", suites, env=layer)
+    assert len(result.stdout.splitlines()) <= 60
     failed = result.with_status("fail")
     assert len(failed) > 1
     (heading,) = re.findall("^fail .*", result.stdout, re.MULTILINE)

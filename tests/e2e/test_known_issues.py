@@ -171,6 +171,7 @@ def test_no_built_in_entry_concerns_a_benchmark():
 def test_each_record_names_cases_and_a_program_that_exist():
     ids = re.findall(r"^\| `([^`]+)` \|", (ROOT / "docs/cases.md").read_text(), re.MULTILINE)
     for record in records():
+        assert ("program" in record) != ("no_program" in record), record["id"]
         assert (ROOT / "docs/defects" / record.get("program", "")).exists(), record["id"]
         for glob in (glob for trial in record["trials"] for glob in listed(trial["case"])):
             assert fnmatch.filter(ids, glob), (record["id"], glob)

@@ -244,3 +244,10 @@ def test_it_runs_on_glibc_2_28(commtest, binary):
 def test_the_archive_names_no_folder_of_the_build(binary):
     for folder in (ROOT, prefix_of(OPEN_MPI).parent):
         assert f"{folder}/".encode() not in binary.read_bytes()
+
+
+def test_a_sample_of_the_programs_of_defects_does_what_their_records_say(tmp_path):
+    flags = ["ompi-*", "mpich-i*", "--sample", "5", "--seed", "1", "--results", tmp_path]
+    result = subprocess.run([ROOT / "dev", "programs", *flags], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "5 programs" in result.stdout

@@ -1,13 +1,11 @@
 """Stored files of every format, rendered again; and the page in a real browser."""
 
 import json
-import os
-import shutil
-import subprocess
 
 import pytest
 from lxml import etree, html
 
+from browser import in_browser, overflow_of
 from support import JUNIT_SCHEMA, ROOT, read_junit, validate
 
 FIXTURES = ROOT / "tests/fixtures/v1"
@@ -112,17 +110,6 @@ def test_text_stays_text(commtest, tmp_path):
     assert "<script>alert(1)</script>]]>&amp;" in page.xpath("string(//pre)")
 
 
-def in_browser(page):
-    browser = shutil.which("chromium") or pytest.skip("chromium is not installed")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync"
-    flags += " --disable-background-networking --disable-component-update"
-    command = [browser, *flags.split(), f"--user-data-dir={page.parent / 'profile'}", "--dump-dom"]
-    if os.geteuid() == 0:
-        command.append("--no-sandbox")
-    dom = subprocess.run([*command, page.as_uri()], capture_output=True, text=True, check=True)
-    return html.fromstring(dom.stdout)
-
-
 @pytest.mark.parametrize(
     ("name", "must_show"),
     [
@@ -143,3 +130,4 @@ def test_the_page_in_a_browser(commtest, tmp_path, name, must_show):
     assert verdict in page.xpath("string(//body/*[1])")
     assert page.xpath(must_show)
     assert page.xpath("//*[@src or @href] | //script | //link") == []
+    assert overflow_of(tmp_path / "page.html") == {}

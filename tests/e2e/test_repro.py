@@ -32,6 +32,10 @@ CHOSEN = [
     "op-reduce-scatter-wrong-after-empty-block",
     "op-persistent-reads-input-at-init",
     "op-local-max-of-int16-is-unsigned",
+    "op-replace-adds-shorts",
+    "op-accumulate-drops-last-of-many",
+    "op-accumulate-to-self-lost",
+    "op-no-op-replaces-doubles",
 ]
 ROWS = {name_of(row): row for row in DEFECTS}
 
@@ -108,8 +112,8 @@ def test_outside_the_sweeps_it_gives_the_rerun_command(commtest):
     assert case["id"] in commtest.plain("repro", found.path, "no.such.case").stderr
 
 
-def test_a_released_report_has_no_program_but_opens(commtest):
+def test_a_known_case_of_a_released_report_has_the_program_of_its_defect(commtest):
     path = ROOT / "tests/fixtures/v1/report-tests.json"
     cases = json.loads(path.read_text())["cases"]
     codes = {case["status"]: commtest.plain("repro", path, case["id"]).code for case in cases}
-    assert (codes["pass"], codes["known"]) == (2, 3)
+    assert (codes["pass"], codes["known"]) == (2, 0)

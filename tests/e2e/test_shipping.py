@@ -52,6 +52,15 @@ def test_an_installed_binary_runs_without_the_checkout(tmp_path, kind):
     run = ["--ranktable", table, "--suite", "topology", "--html", "r.html"]
     assert "PASS" in output_of(binary, *run, cwd=tmp_path, env=environment)
     assert "<style>" in (tmp_path / "r.html").read_text()
+    explained = output_of(binary, "explain", "ompi-offset-unsigned", cwd=tmp_path, env=environment)
+    assert "MPI_Reduce_local(&in" in explained
+    links = [
+        page.parent / target
+        for page in (prefix / "share/doc/commtest").rglob("*.md")
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    ]
+    assert len(links) > 100
+    assert [link for link in links if not link.exists()] == []
 
 
 def commands(*words):

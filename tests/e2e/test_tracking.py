@@ -248,3 +248,12 @@ def test_unknown_fields_survive_a_rewrite(commtest, author):
     benchmark["launches"][0]["energy_j"] = 3
     result = commtest.run("report", author.write("a.json", benchmark))
     assert result.report["benchmarks"] == [benchmark]
+
+
+@pytest.mark.parametrize(("sets", "is_changed"), [("/opt/sets", False), ("/opt/other", True)])
+def test_another_working_folder_is_no_changed_setting(commtest, author, sets, is_changed):
+    files = [
+        author.write(name, cases={"op.a": "pass"}, settings={"mca_base_param_file_path": path})
+        for name, path in (("a.json", "/opt/sets:/home/a"), ("b.json", f"{sets}:/home/b"))
+    ]
+    assert bool(commtest.run("compare", *files).findings("environment")) == is_changed

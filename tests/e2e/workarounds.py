@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from defect_pages import WORKAROUNDS, records, workarounds
-from programs import SECONDS_FOR_HANG, Program
+from programs import SECONDS_TO_PASS, Program
 from releases import RELEASES, Release, use_defaults_of_a_user
 from settings import SETTINGS, Setting
 from support import ROOT
@@ -67,8 +67,9 @@ def program_agrees(defect: str, release: Release, variables: dict[str, str]) -> 
     if "program" not in RECORDS[defect]:
         return False
     program = Program(RECORDS[defect])
-    how = (SECONDS_FOR_HANG, TRIES_OF_A_PROGRAM)
-    return program.passes(release, variables, *how) and not program.passes(release, {}, *how)
+    if not program.fails(release, TRIES_OF_A_PROGRAM):
+        return False
+    return program.passes(release, variables, SECONDS_TO_PASS, TRIES_OF_A_PROGRAM)
 
 
 class Study:

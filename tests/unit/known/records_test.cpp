@@ -53,6 +53,16 @@ TEST(Records, ARangeHoldsOnlyWithinItself) {
     EXPECT_NE(applied(issue, "Open MPI", version).standing, Standing::holds) << version;
 }
 
+TEST(Records, OfferASettingWhereItWasMeasuredAndBetween) {
+  Issue issue = record_with(R"({"M": {}, "N": {}})");
+  issue.workarounds = {{"M", {{"A", "1"}}, "", {{"5.0.3", false}, {"5.0.8", true}, {"5.0.11", true}}}};
+  for (const char* version : {"5.0.8", "5.0.9", "5.0.11"})
+    EXPECT_EQ(applied(issue, "M", version).defect.workaround.size(), 1) << version;
+  for (const char* version : {"4.1", "5.0.3", "5.0.5", "5.0.12"})
+    EXPECT_TRUE(applied(issue, "M", version).defect.workaround.empty()) << version;
+  EXPECT_TRUE(applied(issue, "N", "5.0.8").defect.workaround.empty());
+}
+
 TEST(Records, EverySightingOfAProblemMustFit) {
   const Issue issue = record_with(R"({"M": {}})", R"({"kind": "unwritten", "start": {"from": 2}})");
   harness::Problem problem = {.kind = "unwritten", .arguments = {{"start", "3"}}};

@@ -38,6 +38,21 @@ TEST(PairsOfLaunches, GiveEachVerdict) {
   EXPECT_GT(rows[3].at("pairs_needed").get<int>(), kUsualPairs);
 }
 
+TEST(PairsOfLaunches, ALargeGainThatMayBeChanceIsNotUnchanged) {
+  report::Report result;
+  const Json row = judge_pairs({scattered("a", std::log(0.41), 0.95)}, kAllowedSlowdown, result).at(0);
+  ASSERT_GT(row.at("high"), 1);
+  EXPECT_EQ(row.at("verdict"), "not-slower");
+}
+
+TEST(PairsOfLaunches, HundredsMoreAreNotAdvised) {
+  for (const auto& [scatter, is_advised] : {std::pair(0.04, true), {0.12, false}}) {
+    report::Report result;
+    judge_pairs({scattered("a", 0, scatter)}, kAllowedSlowdown, result);
+    EXPECT_EQ(result.findings.at(0).message.find("--launches") != std::string::npos, is_advised);
+  }
+}
+
 TEST(PairsOfLaunches, KeepTheirDigitsWhateverTheFactor) {
   for (const double factor : {1e-6, 8e-4, 1.0, 1250.0}) {
     report::Report result;
