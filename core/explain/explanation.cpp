@@ -184,7 +184,8 @@ std::string command_for(const Issue& record, const harness::Cases& cases) {
   return shell_line(words);
 }
 
-// Those that the site's library may have, as a list is to show them; or all, if there is no library.
+// Those that the site's library may have, as a list is to show them; or all, if there is no
+// library.
 known::Issues those_that_hold(known::Issues records, const Site& site) {
   for (Issue& record : records) {
     if (site.library) record.apply_to(*site.library);

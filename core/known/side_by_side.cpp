@@ -96,16 +96,18 @@ bool could_show(const Showing& showing, const Column& column) {
 // Whether this problem of another defect spoilt or blocked trials in which the defect would show.
 bool may_hide(const harness::Problem& problem, const std::string& case_id, const Showing& showing) {
   const std::set<std::string> calls = problem.values_of(harness::kCall);
-  const bool is_in_same_call = std::ranges::find_first_of(calls, showing.calls.at(case_id)) != calls.end();
+  const bool is_in_same_call =
+      std::ranges::find_first_of(calls, showing.calls.at(case_id)) != calls.end();
   if (problem.ended_job()) return is_in_same_call || problem.function.empty();
   if (!is_in_same_call || showing.record == nullptr) return is_in_same_call;
   const auto may_fit = [&](const auto& argument) {
     const std::set<std::string> values = problem.values_of(argument.first);
     return values.contains(harness::kFurtherValues) || std::ranges::any_of(values, argument.second);
   };
-  return std::ranges::any_of(showing.record->expected.trials, [&](const harness::TrialPattern& pattern) {
-    return pattern.concerns(case_id) && std::ranges::all_of(pattern.arguments, may_fit);
-  });
+  return std::ranges::any_of(
+      showing.record->expected.trials, [&](const harness::TrialPattern& pattern) {
+        return pattern.concerns(case_id) && std::ranges::all_of(pattern.arguments, may_fit);
+      });
 }
 
 std::string defect_cell(const Showing& showing, const Column& column) {

@@ -35,6 +35,16 @@ std::string blocking_form(std::string function) {
   return function;
 }
 
+// "dup" and "hvector" for the datatype "dup(hvector(2, 1, 12, MPI_INT))".
+std::set<std::string> constructors_in(const std::string& datatype) {
+  std::set<std::string> names;
+  for (auto end = datatype.find('('); end != std::string::npos; end = datatype.find('(', end + 1)) {
+    const std::size_t start = end == 0 ? 0 : datatype.find_last_of(" ({", end - 1) + 1;
+    names.insert(datatype.substr(start, end - start));
+  }
+  return names;
+}
+
 std::vector<Trait> traits_of(const harness::Problem& problem) {
   if (!problem.algorithm.empty()) return {{0, "under " + problem.algorithm}};
   std::vector<Trait> traits;
@@ -46,8 +56,11 @@ std::vector<Trait> traits_of(const harness::Problem& problem) {
   for (const char* argument : {"datatype", "op"}) {
     if (problem.arguments.contains(argument)) add(2, "with ", problem.arguments.at(argument));
   }
-  if (problem.call.empty() || !problem.ended_job())
-    traits.push_back({3, "", problem.kind + harness::without_addresses(problem.symptom)});
+  if (problem.arguments.contains("datatype")) {
+    for (const std::string& name : constructors_in(problem.arguments.at("datatype")))
+      add(3, "with datatypes built by ", name);
+  }
+  if (traits.empty()) traits.push_back({0, "", problem.subject + problem.symptom});
   return traits;
 }
 
@@ -64,19 +77,20 @@ Trait commonest_trait(const std::vector<Sighting>& sightings) {
   return std::ranges::max_element(seen, {}, weight)->first;
 }
 
-// What breaks no case of its own is taken for another face of the first cause that has them all.
+// What breaks mostly the cases of an earlier cause is taken for another face of that.
 void add_cause(Cause cause, std::vector<Cause>& causes) {
-  const auto wider = std::ranges::find_if(causes, [&](const Cause& other) {
-    return other.example->algorithm == cause.example->algorithm &&
-           std::ranges::all_of(cause.cases, [&](const CaseResult* result) {
-             return std::ranges::count(other.cases, result) > 0;
-           });
-  });
-  if (wider == causes.end()) {
-    causes.push_back(std::move(cause));
-  } else {
-    wider->other_problems += cause.problems;
+  for (Cause& wider : causes) {
+    std::vector<const CaseResult*> own = cause.cases;
+    std::erase_if(own,
+                  [&](const CaseResult* one) { return std::ranges::count(wider.cases, one) > 0; });
+    if (wider.example->algorithm != cause.example->algorithm ||
+        2 * own.size() >= cause.cases.size())
+      continue;
+    wider.other_problems += cause.problems;
+    wider.cases.insert(wider.cases.end(), own.begin(), own.end());
+    return;
   }
+  causes.push_back(std::move(cause));
 }
 
 }  // namespace

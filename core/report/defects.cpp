@@ -71,8 +71,8 @@ std::string release_line(const std::string& library, const Defects& defects) {
   std::erase_if(grave, [&](const KnownDefect& defect) { return gravity_rank(defect) > gravest; });
   const KnownDefect last = *std::ranges::max_element(grave, is_older);
   std::erase_if(fixed, [&](const KnownDefect& defect) { return is_older(last, defect); });
-  return fmt::format("# Install {} {}: it fixes {}. `commtest ab` tells what else it changes.", library.substr(0, library.rfind(' ')),
-                     last.fixed, amount_of(fixed));
+  return fmt::format("# Install {} {}: it fixes {}. `commtest ab` tells what else it changes.",
+                     library.substr(0, library.rfind(' ')), last.fixed, amount_of(fixed));
 }
 
 std::string program_line(const CheckedProgram& program) {

@@ -147,6 +147,8 @@ std::string render_markdown(const Report& report) {
   std::string out = fmt::format("## commtest {}\n\n", escaped(headline(report)));
   if (is_acceptance(report)) out += paragraph(answer(report));
   out += paragraph(job_text(report.run)) + paragraph(side_by_side_conclusion(report));
+  if (report.run.ranks == 0 && !report.run.command.empty() && !report.extra.contains(kSideBySide))
+    out += fenced(report.run.command);
   out += findings_part(report) + failed_part(report);
   if (std::string tables = benchmark_tables(report); !tables.empty()) {
     tables.pop_back();

@@ -70,16 +70,22 @@ class Program:
         subprocess.run([*words, "-Wl,--allow-shlib-undefined"], cwd=folder, check=True)
         return folder / "a.out"
 
-    def passes(self, release: Release, variables: dict[str, str], seconds: float, tries: int) -> bool:
+    def passes(
+        self, release: Release, variables: dict[str, str], seconds: float, tries: int
+    ) -> bool:
         """Whether it exits 0 in time, so many times in a row."""
         quick = QUICK_LAUNCH if release.library == "Open MPI" and not self.slots else {}
         environment = os.environ | quick | self.variables | variables
-        environment |= {"OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_mpi_yield_when_idle": "1"}
+        environment |= {
+            "OMPI_MCA_rmaps_base_oversubscribe": "1",
+            "OMPI_MCA_mpi_yield_when_idle": "1",
+        }
         environment |= {"PRTE_MCA_rmaps_default_mapping_policy": "slot:oversubscribe"}
         if release.library == "Intel MPI":
             environment |= {"I_MPI_ROOT": release.where}
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
+            environment |= {"TMPDIR": name}
             rest = [*self.flags, self.compile(release, folder), *self.arguments]
             if not self.slots:
                 words = [*NO_NETWORK, *OWN_PROCESSES, release.mpirun, *rest]
@@ -127,8 +133,12 @@ class Claim:
 
 def claims_of(record: Record) -> Iterator[Claim]:
     libraries = record["libraries"].items()
-    seen = [release_of(name, one) for name, facts in libraries for one in listed(facts["seen"])[::-1]]
-    yield Claim("fails on a release that has the defect", [r for r in seen if r.is_available], False, {})
+    seen = [
+        release_of(name, one) for name, facts in libraries for one in listed(facts["seen"])[::-1]
+    ]
+    yield Claim(
+        "fails on a release that has the defect", [r for r in seen if r.is_available], False, {}
+    )
     for name, facts in libraries:
         for release in (release_of(name, version) for version in listed(facts.get("fixed", []))):
             yield Claim(f"passes on {release}", [release], True, {})
@@ -152,7 +162,8 @@ def main() -> int:
     chosen = [
         record
         for record in records()
-        if "program" in record and any(fnmatch.fnmatch(record["id"], glob) for glob in options.globs)
+        if "program" in record
+        and any(fnmatch.fnmatch(record["id"], glob) for glob in options.globs)
     ]
     if options.sample:
         chosen = random.Random(options.seed).sample(chosen, options.sample)
@@ -167,10 +178,15 @@ def main() -> int:
             if why := EXEMPT.get((record["id"], claim.text.split()[0])):
                 print(f"{record['id']}: not tried whether it {claim.text}, since {why}")
             elif claim.holds(record, program):
-                (options.results / key).write_text(f"{record['id']} {claim.text}\n{program.output}\n")
+                (options.results / key).write_text(
+                    f"{record['id']} {claim.text}\n{program.output}\n"
+                )
             else:
                 broken += 1
-                print(f"{record['id']}: it is not true that it {claim.text}\n{program.output}", flush=True)
+                print(
+                    f"{record['id']}: it is not true that it {claim.text}\n{program.output}",
+                    flush=True,
+                )
     print(f"{len(chosen)} programs, {claims} claims, {broken} broken")
     return int(broken > 0 or not chosen)
 

@@ -30,11 +30,23 @@ SETTINGS = {
             "windows use UCX",
             "op,win-info",
         ),
-        Setting("OMPI_MCA_smsc=^cma,xpmem,knem", "long messages within a host take two copies", "p2p"),
-        Setting(_TUNED + "allgatherv_algorithm=ring", "MPI_Allgatherv always uses a ring", "coll,ulfm"),
-        Setting("OMPI_MCA_coll_libnbc_ireduce_algorithm=binomial", "MPI_Ireduce always uses a tree", "op"),
-        Setting("OMPI_MCA_coll_basic_priority=100", "collectives use the simplest algorithms", "coll"),
-        Setting("OMPI_MCA_coll_han_priority=0", "collectives no longer work host by host", "", True),
+        Setting(
+            "OMPI_MCA_smsc=^cma,xpmem,knem", "long messages within a host take two copies", "p2p"
+        ),
+        Setting(
+            _TUNED + "allgatherv_algorithm=ring", "MPI_Allgatherv always uses a ring", "coll,ulfm"
+        ),
+        Setting(
+            "OMPI_MCA_coll_libnbc_ireduce_algorithm=binomial",
+            "MPI_Ireduce always uses a tree",
+            "op",
+        ),
+        Setting(
+            "OMPI_MCA_coll_basic_priority=100", "collectives use the simplest algorithms", "coll"
+        ),
+        Setting(
+            "OMPI_MCA_coll_han_priority=0", "collectives no longer work host by host", "", True
+        ),
     ],
     "MPICH": [
         Setting(
@@ -70,7 +82,9 @@ SETTINGS = {
         Setting("I_MPI_ADJUST_REDUCE=2", "MPI_Reduce always uses a binomial tree", "op"),
         Setting("I_MPI_ADJUST_ALLGATHER=3", "MPI_Allgather always uses a ring", "coll"),
         Setting("I_MPI_ADJUST_IALLGATHER=3", "MPI_Iallgather always uses a ring", "coll"),
-        Setting("I_MPI_ADJUST_IALLGATHERV=2", "MPI_Iallgatherv always uses Bruck's algorithm", "coll"),
+        Setting(
+            "I_MPI_ADJUST_IALLGATHERV=2", "MPI_Iallgatherv always uses Bruck's algorithm", "coll"
+        ),
         Setting(
             "I_MPI_ADJUST_IGATHER=2 I_MPI_ADJUST_ISCATTER=2",
             "MPI_Igather and MPI_Iscatter use k-nomial trees",

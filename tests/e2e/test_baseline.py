@@ -26,6 +26,8 @@ def test_its_problems_are_known_also_at_another_size(commtest, baseline):
         (case,) = result.cases.values()
         assert (result.code, case["status"], case["raw_status"]) == (0, "known", "fail")
         assert bool(result.findings("baseline-differs")) == (ranks == 3)
+        assert "1 case fails as in the baseline" in result.stdout
+        assert "known defect" not in result.stdout
     assert commtest.run("-n", 2, *CASE, *baseline, "--strict", env=FIRST).code == 1
 
 

@@ -9,7 +9,18 @@ import pytest
 from support import ROOT, fault
 
 WRONG_SUM = fault("op", "allreduce-wrong-on-last-rank")
-COMMANDS = ["accept", "ab", "bench", "compare", "trend", "list", "report", "explain", "repro", "ranktable"]
+COMMANDS = [
+    "accept",
+    "ab",
+    "bench",
+    "compare",
+    "trend",
+    "list",
+    "report",
+    "explain",
+    "repro",
+    "ranktable",
+]
 COMMANDS += [f"ranktable {name}" for name in ("check", "show", "convert", "hostfile", "generate")]
 
 

@@ -39,7 +39,9 @@ def every_defect(tmp_path_factory):
     case = {"id": "op.all", "suite": "op", "status": "known", "known_issues": known}
     run = {"started": "2026-01-01T00:00:00Z", "complete": True, "mpi": {"library": "Some 1"}}
     path = tmp_path_factory.mktemp("programs") / "all.json"
-    path.write_text(json.dumps({"format": "commtest-report", "version": 1, "run": run, "cases": [case]}))
+    path.write_text(
+        json.dumps({"format": "commtest-report", "version": 1, "run": run, "cases": [case]})
+    )
     return path
 
 
@@ -59,7 +61,18 @@ def check(tmp_path, every_defect):
 
 
 def compiled(target, source, *flags, compiler="mpicc"):
-    words = [compiler, "-x", "c", "-", "-x", "none", "-o", target, "-Wl,--allow-shlib-undefined", *flags]
+    words = [
+        compiler,
+        "-x",
+        "c",
+        "-",
+        "-x",
+        "none",
+        "-o",
+        target,
+        "-Wl,--allow-shlib-undefined",
+        *flags,
+    ]
     subprocess.run(words, input=source, text=True, env=os.environ | {"OMPI_CC": CC}, check=True)
     return target
 
@@ -70,7 +83,9 @@ def program(target, body, *flags):
 
 
 def library(target, body, *flags):
-    return compiled(target, f"#include <mpi.h>\nvoid f(void) {{ {body} }}", "-shared", "-fPIC", *flags)
+    return compiled(
+        target, f"#include <mpi.h>\nvoid f(void) {{ {body} }}", "-shared", "-fPIC", *flags
+    )
 
 
 def needing(*libraries):
@@ -82,6 +97,8 @@ def test_the_program_of_every_defect_can_meet_it(tmp_path, check):
     def missed(name):
         source = (ROOT / "docs/defects" / name).read_text()
         flags = ["-Wall", "-Werror", "-Wl,--unresolved-symbols=ignore-all"]
+        if "MPI_INTEGER16" in source:  # this Open MPI's header lacks it
+            flags.append("-DMPI_INTEGER16=((MPI_Datatype)&ompi_mpi_integer16)")
         met, cannot_tell = check(compiled(tmp_path / name.removesuffix(".c"), source, *flags))
         assert cannot_tell == "" and len(met) < len(RECORDS) / 2
         return {record["id"] for record in RECORDS if record.get("program") == name} - met
@@ -94,8 +111,13 @@ def test_the_program_of_every_defect_can_meet_it(tmp_path, check):
 def test_a_ring_meets_no_defect_of_reductions_or_windows(tmp_path, check):
     met, _ = check(program(tmp_path / "ring", RING, "-s"))
     assert "openmpi-truncation-overruns" in met
-    files = [ROOT / "known_issues" / f"{name}.json" for name in ("op", "op_rma", "win_info", "coll")]
-    assert met & {one["id"] for path in files for one in json.loads(path.read_text())["issues"]} == set()
+    files = [
+        ROOT / "known_issues" / f"{name}.json" for name in ("op", "op_rma", "win_info", "coll")
+    ]
+    assert (
+        met & {one["id"] for path in files for one in json.loads(path.read_text())["issues"]}
+        == set()
+    )
 
 
 @pytest.mark.parametrize(
@@ -155,7 +177,9 @@ def test_libraries_are_followed_even_in_a_cycle(tmp_path, check):
     ring = program(tmp_path / "ring", RING, *needing(outer))
 
     everything, cannot_tell = check(ring)
-    assert "needs libouter.so, which is not found" in cannot_tell and len(everything) == len(RECORDS)
+    assert "needs libouter.so, which is not found" in cannot_tell and len(everything) == len(
+        RECORDS
+    )
     met, cannot_tell = check(ring, env={"LD_LIBRARY_PATH": str(folder)})
     assert OFFSET in met and met < everything and cannot_tell == ""
     program(ring, RING, *needing(outer), "-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib")

@@ -38,7 +38,11 @@ class Run:
 
     def news_since(self, default: "Run") -> str:
         """What is wrong here and was not by default. A race may come and go by itself."""
-        races = {key for key, one in RECORDS.items() if one.get("intermittent") and one.get("max_rate") != 1}
+        races = {
+            key
+            for key, one in RECORDS.items()
+            if one.get("intermittent") and one.get("max_rate") != 1
+        }
         added = {one for one in self.showings - default.showings if one[1] not in races}
         lost = (default.tested & self.selected) - self.tested
         if not self.is_good:
@@ -108,7 +112,9 @@ class Study:
             for setting, defects in self.avoids.items():
                 defects -= together.defects
                 across = {one for one in further if "min_hosts" in RECORDS[one]}
-                defects |= {one for one in across if program_agrees(one, self.release, setting.variables)}
+                defects |= {
+                    one for one in across if program_agrees(one, self.release, setting.variables)
+                }
                 further -= defects
             return
 
@@ -148,7 +154,9 @@ def main() -> None:
     use_defaults_of_a_user()
     REPORTS.mkdir(parents=True, exist_ok=True)
     for release in RELEASES:
-        if release.is_available and any(fnmatch.fnmatch(release.name, one) for one in options.globs):
+        if release.is_available and any(
+            fnmatch.fnmatch(release.name, one) for one in options.globs
+        ):
             save(measure(release, options.hosts))
 
 

@@ -55,7 +55,8 @@ TEST(Records, ARangeHoldsOnlyWithinItself) {
 
 TEST(Records, OfferASettingWhereItWasMeasuredAndBetween) {
   Issue issue = record_with(R"({"M": {}, "N": {}})");
-  issue.workarounds = {{"M", {{"A", "1"}}, "", {{"5.0.3", false}, {"5.0.8", true}, {"5.0.11", true}}}};
+  issue.workarounds = {
+      {"M", {{"A", "1"}}, "", {{"5.0.3", false}, {"5.0.8", true}, {"5.0.11", true}}}};
   for (const char* version : {"5.0.8", "5.0.9", "5.0.11"})
     EXPECT_EQ(applied(issue, "M", version).defect.workaround.size(), 1) << version;
   for (const char* version : {"4.1", "5.0.3", "5.0.5", "5.0.12"})

@@ -28,8 +28,9 @@ TEST(Advice, NamesTheNearestReleaseWithAllGraveFixesThatTheProgramNeeds) {
                            {.impact = "crash", .fixed = "5.0.3"},
                            {.impact = "minor", .fixed = "5.0.11"},
                            {.impact = kWrongData, .fixed = "6.0", .touches_program = false}};
-  EXPECT_TRUE(advice_for("Open MPI 4.1.6", defects).at(0).starts_with(
-      "# Install Open MPI 5.0.10: it fixes 3 defects, 2 of wrong data."));
+  EXPECT_TRUE(advice_for("Open MPI 4.1.6", defects)
+                  .at(0)
+                  .starts_with("# Install Open MPI 5.0.10: it fixes 3 defects, 2 of wrong data."));
 }
 
 TEST(AlgorithmAdvice, NeedsAGainWithNoLossAndNoObjection) {
@@ -58,10 +59,12 @@ TEST(Blocks, ACrashSaysEachThingOnce) {
 
 TEST(Blocks, UnrelatedDefectsKeepTheirOwn) {
   const auto failing = [](const char* id, const char* call, const char* symptom) {
-    return CaseResult{.id = id, .status = Status::fail,
+    return CaseResult{.id = id,
+                      .status = Status::fail,
                       .problems = {{.kind = "wrong-value", .call = call, .symptom = symptom}}};
   };
-  const Report report = {.cases = {failing("a", "MPI_Ibcast", "one"), failing("b", "MPI_Info_get", "two"),
+  const Report report = {.cases = {failing("a", "MPI_Ibcast", "one"),
+                                   failing("b", "MPI_Info_get", "two"),
                                    failing("c", "MPI_Bcast_init_c", "three")}};
   const Blocks blocks = failures_by_cause(report);
   ASSERT_EQ(blocks.size(), 2);

@@ -97,15 +97,17 @@ TEST(Causes, ProblemsGatherUnderTheCallOrDatatypeThatMostShare) {
         .call = call, .arguments = {{"datatype", type}}, .known_issue = known_issue};
   };
   const CaseResult sum{.problems = {in("MPI_Scan", "MPI_REAL16"), in("MPI_Reduce", "MPI_REAL16"),
-                                    in("MPI_Exscan", "MPI_INT"), in("MPI_Bcast", "MPI_INT", "k")}};
-  const CaseResult max{.problems = {in("MPI_Allreduce", "MPI_REAL16"),
-                                    in("MPI_Exscan", "MPI_LONG"),
-                                    {.status = Status::crash, .call = "MPI_Scan"}}};
-  std::vector<std::tuple<std::string, int, std::size_t>> found;
-  for (const Cause& cause : causes_in({&sum, &max}))
-    found.emplace_back(cause.common, cause.problems, cause.cases.size());
-  const decltype(found) expected = {
-      {"in MPI_Scan", 1, 1}, {"with MPI_REAL16", 3, 2}, {"in MPI_Exscan", 2, 2}};
+                                    in("MPI_Wait", "MPI_CHAR"), in("MPI_Bcast", "MPI_INT", "k")}};
+  const CaseResult max{.problems = {in("MPI_Allreduce", "MPI_REAL16")}};
+  const CaseResult send{.problems = {in("MPI_Send", "dup(hvector(1, 1, 4, MPI_INT))")}};
+  const CaseResult pack{.problems = {in("MPI_Pack", "hvector(2, 1, 4, MPI_INT)")}};
+  const CaseResult scan{.problems = {{.status = Status::crash, .call = "MPI_Exscan"}}};
+  std::vector<std::tuple<std::string, int, int, std::size_t>> found;
+  for (const Cause& cause : causes_in({&sum, &max, &send, &pack, &scan}))
+    found.emplace_back(cause.common, cause.problems, cause.other_problems, cause.cases.size());
+  const decltype(found) expected = {{"in MPI_Exscan", 1, 0, 1},
+                                    {"with MPI_REAL16", 3, 1, 2},
+                                    {"with datatypes built by hvector", 2, 0, 2}};
   EXPECT_EQ(found, expected);
 }
 

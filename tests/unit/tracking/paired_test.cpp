@@ -40,7 +40,8 @@ TEST(PairsOfLaunches, GiveEachVerdict) {
 
 TEST(PairsOfLaunches, ALargeGainThatMayBeChanceIsNotUnchanged) {
   report::Report result;
-  const Json row = judge_pairs({scattered("a", std::log(0.41), 0.95)}, kAllowedSlowdown, result).at(0);
+  const Json row =
+      judge_pairs({scattered("a", std::log(0.41), 0.95)}, kAllowedSlowdown, result).at(0);
   ASSERT_GT(row.at("high"), 1);
   EXPECT_EQ(row.at("verdict"), "not-slower");
 }
