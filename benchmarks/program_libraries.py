@@ -44,9 +44,10 @@ def timed(*flags: str | Path) -> tuple[float, str]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         program = build(Path(folder))
-        runs = [(timed()[0], *timed("--program", program)) for _ in range(RUNS)]
-    without, with_program = (statistics.median(run[i] for run in runs) for i in (0, 1))
-    print(next(line for line in runs[0][2].splitlines() if "a.out calls" in line))
+        without = statistics.median(timed()[0] for _ in range(RUNS))
+        runs = [timed("--program", program) for _ in range(RUNS)]
+    with_program = statistics.median(seconds for seconds, _ in runs)
+    print(next(line for line in runs[0][1].splitlines() if "a.out calls" in line))
     print(f"{with_program:.2f} s, or {with_program / without:.1f} times as long as without it")
     return int(with_program >= MAX_SECONDS)
 

@@ -27,13 +27,15 @@ int run_report(const ReportOptions& options) {
   for (const std::string& path : options.paths) {
     report::Report& report =
         stored.emplace_back(known::StoredReport{path, report::read_report(path)}).report;
-    known::complete_defects(records, report);
+    known::Issues applied = records;
+    known::apply_all(applied, known::library_titled(report.run.mpi_library));
+    known::complete_defects(applied, report);
     // Each report may have been marked for another program.
     if (options.paths.size() > 1) {
       report.programs.clear();
       change_defects(report, [](report::KnownDefect& defect) { defect.touches_program.reset(); });
     }
-    use.mark(report);
+    use.mark(report, known::due_defects(applied));
   }
   if (stored.size() == 1) return options.outputs.finish(stored.front().report);
   report::Report result = new_report();

@@ -92,7 +92,7 @@ void Session::State::start_driver(launch::InPlace& in_place) {
   }
 
   const harness::Library& library = driver->library();
-  for (known::Issue& issue : issues) issue.apply_to(library);
+  known::apply_all(issues, library);
   std::ranges::move(baseline.issues(), std::back_inserter(issues));
   report.run.mpi_library = library.title();
   report.run.mpi_standard = library.standard;
@@ -176,7 +176,7 @@ const Outputs& Session::outputs() const { return state_->options.outputs; }
 
 known::Issues Session::records() const {
   known::Issues all = known::built_in_issues();
-  for (known::Issue& issue : all) issue.apply_to(state_->driver->library());
+  known::apply_all(all, state_->driver->library());
   all.insert(all.end(), state_->issues.begin(), state_->issues.end());
   return all;
 }
@@ -250,7 +250,7 @@ int Session::finish() {
                     std::back_inserter(result.findings));
   std::ranges::move(state_->baseline.findings(result), std::back_inserter(result.findings));
   result.run.self_tested = self_tested_suites(state_->settings, result);
-  state_->programs.mark(result);
+  state_->programs.mark(result, known::due_defects(state_->issues));
   return state_->options.outputs.finish(result);
 }
 

@@ -30,6 +30,8 @@ int run_tests(TestOptions& options, launch::InPlace& in_place) {
   options.engine.apply(session);
   session.settings().large = options.large;
   const harness::Cases cases = options.selection.cases_to_run(session.settings());
+  session.report().run.unselected_cases = static_cast<int>(
+      std::ssize(Selection().cases_to_run(session.settings())) - std::ssize(cases));
   const CommandFor command_for = [&](const harness::Case&) { return options.session.command; };
   if (options.algorithms) {
     run_with_algorithms(session, cases, command_for, options.repeat);

@@ -61,13 +61,16 @@ Lines jobs_of(const Issue& record) {
     parts.push_back(fmt::format("with {} or more ranks on each", expected.min_ranks_per_host));
   if (!record.algorithms.empty())
     parts.push_back("under the algorithm " + listed(record.algorithms, "or"));
-  if (record.defect.intermittent) parts.emplace_back("not in every run");
   return parts;
 }
 
 std::string match_text(const harness::Match& match) {
   Lines values = match.globs;
-  std::ranges::replace(values, std::string(), std::string("none"));
+  for (std::string& value : values) {
+    for (auto star = value.find('*'); star != std::string::npos; star = value.find('*'))
+      value.replace(star, 1, "...");
+    if (value.empty()) value = "none";
+  }
   if (match.from || match.to) values.push_back(range_text(match.from, match.to));
   if (match.regex) values.emplace_back("by a pattern");
   return (match.is_negated ? "not " : "") + listed(values, "or");
@@ -77,10 +80,14 @@ Lines when_lines(const Issue& record) {
   const Lines jobs = jobs_of(record);
   Lines lines = {jobs.empty() ? "The size of the job is not known to matter."
                               : fmt::format("Only {}.", listed(jobs, "and"))};
+  if (record.defect.intermittent) lines.front() += " It does not show in every run.";
   for (const harness::TrialPattern& pattern : record.expected.trials) {
     Lines arguments;
-    for (const auto& [name, match] : pattern.arguments)
-      arguments.push_back(fmt::format("{}: {}", name, match_text(match)));
+    for (const auto& [name, match] : pattern.arguments) {
+      // Single sizes are those that a case happens to use.
+      if (!matches_any(name, {"count", "bytes"}) || match.globs.empty())
+        arguments.push_back(fmt::format("{}: {}", name, match_text(match)));
+    }
     const std::string line = fmt::format("Seen with {}.", fmt::join(arguments, "; "));
     if (!arguments.empty() && std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
@@ -157,7 +164,7 @@ Lines upstream_lines(const Issue& record, const Site& site) {
 
 Lines use_lines(const Issue& record, const imports::MpiUse& use) {
   if (use.programs().empty()) return {};
-  Lines lines = report::defects_preface("", {}, use.programs());
+  Lines lines = report::program_lines(use.programs());
   const Lines lacking = use.lacking_for(record.defect);
   lines.push_back(lacking.empty()
                       ? "It can meet this defect."
@@ -187,8 +194,8 @@ std::string command_for(const Issue& record, const harness::Cases& cases) {
 // Those that the site's library may have, as a list is to show them; or all, if there is no
 // library.
 known::Issues those_that_hold(known::Issues records, const Site& site) {
+  if (site.library) known::apply_all(records, *site.library);
   for (Issue& record : records) {
-    if (site.library) record.apply_to(*site.library);
     site.use.mark(record.defect);
     if (!record.algorithms.empty())
       record.defect.reason += fmt::format(" Only under {}.", listed(record.algorithms, "or"));

@@ -37,8 +37,7 @@ void add_defects(Element body, const report::Report& report) {
   const report::Defects defects = defects_in(report);
   const std::string& library = report.run.mpi_library;
   if (!defects.empty()) body.add("h2", "What this library gets wrong");
-  for (const std::string& line : defects_preface(library, defects, report.programs))
-    body.add("p", line);
+  for (const std::string& line : defects_preface(report)) body.add("p", line);
   for (const report::ImpactGroup& group : report::by_impact(defects)) {
     body.add("h3", group.heading(), group.impact == report::kWrongData ? "bad" : "warn");
     if (!group.defects.empty()) add_defect_list(body, group.defects);

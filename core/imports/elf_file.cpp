@@ -28,8 +28,8 @@ T* sound(T* result) {
   return result;
 }
 
-// Whether it has a dynamic segment.
-bool check_segments(Elf* elf, std::uint64_t file_bytes) {
+// Returns whether it has a dynamic segment.
+bool read_segments(Elf* elf, std::uint64_t file_bytes, ElfFile& file) {
   std::size_t count = 0;
   if (elf_getphdrnum(elf, &count) != 0) throw NoProgram(kTruncated);
   bool is_dynamic = false;
@@ -39,6 +39,7 @@ bool check_segments(Elf* elf, std::uint64_t file_bytes) {
     if (segment.p_filesz > 0 &&
         (segment.p_offset > file_bytes || segment.p_filesz > file_bytes - segment.p_offset))
       throw NoProgram(kTruncated);
+    file.is_executable = file.is_executable || segment.p_type == PT_INTERP;
     is_dynamic = is_dynamic || segment.p_type == PT_DYNAMIC;
   }
   return is_dynamic;
@@ -136,7 +137,7 @@ ElfFile read_elf_file(const std::string& path) {
     throw NoProgram(kTruncated);
 
   ElfFile file = {.machine = header.e_machine, .word_class = header.e_ident[EI_CLASS]};
-  if (check_segments(elf.get(), bytes)) {
+  if (read_segments(elf.get(), bytes, file)) {
     read_sections(elf.get(), file);
   } else {
     file.kind = ElfFile::Kind::static_program;

@@ -11,6 +11,7 @@ struct ElfFile {
   enum class Kind { script, static_program, stripped_of_sections, dynamic };
 
   Kind kind = Kind::dynamic;
+  bool is_executable = false;
   int machine = 0;
   int word_class = 0;
   std::vector<std::string> needed;

@@ -23,11 +23,14 @@ bool is_named_as_mpi(const std::string& name) {
 }
 
 // The C++ bindings call nearly every function, and mpicxx links them whether they are used or not.
+// An executable defines its own copy of an object such as MPI::COMM_WORLD.
 bool is_idle_binding(const std::string& name, const ElfFile& user) {
+  const auto is_of_bindings = [](const std::string& symbol) {
+    return matches_any(symbol, {"_Z*N3MPI*", "_ZNK3MPI*"});
+  };
   return matches_any(name, {"libmpi_cxx.so*", "libmpicxx.so*", "libmpichcxx.so*"}) &&
-         std::ranges::none_of(user.imported, [](const std::string& symbol) {
-           return glob_matches("_Z*N3MPI*", symbol) || glob_matches("_ZNK3MPI*", symbol);
-         });
+         std::ranges::none_of(user.imported, is_of_bindings) &&
+         std::ranges::none_of(user.defined, is_of_bindings);
 }
 
 struct Need {
@@ -78,8 +81,13 @@ class Walk {
           return fmt::format("its library {} shows no symbols", path);
         if (file.machine != map.files[0].machine || file.word_class != map.files[0].word_class)
           continue;
+        if (holds_mpi(file)) {
+          return matches_any(need.name, {"*libmpi*", "*libfmpi*"})
+                     ? ""
+                     : fmt::format("the MPI library is linked into {}", path);
+        }
         // A cycle of names such as ./a/../libx.so would not end by the names alone.
-        if (!holds_mpi(file) && paths_.insert(std::filesystem::canonical(path, absent)).second)
+        if (paths_.insert(std::filesystem::canonical(path, absent)).second)
           add(std::move(file), std::filesystem::absolute(path, absent), need.rpath);
         return "";
       } catch (const NoProgram& flaw) {

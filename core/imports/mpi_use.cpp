@@ -82,6 +82,7 @@ MpiUse::MpiUse(const std::vector<std::string>& paths) {
                          .libraries = static_cast<int>(map.files.size()) - 1,
                          .opens_libraries = taken.opens_libraries});
     shows_handles_ = shows_handles_ && !taken.hides_handles && !taken.handles.empty();
+    has_executable_ = has_executable_ || map.files.front().is_executable;
     functions_.merge(taken.functions);
     handles_.merge(taken.handles);
   }
@@ -101,8 +102,9 @@ bool MpiUse::may_use(const std::string& name) const {
 std::vector<std::string> MpiUse::lacking_for(const report::KnownDefect& defect) const {
   if (std::ranges::any_of(programs_, [](const auto& one) { return !one.cannot_tell.empty(); }))
     return {};
-  std::vector<std::vector<std::string>> lists = defect.also_uses;
-  lists.insert(lists.begin(), defect.functions);
+  // The caller of a library may pass it any communicator, datatype or operator.
+  std::vector<std::vector<std::string>> lists = {defect.functions};
+  if (has_executable_) lists.insert(lists.end(), defect.also_uses.begin(), defect.also_uses.end());
   for (const std::vector<std::string>& names : lists) {
     if (!names.empty() &&
         std::ranges::none_of(names, [&](const std::string& name) { return may_use(name); }))
@@ -115,10 +117,16 @@ void MpiUse::mark(report::KnownDefect& defect) const {
   if (!programs_.empty()) defect.touches_program = lacking_for(defect).empty();
 }
 
-void MpiUse::mark(report::Report& report) const {
+void MpiUse::mark(report::Report& report, const std::vector<report::KnownDefect>& on_record) const {
   if (programs_.empty()) return;
   report.programs = programs_;
   change_defects(report, [&](report::KnownDefect& defect) { mark(defect); });
+  const std::vector<report::KnownDefect> shown = defects_in(report);
+  report.further_defects.clear();
+  for (const report::KnownDefect& defect : on_record) {
+    if (std::ranges::count(shown, defect) == 0 && lacking_for(defect).empty())
+      report.further_defects.push_back(defect.id);
+  }
 }
 
 }  // namespace commtest::imports

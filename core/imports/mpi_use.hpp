@@ -22,7 +22,8 @@ class MpiUse {
 
   // These do nothing if there is no program.
   void mark(report::KnownDefect& defect) const;
-  void mark(report::Report& report) const;
+  // `on_record` has the defects of the report's library, whether they showed or not.
+  void mark(report::Report& report, const std::vector<report::KnownDefect>& on_record = {}) const;
 
  private:
   bool may_use(const std::string& name) const;
@@ -31,6 +32,7 @@ class MpiUse {
   std::set<std::string> functions_;  // their keys
   std::set<std::string> handles_;    // Open MPI's symbols
   bool shows_handles_ = true;
+  bool has_executable_ = false;
 };
 
 }  // namespace commtest::imports

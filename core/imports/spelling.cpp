@@ -40,6 +40,7 @@ std::optional<std::string> open_mpi_symbol(const std::string& handle) {
   if (matches_any(name, {"max", "min", "sum", "prod", "[lb]and", "[lb]or", "[lb]xor", "maxloc",
                          "minloc", "replace", "no_op"}))
     return "ompi_mpi_op_" + name;
+  if (name == "cxx_long_double_complex") return "ompi_mpi_cxx_ldblcplex";
   if (name == "long_double_int") return "ompi_mpi_longdbl_int";
   if (matches_any(name, {"char",          "wchar",
                          "byte",          "short",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "core/stats/summary.hpp"
 #include "core/support/text.hpp"
@@ -112,6 +113,28 @@ const Issue* issue_named(const Issues& issues, const std::string& id) {
   return found == issues.end() ? nullptr : &*found;
 }
 
+void apply_all(Issues& issues, const harness::Library& under_test) {
+  std::map<std::string, int> added;  // by the release
+  for (Issue& issue : issues) {
+    issue.apply_to(under_test);
+    if (issue.is_due || !issue.algorithms.empty()) continue;
+    for (const Releases& range : issue.releases) {
+      for (const std::string& seen : range.seen)
+        added[seen] += range.library == under_test.name ? 1 : 0;
+    }
+  }
+  for (Issue& issue : issues) issue.defect.fixed_adds = added[issue.defect.fixed];
+}
+
+std::vector<report::KnownDefect> due_defects(const Issues& issues) {
+  std::vector<report::KnownDefect> defects;
+  for (const Issue& issue : issues) {
+    if (issue.standing == Standing::holds && issue.is_due && issue.algorithms.empty())
+      defects.push_back(issue.defect);
+  }
+  return defects;
+}
+
 harness::Library library_titled(const std::string& title) {
   const std::size_t blank = title.rfind(' ');
   if (blank == std::string::npos) return {title};
@@ -122,12 +145,10 @@ void complete_defects(const Issues& records, report::Report& report) {
   change_defects(report, [&](report::KnownDefect& defect) {
     const auto record = std::ranges::find(records, defect, &Issue::defect);
     if (!defect.impact.empty() || record == records.end()) return;
-    Issue applied = *record;
-    applied.apply_to(library_titled(report.run.mpi_library));
-    applied.defect.reason = defect.reason;
-    applied.defect.link = defect.link;
-    applied.defect.intermittent = defect.intermittent;
-    defect = applied.defect;
+    const report::KnownDefect stored = std::exchange(defect, record->defect);
+    defect.reason = stored.reason;
+    defect.link = stored.link;
+    defect.intermittent = stored.intermittent;
   });
 }
 

@@ -82,10 +82,16 @@ const Issue* issue_for(const Issues& issues, const std::string& case_id,
 
 const Issue* issue_named(const Issues& issues, const std::string& id);  // one that holds
 
+// Calls apply_to() for each, and sets each defect's `fixed_adds`.
+void apply_all(Issues& issues, const harness::Library& under_test);
+
+// Those that an applied record expects of its library, with no algorithm forced.
+std::vector<report::KnownDefect> due_defects(const Issues& issues);
+
 // The name and the version in a report's "Open MPI 5.0.11".
 harness::Library library_titled(const std::string& title);
 
-// Takes from the records what a report of an older release does not say of its defects.
+// Takes from the applied records what a report of an older release does not say of its defects.
 void complete_defects(const Issues& records, report::Report& report);
 
 }  // namespace commtest::known

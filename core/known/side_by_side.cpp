@@ -18,6 +18,8 @@ using report::CaseResult;
 using report::KnownDefect;
 using report::Status;
 
+constexpr const char* kNotThisTime = "not this time";
+
 struct Column {
   std::string name;
   const report::Report& report;
@@ -93,6 +95,13 @@ bool could_show(const Showing& showing, const Column& column) {
   });
 }
 
+bool may_come_and_go(const Showing& showing, const Column& column) {
+  if (showing.record == nullptr || !showing.record->defect.intermittent) return false;
+  Issue applied = *showing.record;
+  applied.apply_to(library_titled(column.report.run.mpi_library));
+  return applied.standing == Standing::holds && applied.is_due;
+}
+
 // Whether this problem of another defect spoilt or blocked trials in which the defect would show.
 bool may_hide(const harness::Problem& problem, const std::string& case_id, const Showing& showing) {
   const std::set<std::string> calls = problem.values_of(harness::kCall);
@@ -123,7 +132,8 @@ std::string defect_cell(const Showing& showing, const Column& column) {
       if (!problem.known_issue.empty() && may_hide(problem, id, showing)) cell = "other defect";
     }
   }
-  return is_whole ? cell : report::kNotTested;
+  if (!is_whole) return report::kNotTested;
+  return cell == report::kPasses && may_come_and_go(showing, column) ? kNotThisTime : cell;
 }
 
 std::string suite_cell(const std::set<std::string>& ids, const Column& column) {
@@ -143,7 +153,7 @@ std::string suite_cell(const std::set<std::string>& ids, const Column& column) {
   const std::string cell = failed > 0        ? fmt::format("{} {}", report::kFails, failed)
                            : defects.empty() ? report::kPasses
                                              : counted(defects.size(), "defect");
-  return untested == 0 ? cell : fmt::format("{}, {} untested", cell, untested);
+  return untested == 0 ? cell : fmt::format("{}; {} untested", cell, counted(untested, "case"));
 }
 
 // By impact, the gravest first, so that the lesser of two such lists is the better library.
@@ -168,32 +178,38 @@ Json describe(const Column& column, const std::string& path) {
   return json;
 }
 
+bool has_only_recorded_problems(const report::Report& report) {
+  return verdict(report) == report::Verdict::good &&
+         std::ranges::none_of(report.cases, [](const CaseResult& result) {
+           return std::ranges::count(result.known, report::kBaselineIssue, &KnownDefect::id) > 0;
+         });
+}
+
 // A library must not win by having been tested less.
 std::string conclusion_of(const std::vector<Column>& columns,
-                          const std::set<std::string>& comparable) {
+                          const std::set<std::string>& comparable, std::size_t defects) {
+  constexpr std::size_t kGraveImpacts = 3;
   std::map<std::vector<int>, std::vector<std::string>> names;
+  std::vector<std::string> unranked;
   for (const Column& column : columns) {
-    const auto is_excused_unseen = [](const CaseResult& result) {
-      return std::ranges::count(result.known, report::kBaselineIssue, &KnownDefect::id) > 0;
-    };
-    if (verdict(column.report) != report::Verdict::good ||
-        std::ranges::any_of(column.report.cases, is_excused_unseen))
-      continue;
-    const auto is_comparable = [&](const KnownDefect& defect) {
-      return comparable.contains(defect.id);
-    };
-    names[counts_of(column, is_comparable)].push_back(column.name);
+    std::vector<int> counts = counts_of(
+        column, [&](const KnownDefect& defect) { return comparable.contains(defect.id); });
+    counts.resize(kGraveImpacts);
+    (has_only_recorded_problems(column.report) ? names[counts] : unranked).push_back(column.name);
   }
-  if (names.empty()) return "None can be ranked: each has problems that no record describes.";
+  std::string text = unranked.empty()
+                         ? ""
+                         : fmt::format("Not ranked, for problems that no record describes: {}.",
+                                       fmt::join(unranked, ", "));
+  if (columns.size() - unranked.size() < 2) return text;
   const auto& [counts, best] = *names.begin();
-  const bool is_marked = !columns.front().report.programs.empty();
   return fmt::format(
-      "Of the defects that all were tested for{}, {} the fewest grave ones: {} of wrong data, {} "
-      "of "
-      "crashes and {} of hangs.",
-      is_marked ? " and that the program can meet" : "",
-      fmt::format("{} {}", fmt::join(best, " and "), best.size() == 1 ? "has" : "have"), counts[0],
-      counts[1], counts[2]);
+      "{} of {} could be compared. Of those{}, {} {} the fewest grave ones (wrong data: {}, "
+      "crashes: {}, hangs: {}).{}{}",
+      comparable.size(), counted(defects, "defect"),
+      columns.front().report.programs.empty() ? "" : " that the program can meet",
+      fmt::join(best, " and "), best.size() == 1 ? "has" : "have", counts[0], counts[1], counts[2],
+      text.empty() ? "" : " ", text);
 }
 
 }  // namespace
@@ -224,7 +240,9 @@ void set_side_by_side(const std::vector<StoredReport>& reports, const Issues& re
     const KnownDefect& defect = showing.defect;
     std::vector<std::string> cells;
     for (const Column& column : columns) cells.push_back(defect_cell(showing, column));
-    if (std::ranges::count(cells, report::kNotTested) == 0) comparable.insert(defect.id);
+    if (std::ranges::count(cells, report::kNotTested) + std::ranges::count(cells, kNotThisTime) ==
+        0)
+      comparable.insert(defect.id);
     table["defects"].push_back({{"id", defect.id},
                                 {"impact", defect.impact},
                                 {"reason", defect.reason},
@@ -232,7 +250,7 @@ void set_side_by_side(const std::vector<StoredReport>& reports, const Issues& re
     if (defect.touches_program)
       table["defects"].back()["touches_program"] = *defect.touches_program;
   }
-  table["conclusion"] = conclusion_of(columns, comparable);
+  table["conclusion"] = conclusion_of(columns, comparable, table["defects"].size());
   result.extra[report::kSideBySide] = std::move(table);
 }
 

@@ -21,11 +21,11 @@ std::string aligned(const std::vector<Row>& rows) {
   }
   std::string out;
   for (const Row& row : rows) {
-    out += fmt::format("{:<{}}", printable(row.front()), widths.front());
+    out += fmt::format("{:<{}}", one_line(row.front()), widths.front());
     for (std::size_t i = 1; i + 1 < row.size(); ++i) {
       out += fmt::format("  {:>{}}", row[i], widths[i]);
     }
-    out += "  " + printable(row.back()) + '\n';
+    out += "  " + one_line(row.back()) + '\n';
   }
   return out;
 }

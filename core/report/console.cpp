@@ -164,7 +164,7 @@ std::string suite_lines(const Report& report) {
 
 std::string job_line(const Run& run) {
   const std::string text = job_text(run);
-  return text.empty() ? text : printable(text) + '\n';
+  return text.empty() ? text : one_line(text) + '\n';
 }
 
 std::string complaint_lines(const Report& report, bool colour) {
@@ -207,7 +207,7 @@ std::string acceptance_summary(const Report& report, bool colour) {
   out += block_lines(by_first_line(cases_with(rest, Status::not_run)), colour);
   if (report.run.strict) {
     out += warnings(rest, false, colour);
-    out += defect_lines(report.run.mpi_library, defects_in(rest), {}, kScreenLines / 2, colour);
+    out += defect_lines(defects_preface(rest), defects_in(rest), kScreenLines / 2, colour);
   }
   return out + findings_with(report, Severity::info, colour, {kStale}) + benchmark_tables(report);
 }
@@ -248,7 +248,7 @@ std::string run_summary(const Report& report, bool in_full, bool colour) {
   const std::string tables = benchmark_tables(report);
   const int room = kScreenLines - lines_in(tables + first + last) - (first.empty() ? 2 : 3);
   return tables + paragraphs({first,
-                              defect_lines(library, defects, report.programs,
+                              defect_lines(defects_preface(report), defects,
                                            in_full ? kAnyLines : room, colour),
                               last});
 }
@@ -264,8 +264,9 @@ std::string status_label(Status status, bool colour) {
 
 std::string render_defects(const std::string& library, const Defects& defects,
                            const std::vector<CheckedProgram>& programs, bool colour) {
-  return paragraphs({defect_lines(library, defects, programs, kAnyLines, colour),
-                     advice_lines(library, defects, colour)});
+  return paragraphs(
+      {defect_lines(defects_preface(library, defects, programs), defects, kAnyLines, colour),
+       advice_lines(library, defects, colour)});
 }
 
 std::string render_console(const Report& report, Detail detail, bool colour) {
@@ -273,7 +274,7 @@ std::string render_console(const Report& report, Detail detail, bool colour) {
   const Colour code = tone == Tone::good  ? Colour::green
                       : tone == Tone::bad ? Colour::red
                                           : Colour::yellow;
-  const std::string last_line = painted(printable(headline(report)), code, colour) + '\n';
+  const std::string last_line = painted(one_line(headline(report)), code, colour) + '\n';
   const bool everything = detail == Detail::everything;
   std::string out;
   if (is_acceptance(report)) {

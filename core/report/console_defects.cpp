@@ -33,11 +33,11 @@ std::string side_by_side_row(const Row& row, const std::vector<std::size_t>& wid
 
 }  // namespace
 
-std::string defect_lines(const std::string& library, const Defects& defects,
-                         const std::vector<CheckedProgram>& programs, int room, bool colour) {
+std::string defect_lines(const std::vector<std::string>& preface, const Defects& defects, int room,
+                         bool colour) {
   const bool in_full = room == kAnyLines;
   std::string out;
-  for (const std::string& line : defects_preface(library, defects, programs)) {
+  for (const std::string& line : preface) {
     out += one_line(line) + '\n';
     --room;
   }
@@ -48,9 +48,9 @@ std::string defect_lines(const std::string& library, const Defects& defects,
     const int fitting = room - 1 - (&group == &groups.back() && counts.empty() ? 0 : 1);
     const int count = static_cast<int>(group.defects.size());
     const int shown = count <= fitting ? count : &group == &groups.front() ? fitting - 1 : 0;
-    if (shown < 1 && !in_full) {
+    if (shown < 1 && !in_full && (count > 0 || fitting < 0)) {
       counts.push_back(group.heading() + '.');
-      if (count > 0) room = 0;
+      room = 0;
       continue;
     }
     out += painted(group.heading(), group.impact == kWrongData ? Colour::red : Colour::yellow,

@@ -13,8 +13,8 @@ constexpr int kAnyLines = std::numeric_limits<int>::max();
 
 // A line for each of the gravest, as far as `room` has lines, and a count of the others. With
 // kAnyLines, those that the programs do not call are listed too.
-std::string defect_lines(const std::string& library, const Defects& defects,
-                         const std::vector<CheckedProgram>& programs, int room, bool colour);
+std::string defect_lines(const std::vector<std::string>& preface, const Defects& defects, int room,
+                         bool colour);
 
 // Empty if there is no advice.
 std::string advice_lines(const std::string& library, const Defects& defects, bool colour);

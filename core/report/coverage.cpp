@@ -68,6 +68,8 @@ std::vector<std::string> not_tested(const Report& report) {
           fmt::format("{}: {}: {}", name(block.status), subject_of(block, report), block.text));
     }
   }
+  if (report.run.unselected_cases > 0)
+    lines.push_back("not selected: " + counted(report.run.unselected_cases, "case"));
   lines.push_back(trials_left(report));
   const auto tests_library = [&](const CaseResult& result) {
     return !is_self_test(result, report.run);

@@ -14,6 +14,7 @@ namespace {
 using Variables = std::map<std::string, std::string>;
 
 constexpr int kMostSettings = 3;
+constexpr const char* kNoOtherRemedy = "No known release or setting helps, unless one is named.";
 
 bool may_be_met(const KnownDefect& defect) { return defect.touches_program.value_or(true); }
 
@@ -53,7 +54,7 @@ std::vector<std::string> setting_lines(const Defects& defects) {
     chosen.insert(best.key().begin(), best.key().end());
     const std::string& effect = best.mapped().front().workaround_effect;
     lines.push_back(fmt::format("{}  # avoids {}{}{}", export_line(best.key()),
-                                amount_of(best.mapped()), effect.empty() ? "" : "; ", effect));
+                                amount_of(best.mapped()), effect.empty() ? "" : ", and ", effect));
   }
   return lines;
 }
@@ -71,8 +72,10 @@ std::string release_line(const std::string& library, const Defects& defects) {
   std::erase_if(grave, [&](const KnownDefect& defect) { return gravity_rank(defect) > gravest; });
   const KnownDefect last = *std::ranges::max_element(grave, is_older);
   std::erase_if(fixed, [&](const KnownDefect& defect) { return is_older(last, defect); });
-  return fmt::format("# Install {} {}: it fixes {}. `commtest ab` tells what else it changes.",
-                     library.substr(0, library.rfind(' ')), last.fixed, amount_of(fixed));
+  return fmt::format(
+      "# Install {} {}: it fixes {}{}.", library.substr(0, library.rfind(' ')), last.fixed,
+      amount_of(fixed),
+      last.fixed_adds == 0 ? "" : fmt::format(", but has {} not seen in yours", last.fixed_adds));
 }
 
 std::string program_line(const CheckedProgram& program) {
@@ -102,12 +105,11 @@ std::string impact_title(const std::string& impact) {
 }
 
 std::string ImpactGroup::heading() const {
-  if (!(defects.empty() ? not_called : defects).front().touches_program)
-    return fmt::format("{}: {}", impact_title(impact), counted(defects.size(), "defect"));
-  std::vector<std::string> parts;
-  if (!defects.empty()) parts.push_back(fmt::format("can meet {}", defects.size()));
-  if (!not_called.empty()) parts.push_back(fmt::format("does not call {}", not_called.size()));
-  return fmt::format("{}: {}", impact_title(impact), fmt::join(parts, ", "));
+  std::string all = fmt::format("{}: {}", impact_title(impact),
+                                counted(defects.size() + not_called.size(), "defect"));
+  if (not_called.empty() && !defects.front().touches_program) return all;
+  return fmt::format("{} (can meet: {}, does not call: {})", all, defects.size(),
+                     not_called.size());
 }
 
 std::vector<ImpactGroup> by_impact(const Defects& defects) {
@@ -130,15 +132,33 @@ std::string remedy_of(const KnownDefect& defect) {
   return fmt::format("{}", fmt::join(parts, " "));
 }
 
-std::vector<std::string> defects_preface(const std::string& library, const Defects& defects,
-                                         const std::vector<CheckedProgram>& programs) {
+std::vector<std::string> program_lines(const std::vector<CheckedProgram>& programs) {
   std::vector<std::string> lines;
-  if (!defects.empty()) {
-    lines.push_back(
-        fmt::format("{} has {}. No known release or setting helps, except where one is named.",
-                    library, counted(defects.size(), "known defect")));
-  }
   std::ranges::transform(programs, std::back_inserter(lines), program_line);
+  return lines;
+}
+
+std::vector<std::string> defects_preface(const Report& report) {
+  std::vector<std::string> lines = program_lines(report.programs);
+  if (const std::size_t count = defects_in(report).size(); count > 0) {
+    lines.insert(lines.begin(), fmt::format("{} showed {} in this run. {}", report.run.mpi_library,
+                                            counted(count, "known defect"), kNoOtherRemedy));
+  }
+  if (!report.further_defects.empty()) {
+    lines.push_back(fmt::format(
+        "It can also meet {} on record that this run did not show, as on other hosts: {}.",
+        counted(report.further_defects.size(), "defect"), some_names(report.further_defects)));
+  }
+  return lines;
+}
+
+std::vector<std::string> defects_preface(const std::string& library, const Defects& on_record,
+                                         const std::vector<CheckedProgram>& programs) {
+  std::vector<std::string> lines = program_lines(programs);
+  if (!on_record.empty()) {
+    lines.insert(lines.begin(), fmt::format("{} has {} on record. {}", library,
+                                            counted(on_record.size(), "defect"), kNoOtherRemedy));
+  }
   return lines;
 }
 
@@ -148,6 +168,7 @@ std::string export_line(const Variables& variables) {
   return shell_line(words);
 }
 
+// An interactive zsh has no comments, so these hold nothing that it would run.
 std::vector<std::string> advice_for(const std::string& library, const Defects& defects) {
   Defects met;
   std::ranges::copy_if(defects, std::back_inserter(met), may_be_met);
@@ -155,7 +176,7 @@ std::vector<std::string> advice_for(const std::string& library, const Defects& d
   std::vector<std::string> lines = setting_lines(met);
   lines.push_back(release_line(library, met));
   lines.push_back(fmt::format(
-      "# `commtest explain ID` tells when a defect strikes.{}",
+      "# commtest explain ID tells when a defect strikes.{}",
       met.front().touches_program ? "" : " --program FILE tells which your program can meet."));
   std::ranges::transform(lines, lines.begin(), one_line);
   return lines;

@@ -27,8 +27,12 @@ std::vector<ImpactGroup> by_impact(const Defects& defects);
 // "Fixed in 5.0.11.", "A setting avoids it.", both, or nothing.
 std::string remedy_of(const KnownDefect& defect);
 
-// What stands above the defects: whose they are, and what became of each program.
-std::vector<std::string> defects_preface(const std::string& library, const Defects& defects,
+// A line for each: how much it calls, or why that cannot be told.
+std::vector<std::string> program_lines(const std::vector<CheckedProgram>& programs);
+
+// What stands above the defects: whose they are, and what became of the programs.
+std::vector<std::string> defects_preface(const Report& report);
+std::vector<std::string> defects_preface(const std::string& library, const Defects& on_record,
                                          const std::vector<CheckedProgram>& programs);
 
 // "export A=1 B=2", for a shell.

@@ -47,6 +47,7 @@ Json encode_defects(const Report& report) {
                   {"workaround", or_null(defect.workaround)}};
     if (!defect.also_uses.empty()) COMMTEST_JSON_WRITE(entry, defect, also_uses);
     if (!defect.workaround_effect.empty()) COMMTEST_JSON_WRITE(entry, defect, workaround_effect);
+    if (defect.fixed_adds > 0) COMMTEST_JSON_WRITE(entry, defect, fixed_adds);
     if (defect.touches_program) COMMTEST_JSON_WRITE(entry, defect, touches_program);
     list.push_back(std::move(entry));
   }
@@ -67,7 +68,7 @@ void decode_defects(std::vector<JsonFields> entries, Report& report) {
     read_unless_null("functions", defect.functions);
     read_unless_null("fixed", defect.fixed);
     read_unless_null("workaround", defect.workaround);
-    COMMTEST_JSON_READ(fields, defect, also_uses, workaround_effect, touches_program);
+    COMMTEST_JSON_READ(fields, defect, also_uses, fixed_adds, workaround_effect, touches_program);
   });
 }
 
@@ -96,7 +97,7 @@ Run decode_run(JsonFields fields) {
   Run run;
   run.complete = fields.required<bool>("complete");
   COMMTEST_JSON_READ(fields, run, started, seconds, ranks, hosts, ranks_per_host, strict, command,
-                     environment, settings, self_tested);
+                     environment, settings, self_tested, unselected_cases);
   fields.optional("commtest", run.tool_version);
   if (fields.has("seed")) run.seed = fields.required<std::uint64_t>("seed");
   run.variants = fields.structs<harness::Variant>("variants");
@@ -172,6 +173,7 @@ void to_json(Json& json, const Run& run) {
   if (!run.settings.empty()) COMMTEST_JSON_WRITE(json, run, settings);
   if (!run.variants.empty()) COMMTEST_JSON_WRITE(json, run, variants);
   if (!run.self_tested.empty()) COMMTEST_JSON_WRITE(json, run, self_tested);
+  if (run.unselected_cases > 0) COMMTEST_JSON_WRITE(json, run, unselected_cases);
   add_extra(json, run.extra);
 }
 
@@ -182,7 +184,7 @@ std::string render_json(const Report& report) {
   json["verdict"] = name(verdict(report));
   COMMTEST_JSON_WRITE(json, report, run, cases, benchmarks, findings);
   json["defects"] = encode_defects(report);
-  if (!report.programs.empty()) COMMTEST_JSON_WRITE(json, report, programs);
+  if (!report.programs.empty()) COMMTEST_JSON_WRITE(json, report, programs, further_defects);
   add_extra(json, report.extra);
   return dump_json(json, 1) + "\n";
 }
@@ -204,6 +206,7 @@ Report parse_report(const Json& document, const std::string& source) {
   }
   decode_defects(fields.objects("defects"), report);
   for (auto& entry : fields.objects("programs")) report.programs.push_back(decode_program(entry));
+  COMMTEST_JSON_READ(fields, report, further_defects);
   report.extra = fields.unread();
   migrate(report);
   uphold(stored_verdict, report);

@@ -51,7 +51,8 @@ std::string fenced(const std::string& text, const char* language = "text") {
     lines.resize(kMostFencedLines);
     lines.push_back(fmt::format("... and {}", counted(more, "more line")));
   }
-  std::ranges::transform(lines, lines.begin(), shortened);
+  // A command that is cut short may mean something else.
+  if (std::string_view(language) != "sh") std::ranges::transform(lines, lines.begin(), shortened);
   const std::string body = printable(fmt::format("{}", fmt::join(lines, "\n")));
   std::string fence = "```";
   while (body.find(fence) != std::string::npos) fence += '`';
@@ -113,8 +114,7 @@ std::string findings_part(const Report& report) {
 
 std::string defects_part(const Report& report, const Defects& defects) {
   std::string out;
-  for (const std::string& line : defects_preface(report.run.mpi_library, defects, report.programs))
-    out += paragraph(line);
+  for (const std::string& line : defects_preface(report)) out += paragraph(line);
   for (const ImpactGroup& group : by_impact(defects)) {
     if (group.defects.empty() ||
         (gravity_rank(group.defects.front()) >= kImpactsInFull && defects.size() > kMostEntries)) {

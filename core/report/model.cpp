@@ -132,10 +132,17 @@ std::string headline(const Report& report) {
   const std::string counts = fmt::format("{}", fmt::join(parts, ", "));
   if (result != Verdict::good || std::ranges::count(statuses, Status::known) == 0)
     return fmt::format("{}: {}", word, counts);
-  const auto wrong = std::ranges::count(defects_in(report), kWrongData, &KnownDefect::impact);
-  if (wrong == 0) return fmt::format("{}: nothing new ({})", word, counts);
-  return fmt::format("{}: nothing new, but {} wrong data silently ({})", word,
-                     counted(wrong, "known defect") + (wrong == 1 ? " gives" : " give"), counts);
+  std::vector<KnownDefect> wrong = defects_in(report);
+  std::erase_if(wrong, [](const KnownDefect& defect) { return defect.impact != kWrongData; });
+  if (wrong.empty()) return fmt::format("{}: nothing new ({})", word, counts);
+  const std::string met =
+      report.programs.empty()
+          ? ""
+          : fmt::format(", and the program can meet {}",
+                        std::ranges::count(wrong, true, &KnownDefect::touches_program));
+  return fmt::format("{}: nothing new, but {} {} wrong data silently{} ({})", word,
+                     counted(wrong.size(), "known defect"), wrong.size() == 1 ? "gives" : "give",
+                     met, counts);
 }
 
 std::string job_text(const Run& run) {

@@ -32,7 +32,8 @@ struct KnownDefect {
   // each list in `also_uses`.
   std::vector<std::string> functions;
   std::vector<std::vector<std::string>> also_uses;
-  std::string fixed;  // the nearest later release that was measured to be free of it, if any
+  std::string fixed;   // the nearest later release that was measured to be free of it, if any
+  int fixed_adds = 0;  // how many defects on record that release has, and this one lacks
   std::map<std::string, std::string> workaround;  // variables
   std::string workaround_effect;                  // what else they change
   std::optional<bool> touches_program;            // with --program
@@ -126,6 +127,7 @@ struct Run {
   std::map<std::string, std::string> settings;  // the control variables of MPI_T, on rank 0
   // Suites that tested commtest's own code, and say nothing of the library.
   std::vector<std::string> self_tested;
+  int unselected_cases = 0;  // that --suite and --filter left out
   Json extra = Json::object();
 };
 
@@ -139,6 +141,8 @@ struct Report {
   std::vector<Benchmark> benchmarks;
   std::vector<Finding> findings;
   std::vector<CheckedProgram> programs;
+  // The ids of defects on record that those can meet, and that did not show in this run.
+  std::vector<std::string> further_defects;
   Json extra = Json::object();
 };
 

@@ -83,7 +83,7 @@ SETTINGS = {
         Setting("I_MPI_ADJUST_ALLGATHER=3", "MPI_Allgather always uses a ring", "coll"),
         Setting("I_MPI_ADJUST_IALLGATHER=3", "MPI_Iallgather always uses a ring", "coll"),
         Setting(
-            "I_MPI_ADJUST_IALLGATHERV=2", "MPI_Iallgatherv always uses Bruck's algorithm", "coll"
+            "I_MPI_ADJUST_IALLGATHERV=2", "MPI_Iallgatherv always uses the Bruck algorithm", "coll"
         ),
         Setting(
             "I_MPI_ADJUST_IGATHER=2 I_MPI_ADJUST_ISCATTER=2",

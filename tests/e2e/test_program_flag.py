@@ -196,6 +196,17 @@ def test_several_files_are_judged_as_one(tmp_path, check):
     assert check(ring, plugin)[0] >= check(ring)[0] | {OFFSET}
 
 
+def test_the_caller_of_a_library_may_pass_it_any_handle(tmp_path, check):
+    other_type = library(tmp_path / "lib.so", MINIMUM.format("MPI_Allreduce", "MPI_INT64_T"))
+    assert OFFSET in check(other_type)[0]
+
+
+def test_a_library_with_its_own_mpi_hides_its_calls(tmp_path, check):
+    holder = compiled(tmp_path / "libsolver.so", HOLDER, "-shared", "-fPIC", compiler=CC)
+    ring = program(tmp_path / "ring", RING, *needing(holder), "-Wl,-rpath,$ORIGIN")
+    assert "linked into" in check(ring)[1]
+
+
 def test_a_function_that_is_looked_up_counts(tmp_path, check):
     body = 'void *dlsym(void *, const char *); dlsym(0, "MPI_Allreduce");'
     assert OFFSET in check(program(tmp_path / "a", body, "-ldl"))[0]
@@ -257,7 +268,8 @@ def test_it_marks_a_run_and_changes_no_verdict(commtest, tmp_path):
     result = commtest.run(*flags, "--strict")
     assert result.code == 1
     assert [defect["touches_program"] for defect in result.report["defects"]] == [False]
-    assert "does not call 1" in result.stdout and "safe" not in result.stdout
+    assert "does not call: 1" in result.stdout and "safe" not in result.stdout
+    assert result.report["further_defects"] == ["openmpi-truncation-overruns"]
     assert commtest.plain("report", result.path).stdout == result.stdout
     assert "It does not call" in commtest.plain("explain", OFFSET, "--program", ring).stdout
     assert commtest.plain(*flags, "--json", ring).code == 2

@@ -84,10 +84,9 @@ class Study:
         self.avoids: dict[Setting, set[str]] = {}
 
     def try_alone(self, setting: Setting, hosts: int) -> None:
-        default = run(self.release, hosts, {})
-        taken = set().union(*self.avoids.values())
-        gone = default.defects - taken
+        gone = run(self.release, hosts, {}).defects - set().union(*self.avoids.values())
         for suites in dict.fromkeys([setting.suites, ""]):
+            default = run(self.release, hosts, {}, suites)
             tried = run(self.release, hosts, setting.variables, suites)
             gone &= tried.gone_since(default)
             if news := tried.news_since(default):

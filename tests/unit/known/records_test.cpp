@@ -64,6 +64,16 @@ TEST(Records, OfferASettingWhereItWasMeasuredAndBetween) {
   EXPECT_TRUE(applied(issue, "N", "5.0.8").defect.workaround.empty());
 }
 
+TEST(Records, CountWhatTheFixedReleaseAdds) {
+  Issues issues = {record_with(R"({"M": {"seen": "1", "fixed": "3"}})"),
+                   record_with(R"({"M": {"seen": ["1", "3"]}})"),
+                   record_with(R"({"M": {"seen": "3"}})"),
+                   record_with(R"({"M": {"seen": "2"}, "N": {"seen": "3"}})")};
+  apply_all(issues, {"M", "1"});
+  EXPECT_EQ(issues[0].defect.fixed_adds, 1);
+  EXPECT_EQ(due_defects(issues).size(), 2);
+}
+
 TEST(Records, EverySightingOfAProblemMustFit) {
   const Issue issue = record_with(R"({"M": {}})", R"({"kind": "unwritten", "start": {"from": 2}})");
   harness::Problem problem = {.kind = "unwritten", .arguments = {{"start", "3"}}};
