@@ -4,13 +4,18 @@
 
 #include <dlfcn.h>
 
+#include <chrono>
 #include <cstdint>
+#include <thread>
 
 namespace {
 
 // A communicator is an integer or an address.
 int abort_through(const char* function, std::intptr_t comm, int code) {
   constexpr int kExitStatuses = 256;
+  // A launcher that hears of the abort first drops what the rank has just printed. Nothing tells
+  // when it has passed that on.
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
   auto* const next = reinterpret_cast<int (*)(std::intptr_t, int)>(dlsym(RTLD_NEXT, function));
   return next(comm, code % kExitStatuses == 0 ? 1 : code);
 }

@@ -21,7 +21,7 @@ bool may_be_met(const KnownDefect& defect) { return defect.touches_program.value
 // "5 defects, 3 of them wrong data"
 std::string amount_of(const Defects& defects) {
   const auto wrong = std::ranges::count(defects, kWrongData, &KnownDefect::impact);
-  const std::string all = counted(defects.size(), "defect");
+  std::string all = counted(defects.size(), "defect");
   if (wrong == 0) return all;
   return wrong == std::ssize(defects) ? all + " of wrong data"
                                       : fmt::format("{}, {} of wrong data", all, wrong);

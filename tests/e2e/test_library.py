@@ -43,9 +43,12 @@ def test_the_driver_loads_no_mpi(commtest, arguments):
     assert "libmpi" not in result.stderr
 
 
-def test_the_binary_exports_nothing_that_could_replace_a_symbol_of_the_library():
+def test_the_binary_replaces_no_symbol_of_the_library_but_mpi_abort():
     symbols = subprocess.run(["nm", "-DC", BINARY], capture_output=True, text=True, check=True)
-    assert not re.search("MPI_|nlohmann|commtest", symbols.stdout)
+    assert re.findall(r"\w*MPI_\w*|nlohmann|commtest", symbols.stdout) == [
+        "MPI_Abort",
+        "PMPI_Abort",
+    ]
 
 
 @pytest.mark.parametrize("form", FORMS)
