@@ -149,7 +149,7 @@ void add_algorithm_timings(Element body, const std::vector<report::Benchmark>& b
   for (const report::AlgorithmTimings& some : all) {
     const report::Table table = some.table();
     body.add("h3", table.title);
-    const Element rows = body.table(table.headings);
+    const Element rows = body.table(table.headings, "ratios");
     const Element charts = body.add("div", "", "charts");
     for (std::size_t i = 0; i < some.timings.size(); ++i) {
       const report::AlgorithmTiming& timing = some.timings[i];

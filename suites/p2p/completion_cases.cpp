@@ -236,8 +236,10 @@ void look_without_completing(Context& t) {
     expect_number(t, call, "flag for a receive without a message", look(i), 0);
     list.send({i});
     while (!look(i) && t.outcome().problems.empty()) continue;
-    expect_number(t, call, "flag when it is asked again", look(i), 1);
-    expect_status(t, call, list.statuses[i], 0, i, i + 1);
+    const bool is_still_complete = look(i);
+    expect_number(t, call, "flag when it is asked again", is_still_complete, 1);
+    // Without the flag, the status is undefined.
+    if (is_still_complete) expect_status(t, call, list.statuses[i], 0, i, i + 1);
     list.spoil_statuses();
     CHECK_MPI(t, MPI_Wait(&list.requests[i], &list.statuses[i]));
     list.expect_completed("MPI_Wait after MPI_Request_get_status", i, list.statuses[i]);

@@ -40,6 +40,11 @@ OWN_PROCESSES += ["sh", "-c", 'mount -t tmpfs none /dev/shm && exec "$@"', "-"]
 EMPTY = "#include <mpi.h>\nint main(void) { MPI_Init(0, 0); return MPI_Finalize(); }\n"
 
 
+def is_race(record: Record) -> bool:
+    """The other intermittent ones may show in every run, depending on the job or the machine."""
+    return record.get("intermittent", False) and record.get("max_rate") != 1
+
+
 def headers_for(release: Release) -> Path:
     """Intel's runtime and Debian's MPICH come without; they have the ABI of MPICH 4."""
     if release.source.endswith(".openmpi"):
@@ -125,10 +130,11 @@ class Claim:
     variables: dict[str, str]
 
     def holds(self, record: Record, program: Program) -> bool:
-        is_race = record.get("intermittent") and record.get("max_rate") != 1
         if self.passes:
             return program.passes(self.releases[0], self.variables, SECONDS_TO_PASS, 1)
-        return any(program.fails(one, TRIES_OF_A_RACE if is_race else 2) for one in self.releases)
+        return any(
+            program.fails(one, TRIES_OF_A_RACE if is_race(record) else 4) for one in self.releases
+        )
 
 
 def claims_of(record: Record) -> Iterator[Claim]:

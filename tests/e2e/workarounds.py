@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from defect_pages import WORKAROUNDS, records, workarounds
-from programs import SECONDS_TO_PASS, Program
+from programs import SECONDS_TO_PASS, Program, is_race
 from releases import RELEASES, Release, use_defaults_of_a_user
 from settings import SETTINGS, Setting
 from support import ROOT
@@ -21,6 +21,8 @@ from support import ROOT
 RANKS = 4
 SEED = 1
 TRIES_OF_A_PROGRAM = 3
+TRIES_OF_A_CASE = 10
+FAILS = "the run fails"
 REPORTS = ROOT / "build" / "workarounds"
 RECORDS = {record["id"]: record for record in records()}
 
@@ -36,35 +38,41 @@ class Run:
         }
         self.defects = {defect for _, defect in self.showings}
 
-    def news_since(self, default: "Run") -> str:
-        """What is wrong here and was not by default. A race may come and go by itself."""
-        races = {
-            key
-            for key, one in RECORDS.items()
-            if one.get("intermittent") and one.get("max_rate") != 1
-        }
-        added = {one for one in self.showings - default.showings if one[1] not in races}
-        lost = (default.tested & self.selected) - self.tested
-        if not self.is_good:
-            return "the run fails"
-        if lost:
-            return f"{len(lost)} cases no longer run, such as {min(lost)}"
-        return "{1} shows in {0}".format(*min(added)) if added else ""
-
     def gone_since(self, default: "Run") -> set[str]:
         untried = {defect for case, defect in default.showings if case not in self.tested}
         return default.defects - self.defects - untried
 
 
-def run(release: Release, hosts: int, variables: dict[str, str], suites: str = "") -> Run:
-    key = hashlib.sha256(json.dumps([hosts, variables, suites]).encode()).hexdigest()[:12]
-    path = REPORTS / f"{release.name}-{key}.json"
+def run(
+    release: Release, hosts: int, variables: dict[str, str], suites: str = "", case: str = ""
+) -> Run:
+    words = [hosts, variables, suites, *([case] if case else [])]
+    path = (
+        REPORTS
+        / f"{release.name}-{hashlib.sha256(json.dumps(words).encode()).hexdigest()[:12]}.json"
+    )
     if not path.exists():
         flags = ["--seed", SEED, "--fail-fast", *(["--suite", suites] if suites else [])]
+        flags += ["--filter", case, "--repeat", TRIES_OF_A_CASE] if case else []
         with tempfile.TemporaryDirectory() as name:
             release.run(Path(name), RANKS, hosts, *flags, "--json", f"{name}/r.json", env=variables)
             path.write_bytes(Path(name, "r.json").read_bytes())
     return Run(json.loads(path.read_text()))
+
+
+def news_of(release: Release, hosts: int, variables: dict[str, str], suites: str = "") -> str:
+    """What is wrong under the variables and is not by default, where a race may come and go."""
+    tried, default = (run(release, hosts, given, suites) for given in (variables, {}))
+    if not tried.is_good:
+        return FAILS
+    if lost := (default.tested & tried.selected) - tried.tested:
+        return f"{len(lost)} cases no longer run, such as {min(lost)}"
+    for case, defect in sorted(tried.showings):
+        if defect in default.defects or is_race(RECORDS[defect]):
+            continue
+        if defect not in run(release, hosts, {}, case=case).defects:
+            return f"{defect} shows in {case}"
+    return ""
 
 
 def program_agrees(defect: str, release: Release, variables: dict[str, str]) -> bool:
@@ -82,6 +90,7 @@ class Study:
     def __init__(self, release: Release) -> None:
         self.release = release
         self.avoids: dict[Setting, set[str]] = {}
+        self.failed: set[Setting] = set()
 
     def try_alone(self, setting: Setting, hosts: int) -> None:
         gone = run(self.release, hosts, {}).defects - set().union(*self.avoids.values())
@@ -89,7 +98,9 @@ class Study:
             default = run(self.release, hosts, {}, suites)
             tried = run(self.release, hosts, setting.variables, suites)
             gone &= tried.gone_since(default)
-            if news := tried.news_since(default):
+            if news := news_of(self.release, hosts, setting.variables, suites):
+                if news == FAILS:
+                    self.failed.add(setting)
                 return self._tell(setting, news)
             if suites == setting.suites:
                 gone = {one for one in gone if program_agrees(one, self.release, setting.variables)}
@@ -104,7 +115,7 @@ class Study:
             default = run(self.release, hosts, {})
             variables = {key: value for one in self.avoids for key, value in one.variables.items()}
             together = run(self.release, hosts, variables)
-            if news := together.news_since(default):
+            if news := news_of(self.release, hosts, variables):
                 self._tell(self.avoids.popitem()[0], f"with the others, {news}")
                 continue
             further = together.gone_since(default) - set().union(*self.avoids.values())
@@ -123,18 +134,26 @@ class Study:
 
 def measure(release: Release, on_hosts: bool) -> Study:
     study = Study(release)
+    barred = [
+        one["variables"]
+        for one in workarounds()
+        if one["library"] == release.library and one.get("fails_on")
+    ]
     for hosts in (1, 2) if on_hosts else (1,):
         if not run(release, hosts, {}).is_good:
             sys.exit(f"{release} fails its default run on {hosts} hosts; ./dev matrix says why")
         for setting in SETTINGS[release.library]:
-            if setting.needs_hosts == (hosts > 1):
+            if setting.needs_hosts == (hosts > 1) and setting.variables not in barred:
                 study.try_alone(setting, hosts)
         study.try_together(hosts)
     return study
 
 
 def save(study: Study) -> None:
-    """A release on which a setting avoids nothing is entered too, so that it is not guessed."""
+    """A release on which a setting avoids nothing is entered too, so that it is not guessed.
+
+    One that has failed a run is offered for no release, since that failure may be a rare one.
+    """
     library, version = study.release.library, study.release.version
     entries = {(one["library"], json.dumps(one["variables"])): one for one in workarounds()}
     for setting in SETTINGS[library]:
@@ -142,6 +161,8 @@ def save(study: Study) -> None:
         entry = entries.setdefault((library, json.dumps(setting.variables)), fresh)
         entry["effect"] = setting.effect
         entry["avoids"][version] = sorted(study.avoids.get(setting, []))
+        if setting in study.failed:
+            entry |= {"fails_on": version, "avoids": dict.fromkeys(entry["avoids"], [])}
     WORKAROUNDS.write_text(json.dumps(list(entries.values()), indent=1) + "\n")
 
 
