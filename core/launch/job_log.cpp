@@ -98,6 +98,9 @@ void JobLog::add(const Record& record) {
       step.ended = true;
       step.seconds = std::max(step.seconds, record.seconds);
       step.outcome.merge(record.outcome);
+      // The case before can no longer be cut short, and its outcome has all that was sent early.
+      if (record.step > 0 && is_complete(record.step - 1) && is_complete(record.step))
+        steps_[record.step].early = std::vector<Record>();
       break;
     case Record::Kind::late:
       if (record.rank >= 0) step.late[record.text].add(record.rank);

@@ -227,7 +227,7 @@ void TrialTracker::await_witness(const Witness& witness, const Slot& slot, const
   place->second.waiting.push_back({slot.index, slot.round, slot.ticket});
   if (!is_first) return;
   Batch& model = place->second.model = batch;
-  model.slots.clear();
+  model.slots = std::vector<Slot>();
   model.shares_cores = !batch.quiet;
   model.isolated = true;
   model.describes_run = model.erroneous = false;

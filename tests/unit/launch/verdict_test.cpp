@@ -214,6 +214,19 @@ TEST(JobLog, OnlyWhatFollowsACrashMayBeItsEffect) {
   EXPECT_EQ(problems[1].status, Status::warn);
 }
 
+TEST(JobLog, ProblemsSentEarlyAreKeptUntilTheNextCaseIsComplete) {
+  JobLog log(2);
+  log.add({.kind = Kind::hello, .hosts = kHosts});
+  log.add({.kind = Kind::problem, .step = 0, .outcome = {.problems = {kOther}}});
+  log.add({.kind = Kind::end, .step = 0, .outcome = {.ranks = {0, 1, 2, 3}, .problems = {kOther}}});
+  log.add({.kind = Kind::end, .step = 1, .outcome = {.ranks = {0, 1, 2}}});
+  EXPECT_EQ(log.problems_sent(0), 1U);
+
+  log.add({.kind = Kind::end, .step = 1, .outcome = {.ranks = {3}}});
+  EXPECT_EQ(log.problems_sent(0), 0U);
+  EXPECT_EQ(log.outcome(0).problems.size(), 1U);
+}
+
 TEST(JobLog, BacktracesLeaveTheCauseInTheLastOutput) {
   JobLog log = started_case();
   log.add_output("Assertion failed");
