@@ -65,7 +65,8 @@ void BatchResults::finish_next(const JobLog& log, std::optional<Trouble> trouble
                      std::move(trouble),
                      is_complete,
                      log.has_trials(step),
-                     log.hello() != nullptr ? log.hello()->hosts : hosts_};
+                     log.hello() != nullptr ? log.hello()->hosts : hosts_,
+                     log.has_lost_result(step)};
   if (!tracker_.take(std::move(attempt), batch_.slots[step], batch_)) ++finished_;
 }
 

@@ -156,6 +156,12 @@ bool JobLog::is_complete(int step) const {
          state.outcome.ranks == everyone_;
 }
 
+// Whoever starts a step has written the end of the one before.
+bool JobLog::has_lost_result(int step) const {
+  return hello_ && step < current_ && !at(step).ended &&
+         first_death_step_.value_or(current_) > step;
+}
+
 harness::Outcome JobLog::outcome(int index) const {
   const Step& step = at(index);
   if (is_complete(index)) return step.outcome;
@@ -196,6 +202,11 @@ int JobLog::first_open_step() const {
 
 std::optional<Trouble> JobLog::trouble(const Ending& ending) const {
   const int step = first_open_step();
+  if (has_lost_result(step)) {
+    return Trouble{stopped_short(
+        Status::error, "", "the job went on, but the launcher lost or garbled this case's result",
+        "", {})};
+  }
   std::optional<Trouble> result;
   if (const auto death = first_death_step_) {
     result = deaths(at(*death));

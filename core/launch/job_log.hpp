@@ -45,6 +45,8 @@ class JobLog {
 
   // Every rank is known to have finished the case, or to have died as ordered.
   bool is_complete(int step) const;
+  // The job went on past the case, but the record of its end never came through.
+  bool has_lost_result(int step) const;
   // Of a complete case, everything. Of another, the problems that ranks sent at once; those found
   // after a crash may follow from it, and are warnings.
   harness::Outcome outcome(int step) const;

@@ -22,6 +22,8 @@ struct Patience {
 constexpr Patience kWithCrashes = {4, 32};
 constexpr Patience kWithHangs = {2, 3};
 
+constexpr int kMostLostResults = 2;
+
 constexpr double kLongerWait = 8;
 constexpr double kLongestShortWait = 10;  // seconds
 
@@ -93,6 +95,9 @@ std::string TrialTracker::known_as(const Slot& slot, const Problem& problem,
 bool TrialTracker::take(Attempt attempt, Slot& slot, Batch& batch) {
   Entry& entry = entries_.at(slot.ticket);
   std::optional<Trouble> trouble = std::exchange(attempt.trouble, {});
+  if (attempt.has_lost_result && !batch.home && !batch.paired &&
+      ++entry.lost_results <= kMostLostResults)
+    return true;
   if (trouble) {
     Problem& problem = trouble->problem;
     problem.known_issue = known_as(slot, problem, attempt.hosts, batch);

@@ -19,6 +19,7 @@ struct Attempt {
   bool is_complete = false;  // every rank finished the case, whatever came after
   bool has_trials = false;
   std::vector<harness::Host> hosts;
+  bool has_lost_result = false;  // as in JobLog
 };
 
 // Follows each run of a case through all the jobs that it takes: those that go on after a trial has
@@ -60,6 +61,7 @@ class TrialTracker {
     std::map<Witness, Part> parts;  // those still open
     int crashes = 0;
     int hangs = 0;
+    int lost_results = 0;
     bool has_new_problem = false;
     std::string abandoned;  // the reason
   };

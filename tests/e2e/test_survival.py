@@ -208,6 +208,22 @@ def test_a_launcher_that_starts_nothing(commtest, launcher, cause):
     assert result.with_status("error")
 
 
+@pytest.mark.parametrize(("losses", "status"), [(1, "pass"), (3, "error")])
+def test_a_result_that_the_launcher_loses_is_no_crash(commtest, tmp_path, losses, status):
+    launcher = tmp_path / "lossy"
+    launcher.write_text(
+        '#!/bin/sh\necho >> "$0.jobs"\n'
+        f'[ "$(wc -l < "$0.jobs")" -gt {losses} ] && exec mpirun "$@"\n'
+        'mpirun "$@" | grep --line-buffered -v " E 0 0 "\n'
+    )
+    launcher.chmod(0o755)
+    result = commtest.run("-n", 2, "--launcher", launcher, "--filter", STRUCK, "--filter", LATER)
+    assert (tmp_path / "lossy.jobs").read_text().count("\n") == losses + 1
+    assert sorted(case["status"] for case in result.cases.values()) == [status, "pass"]
+    assert result.code == (status == "error")
+    assert all("launcher lost" in case["message"] for case in result.with_status("error").values())
+
+
 def test_a_launcher_of_another_library_is_named(commtest, tmp_path):
     launcher = tmp_path / "singleton"
     launcher.write_text('#!/bin/sh\nwhile [ "${1##*/}" != commtest ]; do shift; done\nexec "$@"\n')
