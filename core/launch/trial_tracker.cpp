@@ -95,9 +95,6 @@ std::string TrialTracker::known_as(const Slot& slot, const Problem& problem,
 bool TrialTracker::take(Attempt attempt, Slot& slot, Batch& batch) {
   Entry& entry = entries_.at(slot.ticket);
   std::optional<Trouble> trouble = std::exchange(attempt.trouble, {});
-  if (attempt.has_lost_result && !batch.home && !batch.paired &&
-      ++entry.lost_results <= kMostLostResults)
-    return true;
   if (trouble) {
     Problem& problem = trouble->problem;
     problem.known_issue = known_as(slot, problem, attempt.hosts, batch);
@@ -120,6 +117,10 @@ bool TrialTracker::take(Attempt attempt, Slot& slot, Batch& batch) {
   if (attempt.is_complete) hold(outcome, slot, batch);
   outcome.held.clear();
   entry.run.outcome.merge(outcome);
+  // The case runs again, and the problems that its ranks sent at once still count.
+  if (attempt.has_lost_result && !batch.home && !batch.paired &&
+      ++entry.lost_results <= kMostLostResults)
+    return true;
 
   Part& part = entry.parts.at(batch.witness);
   const std::optional<Problem> unplaced = std::exchange(part.unplaced, {});

@@ -208,20 +208,34 @@ def test_a_launcher_that_starts_nothing(commtest, launcher, cause):
     assert result.with_status("error")
 
 
-@pytest.mark.parametrize(("losses", "status"), [(1, "pass"), (3, "error")])
-def test_a_result_that_the_launcher_loses_is_no_crash(commtest, tmp_path, losses, status):
-    launcher = tmp_path / "lossy"
+def lossy_launcher(folder, losses, first_words=""):
+    """Drops the result of the first case from each of the first jobs."""
+    launcher = folder / "lossy"
     launcher.write_text(
         '#!/bin/sh\necho >> "$0.jobs"\n'
         f'[ "$(wc -l < "$0.jobs")" -gt {losses} ] && exec mpirun "$@"\n'
-        'mpirun "$@" | grep --line-buffered -v " E 0 0 "\n'
+        f'{first_words} mpirun "$@" | grep --line-buffered -v " E 0 0 "\n'
     )
     launcher.chmod(0o755)
+    return launcher
+
+
+@pytest.mark.parametrize(("losses", "status"), [(1, "pass"), (3, "error")])
+def test_a_result_that_the_launcher_loses_is_no_crash(commtest, tmp_path, losses, status):
+    launcher = lossy_launcher(tmp_path, losses)
     result = commtest.run("-n", 2, "--launcher", launcher, "--filter", STRUCK, "--filter", LATER)
     assert (tmp_path / "lossy.jobs").read_text().count("\n") == losses + 1
     assert sorted(case["status"] for case in result.cases.values()) == [status, "pass"]
     assert result.code == (status == "error")
     assert all("launcher lost" in case["message"] for case in result.with_status("error").values())
+
+
+def test_a_problem_of_a_job_whose_result_is_lost_still_counts(commtest, tmp_path):
+    wrong = fault("op", "minloc-computes-maximum")
+    launcher = lossy_launcher(tmp_path, 1, " ".join(f"{k}='{v}'" for k, v in wrong.items()))
+    result = commtest.run("-n", 2, "--launcher", launcher, "--filter", "op.minloc.pairs")
+    assert (tmp_path / "lossy.jobs").read_text().count("\n") == 2
+    assert result.cases["op.minloc.pairs"]["status"] == "fail"
 
 
 def test_a_launcher_of_another_library_is_named(commtest, tmp_path):
