@@ -43,11 +43,7 @@ bool Supervisor::has_work() {
     queue_.close(fmt::format("the run was ended by {}", signal_name(number)));
   if (observer_.wants_pause()) queue_.close(kPaused);
   if (has_failed_fast_) queue_.close("--fail-fast ended the run at its first new problem");
-  const bool is_idle = std::ranges::none_of(running_, [](const Running& running) {
-    const Batch& batch = running.results.batch();
-    return !running.settled && !batch.isolated;
-  });
-  queue_.put_first(tracker_.witness_jobs(is_idle));
+  queue_.put_first(tracker_.witness_jobs());
   return !queue_.empty() || !running_.empty();
 }
 

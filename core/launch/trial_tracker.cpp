@@ -59,7 +59,7 @@ void TrialTracker::enrol(Batch& batch) {
   batch.series = series_.try_emplace(kind, static_cast<int>(series_.size())).first->second;
   for (Slot& slot : batch.slots) {
     slot.ticket = ++tickets_;
-    entries_[slot.ticket] = {.slot = slot, .parts = {{Witness(), Part()}}};
+    entries_[slot.ticket] = {.slot = slot, .series = batch.series, .parts = {{Witness(), Part()}}};
   }
 }
 
@@ -238,7 +238,18 @@ void TrialTracker::await_witness(const Witness& witness, const Slot& slot, const
   model.isolated = true;
   model.describes_run = model.erroneous = false;
   model.witness = witness;
-  model.known_hang_seconds = known::issue_named(work_.issues, witness.defect)->deadline_seconds;
+  const known::Issue& issue = *known::issue_named(work_.issues, witness.defect);
+  model.known_hang_seconds = issue.deadline_seconds;
+  for (const auto& [ticket, entry] : entries_) {
+    if (entry.series == batch.series && issue.expected.concerns(work_.cases[entry.slot.index].id))
+      place->second.concerned.push_back(ticket);
+  }
+}
+
+bool TrialTracker::may_get_more(const Witnesses& witnesses) const {
+  return std::ranges::any_of(witnesses.concerned, [&](int ticket) {
+    return entries_.contains(ticket) && entries_.at(ticket).parts.contains(Witness());
+  });
 }
 
 void TrialTracker::job_ended(Batch& rest) {
@@ -251,10 +262,10 @@ void TrialTracker::job_ended(Batch& rest) {
   rest.slots.clear();
 }
 
-std::vector<Batch> TrialTracker::witness_jobs(bool is_idle) {
+std::vector<Batch> TrialTracker::witness_jobs() {
   std::vector<Batch> batches;
   for (auto& [key, witnesses] : witnesses_) {
-    if (witnesses.is_running || (witnesses.is_elusive && !is_idle)) continue;
+    if (witnesses.is_running || (witnesses.is_elusive && may_get_more(witnesses))) continue;
     const Witness& id = witnesses.model.witness;
     const std::map<std::string, std::string>& shown = witnesses.shown;
     Batch batch = witnesses.model;

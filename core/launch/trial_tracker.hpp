@@ -37,8 +37,8 @@ class TrialTracker {
 
   // Takes back what a witness job has left of its batch.
   void job_ended(Batch& rest);
-  // The witness jobs that can start now. `is_idle` says that no other job may hold more trials.
-  std::vector<Batch> witness_jobs(bool is_idle);
+  // The witness jobs that can start now.
+  std::vector<Batch> witness_jobs();
 
   bool is_new(const Slot& slot, const harness::Problem& problem,
               const std::vector<harness::Host>& hosts) const;
@@ -56,6 +56,7 @@ class TrialTracker {
 
   struct Entry {
     Slot slot;
+    int series = 0;
     CaseRun run;
     std::vector<harness::Host> hosts;
     std::map<Witness, Part> parts;  // those still open
@@ -70,6 +71,7 @@ class TrialTracker {
   struct Witnesses {
     Batch model;
     std::vector<Slot> waiting;
+    std::vector<int> concerned;                // the tickets of the cases that the record names
     std::map<std::string, std::string> shown;  // as Progress::given_up
     bool is_running = false;
     bool is_elusive = false;  // its last job showed nothing, so the next takes all cases at once
@@ -81,6 +83,7 @@ class TrialTracker {
   void count_loss(const Trouble& trouble, Slot& slot, const Batch& batch);
   void hold(const harness::Outcome& outcome, const Slot& slot, const Batch& batch);
   void await_witness(const Witness& witness, const Slot& slot, const Batch& batch);
+  bool may_get_more(const Witnesses& witnesses) const;
   void leave_rest(const Slot& slot, const Witness& part,
                   const std::map<std::string, std::string>& causes);
   void close(const Slot& slot, const Witness& part);
