@@ -24,6 +24,7 @@ using AnyFunction = int(Word, Word, Word, Word, Word, Word, Word, Word, Word, Wo
                         Word);
 
 constexpr std::byte kSpoilt{0x5a};
+constexpr std::size_t kMostKept = 16;  // stages whose memory outlives them
 
 // The name is never destroyed: the exit handler reports it if the library calls exit().
 std::pair<const char*, AnyFunction*> function_named(const std::string& name) {
@@ -81,8 +82,14 @@ LiveStage::LiveStage(harness::Context& t, std::optional<harness::Trial> trial)
   enter();
 }
 
+// A library may go on with an operation after it has returned an error for it. What it then writes
+// must not land in the heap or in a later trial's buffer.
 LiveStage::~LiveStage() {
   if (std::uncaught_exceptions() == 0) free_types();
+  if (!has_had_error_) return;
+  static auto& kept = *new std::list<Memory>;
+  kept.push_back(std::move(memory_));
+  if (kept.size() > kMostKept) kept.pop_front();
 }
 
 void LiveStage::enter() {
@@ -123,6 +130,7 @@ bool LiveStage::invoke(Role role, const std::string& function, const Operands& o
     return fail({ProblemKind::wrong_handle, "gives no request"});
   if (code == MPI_SUCCESS) return role == Role::signal || t_.passed();
 
+  has_had_error_ = true;
   harness::Symptom symptom = harness::mismatch(ProblemKind::wrong_error, "MPI_SUCCESS",
                                                mpi::class_name(mpi::error_class(code)));
   if (on_error) {
@@ -154,29 +162,29 @@ bool LiveStage::expect_at_most(const char* what, const Operand& observed, const 
 }
 
 Operand LiveStage::buffer(const char* name, const Blocks& room, std::byte background) {
-  spaces_.erase(name);
-  spaces_.try_emplace(name, name, room, background);
+  memory_.spaces.erase(name);
+  memory_.spaces.try_emplace(name, name, room, background);
   return {.kind = Operand::Kind::buffer, .text = name};
 }
 
 void LiveStage::load(const Operand& buffer, const Blocks& blocks) {
-  spaces_.at(buffer.text).load(blocks);
+  memory_.spaces.at(buffer.text).load(blocks);
 }
 
 void LiveStage::expect_blocks(const Operand& buffer, const Blocks& blocks) {
-  std::vector<harness::Symptom> symptoms = spaces_.at(buffer.text).unload(blocks);
+  std::vector<harness::Symptom> symptoms = memory_.spaces.at(buffer.text).unload(blocks);
   if (symptoms.empty()) t_.passed();
   for (harness::Symptom& symptom : symptoms) fail(std::move(symptom));
 }
 
 void LiveStage::load_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) {
-  std::byte* to = spaces_.at(buffer.text).address() + offset;
+  std::byte* to = memory_.spaces.at(buffer.text).address() + offset;
   for (const std::int64_t byte : bytes) *to++ = std::byte(std::max<std::int64_t>(byte, 0));
 }
 
 void LiveStage::expect_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) {
   constexpr std::size_t kShown = 16;
-  const std::byte* const found = spaces_.at(buffer.text).address() + offset;
+  const std::byte* const found = memory_.spaces.at(buffer.text).address() + offset;
   std::size_t first = 0;
   while (first < bytes.size() &&
          (bytes[first] == kAnyByte || std::byte(bytes[first]) == found[first]))
@@ -211,7 +219,7 @@ MPI_Datatype LiveStage::handle_of(const Model& model) {
 
 std::byte* LiveStage::storage_of(const Variable& variable) {
   const std::size_t size = variable.type.width * std::max(variable.length, 1);
-  std::vector<std::byte>& storage = variables_[variable.name];
+  std::vector<std::byte>& storage = memory_.variables[variable.name];
   if (storage.size() < size) storage.resize(size, kSpoilt);
   return storage.data();
 }
@@ -224,13 +232,13 @@ std::int64_t LiveStage::word_of(const Operand& operand) {
     case Operand::Kind::constant:
       break;
     case Operand::Kind::array: {
-      auto& bytes = arrays_.emplace_back(width * (operand.elements.size() + 1));
+      auto& bytes = memory_.arrays.emplace_back(width * (operand.elements.size() + 1));
       for (std::size_t i = 0; i < operand.elements.size(); ++i)
         store_word(&bytes[i * width], width, word_of(operand.elements[i]));
       return word(bytes.data());
     }
     case Operand::Kind::buffer:
-      return word(spaces_.at(operand.text).address());
+      return word(memory_.spaces.at(operand.text).address());
     case Operand::Kind::value:
       return load_word(storage_of(variable) + operand.word * width, width);
     case Operand::Kind::field:

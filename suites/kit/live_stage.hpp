@@ -46,6 +46,13 @@ class LiveStage : public Stage {
   MPI_Datatype handle_of(const Model& model);  // it lives until free_types()
 
  private:
+  // All that the library is given addresses in.
+  struct Memory {
+    std::map<std::string, std::vector<std::byte>> variables;
+    std::list<std::vector<std::byte>> arrays;  // a request may go on using them
+    std::map<std::string, Space> spaces;
+  };
+
   std::int64_t word_of(const Operand& operand);
   std::byte* storage_of(const Variable& variable);
   std::string describe(const Operand& operand);
@@ -55,10 +62,9 @@ class LiveStage : public Stage {
   std::optional<harness::Trial> trial_;
   const char* judged_ = nullptr;  // the name of the call that later checks are about
   Operands operands_;             // its
-  std::map<std::string, std::vector<std::byte>> variables_;
-  std::list<std::vector<std::byte>> arrays_;  // a request may go on using them
-  std::map<std::string, Space> spaces_;
+  Memory memory_;
   bool has_failed_ = false;
+  bool has_had_error_ = false;  // as a call's code
 };
 
 }  // namespace commtest::kit

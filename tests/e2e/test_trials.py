@@ -61,6 +61,13 @@ def test_a_library_that_exits_is_caught_in_its_call(commtest):
     assert "called exit() in or after MPI_Scan " in crash["symptom"]
 
 
+@pytest.mark.any_mpi
+def test_a_write_after_an_error_harms_no_later_trial(commtest):
+    flags = ["-n", 2, "--no-known-issues", "--filter", "coll.bcast.sizes"]
+    case = commtest.run(*flags, env=broken("bcast-writes-after-its-error")).cases[flags[-1]]
+    assert [problem["kind"] for problem in case["problems"]] == ["wrong-error"]
+
+
 def test_a_function_that_always_crashes_leaves_trials_not_reached(commtest):
     trials = commtest.run(*SWEEP, env=broken("scan-segfaults")).cases[SCAN]["trials"]
     assert trials["not_reached"] > 0

@@ -38,6 +38,19 @@ int MPI_Alltoall_init(const void* sendbuf, int sendcount, MPI_Datatype sendtype,
                    comm, info, request);
 }
 
+int MPI_Bcast(void* buffer, int count, MPI_Datatype type, int root, MPI_Comm comm) {
+  static int* given_up = nullptr;
+  const int code = PMPI_Bcast(buffer, count, type, root, comm);
+  if (!fault::active("bcast-writes-after-its-error")) return code;
+  if (given_up != nullptr) {
+    ++*given_up;
+  } else if (type == MPI_INT && count > 0) {
+    given_up = static_cast<int*>(buffer);
+    return MPI_ERR_OTHER;
+  }
+  return code;
+}
+
 int MPI_Scan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype type, MPI_Op op,
              MPI_Comm comm) {
   constexpr int kLong = 30000;
