@@ -121,7 +121,11 @@ std::string headline(const Report& report) {
           std::ranges::count(report.findings, Severity::warning, &Finding::severity)) {
     parts.push_back(counted(count, "warning"));
   }
-  if (!report.run.complete) parts.emplace_back("the run did not finish");
+  // A crash or a hang makes a report incomplete too, but the run has gone on after it.
+  const bool has_gone_on =
+      std::ranges::count(statuses, Status::not_run) == 0 &&
+      std::ranges::any_of(statuses, [](Status status) { return status >= Status::timeout; });
+  if (!report.run.complete && !has_gone_on) parts.emplace_back("the run did not finish");
 
   const Verdict result = verdict(report);
   const std::string_view word =

@@ -26,6 +26,17 @@ TEST(JsonWriter, ProblemsAndVariantsAreDataAndComeBackWhole) {
   EXPECT_EQ(render_json(parse_report(json, "test")), text);
 }
 
+TEST(Headline, ARunThatWentOnAfterACrashIsNotCalledUnfinished) {
+  Report report = sample_report();
+  report.run.complete = false;
+  EXPECT_TRUE(headline(report).ends_with("the run did not finish"));
+  std::erase_if(report.cases, [](const CaseResult& one) { return one.status == Status::not_run; });
+  EXPECT_TRUE(headline(report).starts_with("FAIL"));
+  EXPECT_FALSE(headline(report).ends_with("the run did not finish"));
+  report.cases.clear();
+  EXPECT_TRUE(headline(report).ends_with("the run did not finish"));
+}
+
 TEST(JsonWriter, ADamagedProblemIsRefusedWithItsPlace) {
   for (const auto& [key, value] :
        {std::pair("ranks", "[[3,1]]"), {"status", "\"fine\""}, {"arguments", "[1]"}}) {
