@@ -13,7 +13,7 @@ pytestmark = pytest.mark.any_mpi
 
 QUICK = ["--filter", "op.minloc.tie"]
 LIBRARY = Path(re.search("^path: (.*)", version_text(), re.MULTILINE)[1])
-UNKNOWN = BUILD / "lib" / "unknown_mpi"
+UNKNOWN = (BUILD / "lib" / "unknown_mpi").resolve()
 FORMS = {"driver": ([], ["-n", 2]), "mpirun": (["mpirun", "-n", 2], [])}
 
 
