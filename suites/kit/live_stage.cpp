@@ -82,11 +82,14 @@ LiveStage::LiveStage(harness::Context& t, std::optional<harness::Trial> trial)
   enter();
 }
 
-// A library may go on with an operation after it has returned an error for it. What it then writes
-// must not land in the heap or in a later trial's buffer.
 LiveStage::~LiveStage() {
   if (std::uncaught_exceptions() == 0) free_types();
-  if (!has_had_error_) return;
+  if (has_had_error_) keep_memory();
+}
+
+// A library may go on with an operation after it has returned an error for it. What it then writes
+// must not land in the heap or in a later trial's buffer.
+void LiveStage::keep_memory() {
   static auto& kept = *new std::list<Memory>;
   kept.push_back(std::move(memory_));
   if (kept.size() > kMostKept) kept.pop_front();

@@ -53,6 +53,7 @@ class LiveStage : public Stage {
     std::map<std::string, Space> spaces;
   };
 
+  void keep_memory();
   std::int64_t word_of(const Operand& operand);
   std::byte* storage_of(const Variable& variable);
   std::string describe(const Operand& operand);
