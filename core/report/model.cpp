@@ -122,9 +122,8 @@ std::string headline(const Report& report) {
     parts.push_back(counted(count, "warning"));
   }
   // A crash or a hang makes a report incomplete too, but the run has gone on after it.
-  const bool has_gone_on =
-      std::ranges::count(statuses, Status::not_run) == 0 &&
-      std::ranges::any_of(statuses, [](Status status) { return status >= Status::timeout; });
+  const bool has_gone_on = std::ranges::count(statuses, Status::not_run) == 0 &&
+                           std::ranges::any_of(statuses, was_cut_short);
   if (!report.run.complete && !has_gone_on) parts.emplace_back("the run did not finish");
 
   const Verdict result = verdict(report);
