@@ -20,12 +20,13 @@ std::string needs_of(const harness::Case& test) {
   std::vector<std::string> needs = test.needs.symbols;
   if (test.needs.ranks > 1) needs.push_back(fmt::format("{} ranks", test.needs.ranks));
   if (test.needs.fault_tolerance == harness::FaultTolerance::on) needs.emplace_back("ULFM");
-  if (test.needs.threads) needs.emplace_back("threads");
+  if (const std::string level = level_name(test.needs.start); !level.empty())
+    needs.push_back(level);
   if (test.effect == harness::Effect::kills) {
     needs.emplace_back("kills ranks");
   } else if (test.effect == harness::Effect::erroneous) {
     needs.emplace_back("a fresh job");
-  } else if (test.effect != harness::Effect::harmless) {
+  } else if (test.effect != harness::Effect::harmless || test.needs.start == harness::Start::none) {
     needs.emplace_back("its own job");
   }
   return fmt::format("{}", fmt::join(needs, ", "));

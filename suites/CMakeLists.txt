@@ -6,7 +6,8 @@ add_library(suite_options STATIC ${options})
 target_link_libraries(suite_options PUBLIC core_accept core_harness)
 
 set(parts core_worker)
-foreach(suite ulfm op coll p2p datatype comm attr win_info engine_ctx topology bench accept)
+foreach(suite ulfm op coll p2p datatype comm attr win_info rma io threads session spawn env engine_ctx
+              topology bench accept)
   list(APPEND parts suite_${suite})
 endforeach()
 foreach(abi IN LISTS COMMTEST_ABIS)

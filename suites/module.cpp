@@ -9,8 +9,14 @@
 #include "suites/comm/suite.hpp"
 #include "suites/datatype/suite.hpp"
 #include "suites/engine_ctx/suite.hpp"
+#include "suites/env/suite.hpp"
+#include "suites/io/suite.hpp"
 #include "suites/op/suite.hpp"
 #include "suites/p2p/suite.hpp"
+#include "suites/rma/suite.hpp"
+#include "suites/session/suite.hpp"
+#include "suites/spawn/suite.hpp"
+#include "suites/threads/suite.hpp"
 #include "suites/topology/suite.hpp"
 #include "suites/ulfm/suite.hpp"
 #include "suites/win_info/suite.hpp"
@@ -27,8 +33,8 @@ harness::Cases all_cases(const harness::Settings& settings) {
   };
   for (const harness::Catalogue suite :
        {topology::cases, p2p::cases, datatype::cases, comm::cases, coll::cases, op::cases,
-        attr::cases, win_info::cases, engine_ctx::cases, ulfm::cases, bench::cases,
-        accept::cases}) {
+        attr::cases, win_info::cases, rma::cases, io::cases, threads::cases, session::cases,
+        spawn::cases, env::cases, engine_ctx::cases, ulfm::cases, bench::cases, accept::cases}) {
     for (harness::Case& test : suite(settings))
       cases.emplace_back(std::move(test)).needs.users_job = needs_users_job(suite);
   }

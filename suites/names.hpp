@@ -8,9 +8,9 @@ namespace commtest::suites {
 
 // The suites that --suite names, in the order they run.
 inline const std::vector<std::string>& conformance_names() {
-  static const std::vector<std::string> names = {"topology",   "p2p", "datatype", "comm",
-                                                 "coll",       "op",  "attr",     "win-info",
-                                                 "engine-ctx", "ulfm"};
+  static const std::vector<std::string> names = {
+      "topology", "p2p", "datatype", "comm",    "coll",  "op",  "attr",       "win-info",
+      "rma",      "io",  "threads",  "session", "spawn", "env", "engine-ctx", "ulfm"};
   return names;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/harness/settings.hpp"
+#include "core/harness/start.hpp"
 
 namespace commtest::harness {
 
@@ -17,10 +18,10 @@ struct Needs {
   int ranks = 1;  // at least
   FaultTolerance fault_tolerance = FaultTolerance::either;
   std::vector<std::string> symbols;  // optional MPI functions that the case calls
-  bool threads = false;              // MPI_THREAD_SERIALIZED
+  Start start = Start::init;         // a library that does not provide the level is `unsupported`
   bool quiet_machine = false;        // it takes timings, so no other job may run beside it
   bool users_job = false;   // it is about the placement of the job that the user started, if any
-  bool spare_slot = false;  // it spawns a process, in a job of its own
+  bool spare_slot = false;  // it spawns processes, so its job may exceed the slots
 };
 
 enum class Effect {

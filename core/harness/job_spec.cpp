@@ -42,7 +42,7 @@ void from_json(const Json& json, JobSpec::Step& step) {
   if (json.size() > 2) json.at(2).get_to(step.progress);
 }
 
-COMMTEST_JSON_STRUCT(JobSpec, token, settings, steps, start_seconds, finalize_seconds, threads,
+COMMTEST_JSON_STRUCT(JobSpec, token, settings, steps, start_seconds, finalize_seconds, start,
                      verbose, roll_call, describes_run, carried, bytes_on_input, trials)
 
 }  // namespace commtest::harness

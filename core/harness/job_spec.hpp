@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/harness/settings.hpp"
+#include "core/harness/start.hpp"
 #include "core/harness/trial_gate.hpp"
 #include "core/support/json_fwd.hpp"
 
@@ -26,7 +27,7 @@ struct JobSpec {
   std::vector<Step> steps;
   double start_seconds = 0;     // for the launcher and MPI_Init
   double finalize_seconds = 0;  // for MPI_Finalize
-  bool threads = false;
+  Start start = Start::init;
   bool verbose = false;  // ranks that cannot reach the driver print to the launcher at once
   // The id of the first step, if it is to run straight after MPI_Init. The harness's own traffic
   // would hang on a dead link before such a case could name it.

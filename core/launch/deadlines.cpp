@@ -70,7 +70,7 @@ harness::JobSpec spec_for(const Batch& batch, const harness::Variant& variant, c
     const double short_wait = std::max(trial_seconds, kMinSetUpSeconds * slowness);
     spec.steps.push_back(
         {test.id, trial_seconds > 0 ? std::min(usual, short_wait) : usual, slot.progress});
-    spec.threads = spec.threads || test.needs.threads;
+    spec.start = std::max(spec.start, test.needs.start);
   }
   for (const auto& [suite, options] : batch.suite_options)
     spec.settings.suite_options[suite] = options;

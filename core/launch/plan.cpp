@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "core/launch/dialect.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 using harness::Case;
 using harness::Effect;
 using harness::FaultTolerance;
+using harness::Start;
 using harness::Status;
 
 constexpr int kOrdinary = 0;
@@ -29,10 +31,16 @@ bool needs_fault_tolerance(const Case& test) {
   return test.needs.fault_tolerance == FaultTolerance::on || test.effect == Effect::kills;
 }
 
+// Cases of equal starts can share a job. The user's own starts at MPI_THREAD_SERIALIZED.
+Start start_of_job(const Case& test) {
+  return test.needs.start == Start::serialized ? Start::init : test.needs.start;
+}
+
 // A launcher's exit status need not tell of a rank that died, so where fresh jobs can be had, the
 // user's own runs only what is about that very job.
 bool suits_home_job(const Case& test, const Situation& situation) {
   if (situation.can_start_jobs && !test.needs.users_job) return false;
+  if (start_of_job(test) != Start::init) return false;
   if (needs_fault_tolerance(test))
     return situation.home_is_fault_tolerant && !situation.can_start_jobs;
   return test.needs.fault_tolerance != FaultTolerance::off || !situation.home_is_fault_tolerant;
@@ -56,6 +64,9 @@ std::optional<Unrunnable> unmet_need(int index, const Case& test, const harness:
 
 std::string why_not_in_place(const Case& test, bool own_job) {
   if (test.effect == Effect::kills) return "it kills ranks";
+  if (test.needs.start == Start::none) return "it starts MPI itself";
+  if (start_of_job(test) != Start::init)
+    return fmt::format("it needs {}", level_name(test.needs.start));
   if (test.effect == Effect::finalizes) return "it calls MPI_Finalize";
   if (test.effect == Effect::erroneous) return "the library's state after it is undefined";
   if (own_job) return "it can break this library";
@@ -68,7 +79,7 @@ std::string why_not_in_place(const Case& test, bool own_job) {
 std::optional<Batch> job_of_its_own(Slot slot, const Work& work, const known::PlannedJob& job,
                                     Batch model) {
   const Case& test = work.cases[slot.index];
-  bool is_needed = test.effect != Effect::harmless;
+  bool is_needed = test.effect != Effect::harmless || test.needs.start == Start::none;
   for (const known::Issue& issue : work.issues) {
     if (!issue.may_show_in(job) || !issue.ends_whole_case(test.id)) continue;
     is_needed = true;
@@ -93,7 +104,7 @@ Plan make_plan(const Work& work, const Situation& situation) {
                  .home = true};
   }
   for (int round = 0; round < work.rounds; ++round) {
-    std::map<std::pair<bool, int>, Batch> shared;
+    std::map<std::tuple<bool, int, Start, bool>, Batch> shared;
     std::vector<Batch> isolated;
     Batch erroneous{.shares_cores = true, .erroneous = true};
     for (int index = 0; index < static_cast<int>(cases.size()); ++index) {
@@ -119,9 +130,12 @@ Plan make_plan(const Work& work, const Situation& situation) {
         isolated.push_back(std::move(*own_job));
       } else {
         // The main job keeps the launcher's own binding and waiting, as the user's job would.
-        Batch& batch = shared[{quiet, variant}];
+        const bool spawns = test.needs.spare_slot;
+        const bool is_main = variant == kOrdinary && start_of_job(test) == Start::init && !spawns;
+        Batch& batch = shared[{quiet, variant, start_of_job(test), spawns}];
         batch.variant = variant;
-        batch.shares_cores = !quiet && (variant == kFaultTolerant || work.rounds > 1);
+        batch.shares_cores = !quiet && (!is_main || work.rounds > 1);
+        batch.spawns = spawns;
         batch.quiet = quiet;
         batch.slots.push_back({index, round});
       }

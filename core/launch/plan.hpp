@@ -28,7 +28,7 @@ struct Batch {
   bool apart = false;          // the jobs beside it are on other hosts
   bool describes_run = false;  // as in JobSpec
   bool erroneous = false;      // its cases have Effect::erroneous
-  bool spawns = false;         // its case has Needs::spare_slot
+  bool spawns = false;         // its cases have Needs::spare_slot
   bool paired = false;  // it takes turns with the job beside it, and trouble in either ends both
   std::map<std::string, std::string> suite_options;  // in place of the work's
   std::set<std::string> forced_calls;                // these as in harness::TrialPlan

@@ -60,6 +60,7 @@ COMMTEST_OWNED(Op, MPI_Op, MPI_OP_NULL, MPI_Op_free);
 COMMTEST_OWNED(Datatype, MPI_Datatype, MPI_DATATYPE_NULL, MPI_Type_free);
 COMMTEST_OWNED(Info, MPI_Info, MPI_INFO_NULL, MPI_Info_free);
 COMMTEST_OWNED(Win, MPI_Win, MPI_WIN_NULL, MPI_Win_free);
+COMMTEST_OWNED(File, MPI_File, MPI_FILE_NULL, MPI_File_close);
 COMMTEST_OWNED(Errhandler, MPI_Errhandler, MPI_ERRHANDLER_NULL, MPI_Errhandler_free);
 COMMTEST_OWNED(CommKeyval, int, MPI_KEYVAL_INVALID, MPI_Comm_free_keyval);
 COMMTEST_OWNED(TypeKeyval, int, MPI_KEYVAL_INVALID, MPI_Type_free_keyval);

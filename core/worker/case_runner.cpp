@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "core/harness/context.hpp"
+#include "core/mpi/start.hpp"
 #include "core/mpi/ulfm.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/json_file.hpp"
@@ -121,19 +122,15 @@ void check_needs(harness::Context& t, const harness::Needs& needs) {
   if (needs.fault_tolerance == harness::FaultTolerance::on && mpi::fault_tolerance_is_off()) {
     t.skip("fault tolerance is off in this job: it takes Open MPI's mpirun with --with-ft ulfm");
   }
-  int thread_level = MPI_THREAD_SINGLE;
-  PMPI_Query_thread(&thread_level);
-  if (needs.threads && thread_level < MPI_THREAD_SERIALIZED) {
-    t.unsupported("the library does not provide MPI_THREAD_SERIALIZED");
-  }
+  if (!mpi::has_started_at(needs.start))
+    t.unsupported(fmt::format("the library does not provide {}", level_name(needs.start)));
 }
 
 }  // namespace
 
 RankResult run_case(const harness::Case& test, const harness::JobSpec& spec,
                     const harness::Progress& progress, int size, Watchdog& watchdog) {
-  PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-  PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  if (spec.start != harness::Start::none) mpi::let_errors_return();
 
   ChannelUplink uplink(watchdog, spec.trials);
   harness::Context t(channel().rank, size, spec.settings, uplink, test.id, spec.trials, progress);

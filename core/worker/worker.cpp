@@ -10,6 +10,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "core/mpi/start.hpp"
 #include "core/mpi/yielding.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/files.hpp"
@@ -103,12 +104,7 @@ class Worker {
     if (!spec_.token.empty()) channel().fd = STDOUT_FILENO;
     watchdog_.allow(spec_.start_seconds);
     // All ranks of the user's own job must ask alike, and only rank 0 knows the cases.
-    int provided = 0;
-    const int code = spec_.threads || role_ != WorkerRole::launched
-                         ? MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided)
-                         : MPI_Init(nullptr, nullptr);
-    if (code != MPI_SUCCESS)
-      throw std::runtime_error(fmt::format("MPI_Init returned the error code {}", code));
+    mpi::start(role_ == WorkerRole::launched ? spec_.start : harness::Start::serialized);
     int rank = 0;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &size_);

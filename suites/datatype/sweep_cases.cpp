@@ -1,10 +1,10 @@
 // Predefined, generated and notable datatypes, each put to every use.
 
 #include "core/mpi/library.hpp"
-#include "suites/datatype/generator.hpp"
 #include "suites/datatype/topics.hpp"
 #include "suites/datatype/trial.hpp"
 #include "suites/kit/datatypes.hpp"
+#include "suites/kit/generator.hpp"
 #include "suites/kit/large.hpp"
 #include "suites/kit/sweep.hpp"
 #include "suites/kit/typing.hpp"

@@ -114,17 +114,17 @@ harness::Cases thread_cases() {
   return {{.id = "engine-ctx.threads.create-one-key",
            .claim = "Of threads that create one context, exactly one wins.",
            .source = kHcclSource,
-           .needs = {.threads = true},
+           .needs = {.start = harness::Start::serialized},
            .run = with_fixture(creates_of_one_key)},
           {.id = "engine-ctx.threads.create-own-keys",
            .claim = "Threads that create different contexts all succeed.",
            .source = kHcclSource,
-           .needs = {.threads = true},
+           .needs = {.start = harness::Start::serialized},
            .run = with_fixture(creates_of_own_keys)},
           {.id = "engine-ctx.threads.destroy-one-key",
            .claim = "Of threads that destroy one context, exactly one wins.",
            .source = kHcclSource,
-           .needs = {.threads = true},
+           .needs = {.start = harness::Start::serialized},
            .run = with_fixture(destroys_of_one_key)}};
 }
 

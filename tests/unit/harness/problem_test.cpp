@@ -115,7 +115,7 @@ TEST(Label, HasAllOfAStoredTrialOrNone) {
 TEST(WorkerCommand, ASpecComesBackUnchanged) {
   WorkerCommand command{WorkerRole::follower,
                         "/opt/my mpi/libmpi.so.40",
-                        {.token = "t", .steps = {{"op.a", 1.5}}, .threads = true}};
+                        {.token = "t", .steps = {{"op.a", 1.5}}, .start = Start::multiple}};
   command.spec.settings = {.seed = ~0ULL,
                            .table = TableLayout{"p", {9, {"s", "", "pod", {1, 0}, {4, -1}}}},
                            .suite_options = {{"k", "v"}}};

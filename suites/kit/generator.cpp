@@ -1,4 +1,4 @@
-#include "suites/datatype/generator.hpp"
+#include "suites/kit/generator.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,10 +6,10 @@
 #include <array>
 #include <numeric>
 
-namespace commtest::suites::datatype {
+namespace commtest::kit {
 namespace {
 
-constexpr std::size_t kMostRuns = 96;
+constexpr std::size_t kMostGeneratedRuns = 96;
 constexpr std::int64_t kMostElements = 400;
 
 // Each has the same size in external32.
@@ -49,8 +49,8 @@ const Model& Generator::make(const Constructor& constructor, int depth) {
   while (true) {
     const std::string text = fmt::format("{}({})", constructor.word, arguments(constructor, depth));
     const TypeMap map = map_of(Recipe::parse(text));
-    if (!map.is_subtle && map.runs.size() <= kMostRuns && map.elements() <= kMostElements &&
-        !map.overlaps(3))
+    if (!map.is_subtle && map.runs.size() <= kMostGeneratedRuns &&
+        map.elements() <= kMostElements && !map.overlaps(3))
       return model_of(text);
   }
 }
@@ -161,4 +161,4 @@ std::string Generator::darray() {
                      random_.one_in(2) ? "MPI_ORDER_C" : "MPI_ORDER_FORTRAN");
 }
 
-}  // namespace commtest::suites::datatype
+}  // namespace commtest::kit

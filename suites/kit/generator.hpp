@@ -5,9 +5,7 @@
 #include "suites/kit/random.hpp"
 #include "suites/kit/type_map.hpp"
 
-namespace commtest::suites::datatype {
-
-using namespace kit;
+namespace commtest::kit {
 
 // Makes up small datatypes, full of what libraries treat specially: empty, adjacent and unordered
 // blocks, negative strides and displacements, bounds that cut into the data. All can be received
@@ -32,4 +30,4 @@ class Generator {
   Random random_;
 };
 
-}  // namespace commtest::suites::datatype
+}  // namespace commtest::kit

@@ -1,0 +1,1 @@
+commtest_mpi_library(suite_session USES kit)
