@@ -163,6 +163,7 @@ void add_ab(CLI::App& root, Commands& commands) {
       "The pairs of launches (default: 10, and up to 40 where they do not decide)");
   add_percent_option(app, "--threshold", options->threshold, "The slowdown that must be ruled out");
   options->session.launch.default_ranks = 2;
+  options->session.add_io_option(app);
   options->session.add_options(app);
   commands.push_back(
       {.app = &app,

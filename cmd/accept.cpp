@@ -156,6 +156,7 @@ void add_accept(CLI::App& root, Commands& commands) {
   session.judge_table_size = true;
   session.needs_every_host = true;
   session.launch.roll_call = suites::accept::kRollCall;
+  session.add_io_option(app);
   session.add_options(app);
   options->engine.add_options(app);
   session.outputs.add_option(app, kBadHostsFlag, "Write the bad hosts, one name a line",

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cmd/command.hpp"
+#include "cmd/io_dir.hpp"
 #include "cmd/outputs.hpp"
 #include "cmd/worker.hpp"
 #include "core/launch/in_place.hpp"
@@ -68,7 +69,10 @@ int run_command(const Command& command, launch::InPlace& in_place) {
     });
   }
   const int code = exit_code_of([&] { return command.run_ranks(in_place); });
+  // Twice: a worker in place may still be making folders, and its end may be this process's too.
+  remove_io_folders();
   in_place.dismiss_followers(*command.launch);
+  remove_io_folders();
   return code;
 }
 

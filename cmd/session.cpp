@@ -8,6 +8,7 @@
 
 #include "cmd/engine_options.hpp"
 #include "cmd/group_recorder.hpp"
+#include "cmd/io_dir.hpp"
 #include "cmd/modules.hpp"
 #include "cmd/recorder.hpp"
 #include "core/imports/mpi_use.hpp"
@@ -63,6 +64,7 @@ void Session::State::load_inputs() {
   inputs.insert(inputs.end(), options.programs.begin(), options.programs.end());
   inputs.insert(inputs.end(), {options.ranktable, options.launch.hostfile});
   options.outputs.check(inputs);
+  if (!options.only_benchmarks) choose_io_dir(options.io_dir, settings);
 
   programs = imports::MpiUse(options.programs);
   if (!options.only_benchmarks && !options.no_known_issues) issues = known::built_in_issues();

@@ -26,6 +26,7 @@ struct SessionOptions {
   launch::Options launch;
   Outputs outputs;
   std::string ranktable;
+  std::string io_dir;
   std::vector<std::string> known_issues;
   std::vector<std::string> baselines;  // reports whose problems count as known
   std::vector<std::string> programs;
@@ -44,6 +45,8 @@ struct SessionOptions {
   void add_launch_options(CLI::App& app);
   // Those, the outputs, --ranktable, --known-issues, --strict, --thorough and --seed.
   void add_options(CLI::App& app);
+  // --io-dir, for a command that runs the conformance suites.
+  void add_io_option(CLI::App& app);
 };
 
 using accept::GroupResult;

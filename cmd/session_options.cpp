@@ -73,6 +73,15 @@ void SessionOptions::add_launch_options(CLI::App& app) {
       ->group("Output");
 }
 
+void SessionOptions::add_io_option(CLI::App& app) {
+  app.add_option("--io-dir", io_dir,
+                 "Test I/O in a temporary folder under this one (default: the current folder)")
+      ->type_name("DIR")
+      ->check([](const std::string& path) {
+        return std::string(path.empty() ? "the name is empty" : "");
+      });
+}
+
 void SessionOptions::add_options(CLI::App& app) {
   app.add_option("--ranktable", ranktable, "An HCCL rank table that describes the job")
       ->type_name("FILE");

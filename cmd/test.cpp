@@ -61,6 +61,7 @@ void add_test(CLI::App& root, Commands& commands) {
       ->allow_extra_args(false);
   root.add_flag("--fail-fast", options->session.fail_fast, "Stop at the first new problem");
   add_program_option(root, options->session.programs);
+  options->session.add_io_option(root);
   options->session.add_options(root);
   root.get_option("--no-known-issues")->excludes("--baseline");
   options->engine.add_options(root);

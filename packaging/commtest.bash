@@ -10,6 +10,7 @@ _commtest_choices() {
   case $previous in
   --suite) "$program" list | cut -d. -f1 | uniq ;;
   --filter) "$program" list | cut -d' ' -f1 ;;
+  --io-dir) compgen -d -S / -- "$current" ;;
   *)
     if [[ $current == -* ]]; then
       "$program" "${command[@]}" --help | grep -oE '^ +(-[a-z], *)?--[a-z-]+' | grep -oE -- '--?[a-z-]+'
@@ -26,6 +27,7 @@ _commtest() {
   while read -r choice; do
     if [[ $choice == "$2"* ]]; then COMPREPLY+=("$choice"); fi
   done < <(_commtest_choices "$@")
+  if [[ $3 == --io-dir ]]; then compopt -o nospace 2>/dev/null || true; fi
 }
 
 complete -o default -F _commtest commtest

@@ -1,1 +1,1 @@
-commtest_mpi_library(kit USES core_mpi)
+commtest_mpi_library(kit USES core_mpi LINKS suite_options)
