@@ -53,7 +53,8 @@ harness::TrialStep step_of(Stage::Role role, const std::string& function) {
   if (function == "MPI_Start") return start;
   if (function == "MPI_Wait" || role == Stage::Role::signal) return wait;
   if (function.starts_with("MPI_Get_")) return check;
-  return function.ends_with("_free") || function == "MPI_Buffer_detach" ? clean_up : set_up;
+  if (function.ends_with("_free") || function.ends_with("_detach")) return clean_up;
+  return function.starts_with("MPI_Win_") ? wait : set_up;
 }
 
 // What is there in place of the bytes that were expected.
@@ -167,6 +168,12 @@ bool LiveStage::expect_at_most(const char* what, const Operand& observed, const 
 Operand LiveStage::buffer(const char* name, const Blocks& room, std::byte background) {
   memory_.spaces.erase(name);
   memory_.spaces.try_emplace(name, name, room, background);
+  return {.kind = Operand::Kind::buffer, .text = name};
+}
+
+Operand LiveStage::buffer_at(const char* name, const Operand& address, std::int64_t bytes) {
+  memory_.spaces.erase(name);
+  memory_.spaces.try_emplace(name, name, reinterpret_cast<std::byte*>(word_of(address)), bytes);
   return {.kind = Operand::Kind::buffer, .text = name};
 }
 

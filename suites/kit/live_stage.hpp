@@ -26,6 +26,7 @@ class LiveStage : public Stage {
               ProblemKind kind) override;
   bool expect_at_most(const char* what, const Operand& observed, const Operand& most) override;
   Operand buffer(const char* name, const Blocks& room, std::byte background) override;
+  Operand buffer_at(const char* name, const Operand& address, std::int64_t bytes) override;
   void load(const Operand& buffer, const Blocks& blocks) override;
   void expect_blocks(const Operand& buffer, const Blocks& blocks) override;
   void load_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) override;

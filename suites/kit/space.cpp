@@ -28,17 +28,19 @@ const std::byte* stream() {
 template <class Visit>
 void for_each_piece(const Block& block, Visit visit) {
   const TypeMap& map = block.type->map;
-  const std::byte* const bytes = stream();
+  const bool has_tile = !block.tile.empty();
+  const std::byte* const bytes = has_tile ? block.tile.data() : stream();
+  const std::int64_t period = has_tile ? std::ssize(block.tile) : kStreamPeriod;
   std::int64_t done = 0;
-  std::int64_t position = std::max<std::int64_t>(block.seed, 0) % kStreamPeriod;
+  std::int64_t position = has_tile ? 0 : std::max<std::int64_t>(block.seed, 0) % period;
   const auto visit_run = [&](std::int64_t offset, std::int64_t length) {
     for (const std::int64_t end = std::min(done + length, block.bytes); done < end;) {
-      const std::int64_t piece = std::min(end - done, kStreamPeriod);
+      const std::int64_t piece = std::min(end - done, has_tile ? period - position : period);
       if (!visit(offset, piece, done, bytes + position)) return false;
       offset += piece;
       done += piece;
       position += piece;
-      if (position >= kStreamPeriod) position -= kStreamPeriod;
+      if (position >= period) position -= period;
     }
     return done < block.bytes;
   };
@@ -52,6 +54,11 @@ void for_each_piece(const Block& block, Visit visit) {
       if (!visit_run(start + run.offset, run.length)) return;
     }
   }
+}
+
+int byte_of(const Block& block, std::int64_t byte) {
+  if (block.tile.empty()) return stream_byte(block.seed + byte);
+  return static_cast<int>(block.tile[byte % block.tile.size()]);
 }
 
 std::string hex(int byte) { return fmt::format("{:#04x}", byte); }
@@ -97,10 +104,17 @@ Space::Space(std::string name, const Blocks& room, std::byte background)
   }
   if (memory_.size < size) memory_ = {std::make_unique_for_overwrite<std::byte[]>(size), size};
   std::memset(memory_.bytes.get(), static_cast<int>(background), size);
+  address_ = memory_.bytes.get() - reach_.low;
+}
+
+Space::Space(std::string name, std::byte* address, std::int64_t bytes)
+    : name_(std::move(name)), reach_(0, bytes), background_(kBlank), address_(address) {
+  std::fill_n(address, bytes, background_);
 }
 
 Space::~Space() {
-  if (memory_.size <= kMostSpareBytes) spare_memory().push_back(std::move(memory_));
+  if (memory_.bytes && memory_.size <= kMostSpareBytes)
+    spare_memory().push_back(std::move(memory_));
 }
 
 void Space::load(const Blocks& blocks) const {
@@ -150,8 +164,7 @@ harness::Symptom Space::diagnose(const Blocks& blocks, const Block& block,
         blocks.size() == 1 ? name_ : fmt::format("block {} of {}", &block - blocks.data(), name_);
     return harness::shown_by(kind, fmt::format(fmt::runtime(text), name_),
                              fmt::format("{}, byte {} of {}", place, byte, block.bytes),
-                             hex(stream_byte(block.seed + byte)),
-                             hex(static_cast<int>(sample.front())))
+                             hex(byte_of(block, byte)), hex(static_cast<int>(sample.front())))
         .about(name_, rule);
   };
   const auto is_from = [&](std::int64_t seed) {
@@ -161,6 +174,7 @@ harness::Symptom Space::diagnose(const Blocks& blocks, const Block& block,
   if (background_ == kFiller) return shown(ProblemKind::stray_write, "modifies {}");
   if (sample.front() == background_)
     return shown(ProblemKind::unwritten, "leaves data of {} unwritten");
+  if (!block.tile.empty()) return shown(ProblemKind::wrong_value, "gives {} wrong numbers");
   if (std::ranges::any_of(blocks, is_from, &Block::seed))
     return shown(ProblemKind::wrong_order, "puts a block of {} in the place of another");
   if (is_from(block.seed - kRoundStep))
@@ -179,15 +193,16 @@ harness::Symptom Space::diagnose(const Blocks& blocks, const Block& block,
 std::optional<harness::Symptom> Space::stray_write() const {
   std::byte* const begin = address() + reach_.low;
   std::byte* const end = address() + reach_.high;
-  if (*begin == background_ && std::memcmp(begin, begin + 1, end - begin - 1) == 0)
+  if (begin == end ||
+      (*begin == background_ && std::memcmp(begin, begin + 1, end - begin - 1) == 0))
     return std::nullopt;
   const std::byte* const first =
       std::find_if(begin, end, [&](std::byte one) { return one != background_; });
+  std::string place = fmt::format("offset {} of {}", first - address(), name_);
+  if (memory_.bytes) place += fmt::format(", whose data ends at {}", reach_.high - Reach::kGuard);
   harness::Symptom symptom =
       harness::shown_by(ProblemKind::stray_write,
-                        fmt::format("writes outside the data of {}", name_),
-                        fmt::format("offset {} of {}, whose data ends at {}", first - address(),
-                                    name_, reach_.high - Reach::kGuard),
+                        fmt::format("writes outside the data of {}", name_), place,
                         hex(static_cast<int>(background_)), hex(static_cast<int>(*first)))
           .about(name_);
   std::fill(begin, end, background_);

@@ -32,6 +32,7 @@ struct Block {
   std::int64_t bytes;
   std::int64_t offset = 0;  // of the first element, from the buffer's address
   std::int64_t seed = 0;    // its place in the stream, or kAnything
+  Tile tile;                // if there is one, the data is this over and over, and not the stream
 };
 using Blocks = std::vector<Block>;
 
@@ -55,6 +56,7 @@ struct Reach {
   static constexpr std::int64_t kGuard = 512;
 
   explicit Reach(const Blocks& blocks);
+  Reach(std::int64_t its_low, std::int64_t its_high) : low(its_low), high(its_high) {}
 
   std::int64_t low = 0;
   std::int64_t high = 0;
@@ -64,11 +66,13 @@ struct Reach {
 class Space {
  public:
   Space(std::string name, const Blocks& room, std::byte background);
+  // In memory that is someone else's, and so without guards. It makes that blank.
+  Space(std::string name, std::byte* address, std::int64_t bytes);
   Space(const Space&) = delete;
   Space& operator=(const Space&) = delete;
   ~Space();
 
-  std::byte* address() const { return memory_.bytes.get() - reach_.low; }
+  std::byte* address() const { return address_; }
 
   void load(const Blocks& blocks) const;
 
@@ -88,7 +92,8 @@ class Space {
   std::string name_;
   Reach reach_;
   std::byte background_;
-  Memory memory_;
+  Memory memory_;  // if it is its own
+  std::byte* address_ = nullptr;
 };
 
 }  // namespace commtest::kit

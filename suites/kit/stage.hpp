@@ -50,6 +50,8 @@ class Stage {
 
   // A guarded buffer with room for these blocks; `background` is kBlank or kFiller.
   virtual Operand buffer(const char* name, const Blocks& room, std::byte background) = 0;
+  // The same without guards, in memory that is someone else's, such as a window. It starts blank.
+  virtual Operand buffer_at(const char* name, const Operand& address, std::int64_t bytes) = 0;
   virtual void load(const Operand& buffer, const Blocks& blocks) = 0;
   // It must hold these and nothing else. Afterwards it is empty.
   virtual void expect_blocks(const Operand& buffer, const Blocks& blocks) = 0;

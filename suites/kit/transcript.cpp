@@ -16,7 +16,7 @@ using Lines = std::vector<std::string>;
 
 // As Space does it. A type map is rows of runs, and ends with a row of zeros.
 constexpr const char* kBufferCode = R"(struct run { long offset, length, times, stride; };
-struct block { long offset, bytes, seed, extent; const struct run *map; };
+struct block { long offset, bytes, seed, extent; const struct run *map; long period; const char *tile; };
 struct buffer { unsigned char *at; long low, high; int background; };
 #define BLOCKS(...) (struct block[]){__VA_ARGS__, {0}}
 
@@ -34,6 +34,8 @@ static void visit(const char *check, struct buffer b, const struct block *block)
                 for (long i = 0; i < r->times * r->length && done < block->bytes; i++, done++) {
                     unsigned char *byte = b.at + start + r->offset + i / r->length * r->stride + i % r->length;
                     int data = 1 + ((unsigned)((block->seed + done) % 32749) * 2654435761u >> 16) % 126;
+                    if (block->period)
+                        data = (unsigned char)block->tile[done % block->period];
                     if (check && block->seed >= 0 && !wrong)
                         expect(check, *byte, data);
                     *byte = check ? b.background : data;
@@ -65,6 +67,13 @@ std::string rows_of(const TypeMap& map) {
                         end - first > 1 ? stride : 0);
   }
   return rows + "{0}";
+}
+
+std::string fields_of(const Tile& tile) {
+  if (tile.empty()) return "";
+  std::string text;
+  for (const std::byte byte : tile) text += fmt::format("\\{:o}", static_cast<int>(byte));
+  return fmt::format(", {}, \"{}\"", tile.size(), text);
 }
 
 class Transcript : public Stage {
@@ -103,6 +112,15 @@ class Transcript : public Stage {
     shared_.variables[name] = {{"struct buffer"}, name};
     lines.push_back(fmt::format("{} = guarded({}, {}, {:#x});", name, reach.low, reach.high,
                                 static_cast<int>(background)));
+    return {.kind = Operand::Kind::buffer, .text = name};
+  }
+
+  Operand buffer_at(const char* name, const Operand& address, std::int64_t bytes) override {
+    shared_.has_buffers = true;
+    shared_.variables[name] = {{"struct buffer"}, name};
+    lines.push_back(
+        fmt::format("{0} = (struct buffer){{memset({1}, {3:#x}, {2}), 0, {2}, {3:#x}}};", name,
+                    code_of(address), bytes, static_cast<int>(kBlank)));
     return {.kind = Operand::Kind::buffer, .text = name};
   }
 
@@ -184,8 +202,9 @@ class Transcript : public Stage {
       auto& maps = shared_.maps;
       const auto index = std::ranges::find(maps, rows) - maps.begin();
       if (index == std::ssize(maps)) maps.push_back(rows);
-      each.push_back(fmt::format("{{{}, {}, {}, {}, map{}}}", block.offset, block.bytes, block.seed,
-                                 block.type->map.extent(), index + 1));
+      each.push_back(fmt::format("{{{}, {}, {}, {}, map{}{}}}", block.offset, block.bytes,
+                                 block.seed, block.type->map.extent(), index + 1,
+                                 fields_of(block.tile)));
     }
     return fmt::format("{}", fmt::join(each, ", "));
   }
