@@ -2,6 +2,7 @@
 
 #include "core/mpi/control_variables.hpp"
 #include "core/mpi/library.hpp"
+#include "core/worker/spawned.hpp"
 #include "core/worker/worker.hpp"
 #include "suites/accept/suite.hpp"
 #include "suites/attr/suite.hpp"
@@ -65,7 +66,9 @@ harness::Library identify_library() {
 }
 
 int run_worker(const harness::WorkerCommand& command) {
-  if (command.role == harness::WorkerRole::spawned) return ulfm::run_replacement();
+  if (command.role == harness::WorkerRole::replacement) return ulfm::run_replacement();
+  if (command.role == harness::WorkerRole::spawned)
+    return worker::run_spawned([&] { spawn::serve_parents(command.arguments); });
   return worker::run(command.role, command.spec, all_cases);
 }
 

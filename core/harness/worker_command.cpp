@@ -15,8 +15,8 @@ namespace commtest::harness {
 namespace {
 
 constexpr const char* kWorkerWord = "worker";
-constexpr std::array<std::string_view, 6> kRoleNames = {"launched", "leader", "follower",
-                                                        "spawned",  "probe",  "lister"};
+constexpr std::array<std::string_view, 7> kRoleNames = {
+    "launched", "leader", "follower", "replacement", "spawned", "probe", "lister"};
 
 // The spec starts with a letter, which also keeps a launcher from taking it for a flag.
 constexpr char kInline = 'j';
@@ -31,7 +31,11 @@ std::vector<std::string> head_of(const WorkerCommand& command) {
 
 std::vector<std::string> WorkerCommand::words() const {
   std::vector<std::string> all = head_of(*this);
-  all.push_back(kInline + dump_json(spec));
+  if (role == WorkerRole::spawned) {
+    all.insert(all.end(), arguments.begin(), arguments.end());
+  } else {
+    all.push_back(kInline + dump_json(spec));
+  }
   return all;
 }
 
@@ -45,14 +49,17 @@ void WorkerCommand::execute() const {
 }
 
 std::optional<WorkerCommand> WorkerCommand::parse(const std::vector<std::string>& words) {
-  if (words.size() != 5 || words[1] != kWorkerWord) return std::nullopt;
-  const auto* const role = std::ranges::find(kRoleNames, words[2]);
-  if (role == kRoleNames.end()) return std::nullopt;
+  if (words.size() < 4 || words[1] != kWorkerWord) return std::nullopt;
+  const auto* const name = std::ranges::find(kRoleNames, words[2]);
+  if (name == kRoleNames.end()) return std::nullopt;
+  const auto role = static_cast<WorkerRole>(name - kRoleNames.begin());
+  if (role == WorkerRole::spawned)
+    return WorkerCommand{role, words[3], {}, {words.begin() + 4, words.end()}};
+  if (words.size() != 5) return std::nullopt;
   std::string text = words[4].substr(std::min<std::size_t>(1, words[4].size()));
   if (words[4].starts_with(kInFile))
     text = read_file(text, "job spec", std::numeric_limits<int>::max());
-  return WorkerCommand{static_cast<WorkerRole>(role - kRoleNames.begin()), words[3],
-                       parse_json(text, "the worker's arguments").get<JobSpec>()};
+  return WorkerCommand{role, words[3], parse_json(text, "the worker's arguments").get<JobSpec>()};
 }
 
 }  // namespace commtest::harness

@@ -9,12 +9,13 @@
 namespace commtest::harness {
 
 enum class WorkerRole {
-  launched,  // in a job that the driver launched: every rank has the spec, or its beginning
-  leader,    // rank 0 of the user's own job; its standard output leads to the driver
-  follower,  // the other ranks of that job, which get the rest of the spec from rank 0
-  spawned,   // by a case, with MPI_Comm_spawn
-  probe,     // no rank: it prints the Library as JSON after kProbeMark
-  lister,    // likewise its control variables that concern collectives
+  launched,     // in a job that the driver launched: every rank has the spec, or its beginning
+  leader,       // rank 0 of the user's own job; its standard output leads to the driver
+  follower,     // the other ranks of that job, which get the rest of the spec from rank 0
+  replacement,  // spawned in the place of a dead rank
+  spawned,      // by a case of the suite `spawn`: it has arguments in place of a spec
+  probe,        // no rank: it prints the Library as JSON after kProbeMark
+  lister,       // likewise its control variables that concern collectives
 };
 
 constexpr std::string_view kProbeMark = "commtest-library ";
@@ -24,6 +25,7 @@ struct WorkerCommand {
   WorkerRole role = WorkerRole::launched;
   std::string library;  // the path of its shared object
   JobSpec spec;
+  std::vector<std::string> arguments;  // of a spawned one
 
   // For a launcher, and a spec that fits one argument. The first is this program's path.
   std::vector<std::string> words() const;

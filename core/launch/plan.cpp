@@ -67,6 +67,7 @@ std::string why_not_in_place(const Case& test, bool own_job) {
   if (test.needs.start == Start::none) return "it starts MPI itself";
   if (start_of_job(test) != Start::init)
     return fmt::format("it needs {}", level_name(test.needs.start));
+  if (test.needs.spare_slot) return "it spawns processes";
   if (test.effect == Effect::finalizes) return "it calls MPI_Finalize";
   if (test.effect == Effect::erroneous) return "the library's state after it is undefined";
   if (own_job) return "it can break this library";
@@ -126,6 +127,7 @@ Plan make_plan(const Work& work, const Situation& situation) {
              "needs a fresh job, as " + why_not_in_place(test, own_job.has_value()), true});
       } else if (test.effect == Effect::erroneous) {
         erroneous.slots.push_back({index, round});
+        erroneous.spawns |= test.needs.spare_slot;
       } else if (own_job) {
         isolated.push_back(std::move(*own_job));
       } else {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/launch/deadlines.hpp"
+#include "core/launch/dialect.hpp"
 #include "core/launch/launcher.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/support/clock.hpp"
@@ -73,6 +74,7 @@ void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starte
   // Trying the other PMLs takes a third of a short job, and would end in the same choice.
   if (batch.shares_cores && pmls_.contains(batch.variant))
     variant.environment.insert({"OMPI_MCA_pml", pmls_.at(batch.variant)});
+  if (batch.spawns) allow_loopback(variant);
   auto process = starter.start(variant, spec, batch.shares_cores);
   Job job(
       std::move(process), std::move(spec),

@@ -82,6 +82,14 @@ bool has_symbol(const std::string& name) { return optional_function<void()>(name
 
 bool claims_standard(int major, int minor) { return standard() >= std::pair(major, minor); }
 
+bool spawns_with_environment() {
+#ifdef OPEN_MPI
+  return false;
+#else
+  return true;
+#endif
+}
+
 // MPI_T does not tell. The description has the form "pml.ob1.5.0".
 std::string chosen_pml() {
   constexpr std::string_view kLead = "pml.";

@@ -20,7 +20,8 @@ void respawn(Context& t) {
   const Communicator shrunk = check_shrink(t, team);
 
   std::vector<std::string> words =
-      harness::WorkerCommand{harness::WorkerRole::spawned, mpi::identify_library().path}.words();
+      harness::WorkerCommand{harness::WorkerRole::replacement, mpi::identify_library().path}
+          .words();
   const std::string program = words.front();
   std::vector<char*> pointers(words.size());
   for (std::size_t i = 1; i < words.size(); ++i) pointers[i - 1] = words[i].data();
