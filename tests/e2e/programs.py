@@ -113,8 +113,10 @@ class Program:
     def _exits_0(self, words: list, environment: dict[str, str], seconds: float) -> bool:
         with tempfile.TemporaryFile("w+", errors="replace") as output:
             streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+            # Some programs make files in the current folder.
+            how = {"env": environment, "cwd": environment["TMPDIR"], "timeout": seconds}
             try:
-                code = subprocess.run(words, env=environment, timeout=seconds, **streams).returncode
+                code = subprocess.run(words, **how, **streams).returncode
             except subprocess.TimeoutExpired:
                 code = None
             output.seek(0)
