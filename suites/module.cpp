@@ -50,6 +50,7 @@ harness::Program program_for(const harness::Problem& problem, int ranks) {
   if (sweep == "message") return p2p::program_for(stored);
   if (sweep == "datatype") return datatype::program_for(stored);
   if (sweep == "reduction") return op::program_for(stored);
+  if (sweep == "file") return io::program_for(stored);
   if (sweep == "accumulate") return op::accumulate_program_for(stored);
   if (sweep == "one-sided") return rma::program_for(stored);
   throw std::invalid_argument("it is of a sweep that this release does not have");

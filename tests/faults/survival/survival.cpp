@@ -1,8 +1,8 @@
 // Ways for a rank to stop. COMMTEST_FAULT is the way, COMMTEST_FAULT_RANK the rank, and
-// COMMTEST_FAULT_IN the place: version, init, finalize, or case (MPI_Allreduce with MPI_MINLOC on
-// MPI_2INT, or a revoke). If COMMTEST_FAULT_PIPE names a FIFO, the rank writes its parent's id
-// there first. Two ways stop nothing, and add to COMMTEST_FAULT_LOG: `census` a line about each
-// rank, and `maps` the files that each has loaded.
+// COMMTEST_FAULT_IN the place: version, init, finalize, file (MPI_File_sync), or case
+// (MPI_Allreduce with MPI_MINLOC on MPI_2INT, or a revoke). If COMMTEST_FAULT_PIPE names a FIFO,
+// the rank writes its parent's id there first. Two ways stop nothing, and add to
+// COMMTEST_FAULT_LOG: `census` a line about each rank, and `maps` the files that each has loaded.
 
 #include <dlfcn.h>
 #include <sys/ioctl.h>
@@ -95,6 +95,11 @@ int MPI_Allreduce(const void* send, void* receive, int count, MPI_Datatype type,
                   MPI_Comm comm) {
   if (op == MPI_MINLOC && type == MPI_2INT && send != MPI_IN_PLACE) strike("case");
   return PMPI_Allreduce(send, receive, count, type, op, comm);
+}
+
+int MPI_File_sync(MPI_File file) {
+  strike("file");
+  return PMPI_File_sync(file);
 }
 
 #if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
