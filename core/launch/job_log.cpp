@@ -22,6 +22,7 @@ using harness::Status;
 constexpr std::size_t kOutputLines = 60;
 constexpr int kOutputFrames = 20;
 constexpr std::size_t kOutputLineBytes = 300;
+constexpr const char* kOutputHeading = "\nthe last output was:";
 constexpr const char* kVanished = "vanished unordered, as by SIGKILL or MPI_Abort";
 
 RankSet all_of(const std::map<std::string, RankSet>& groups) {
@@ -350,7 +351,13 @@ Problem JobLog::without_notice(int index, const Ending& ending) const {
 
 std::string JobLog::last_output() const {
   if (output_.empty()) return "";
-  return fmt::format("\nthe last output was:\n  {}", fmt::join(output_, "\n  "));
+  return fmt::format("{}\n  {}", kOutputHeading, fmt::join(output_, "\n  "));
+}
+
+void copy_last_output(const Problem& from, Problem& to) {
+  const std::size_t start = from.symptom.find(kOutputHeading);
+  if (start == std::string::npos) return;
+  to.symptom = to.symptom.substr(0, to.symptom.find(kOutputHeading)) + from.symptom.substr(start);
 }
 
 }  // namespace commtest::launch

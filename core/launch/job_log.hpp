@@ -101,4 +101,7 @@ class JobLog {
   std::deque<std::string> output_;
 };
 
+// Both are problems of a Trouble. If the job of the first printed nothing, the second stays.
+void copy_last_output(const harness::Problem& from, harness::Problem& to);
+
 }  // namespace commtest::launch

@@ -124,7 +124,10 @@ bool TrialTracker::take(Attempt attempt, Slot& slot, Batch& batch) {
 
   Part& part = entry.parts.at(batch.witness);
   const std::optional<Problem> unplaced = std::exchange(part.unplaced, {});
-  if (unplaced && !(trouble && trouble->problem.status == Status::crash)) {
+  if (unplaced && trouble && trouble->problem.status == Status::crash) {
+    // A launcher that ends a traced job may drop the library's words with the records in its queue.
+    copy_last_output(*unplaced, trouble->problem);
+  } else if (unplaced) {
     entry.has_new_problem |= unplaced->known_issue.empty();
     entry.run.outcome.add(*unplaced);
   }

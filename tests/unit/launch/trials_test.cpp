@@ -10,6 +10,7 @@
 #include "core/launch/process.hpp"
 #include "core/launch/supervisor.hpp"
 #include "core/launch/verdict.hpp"
+#include "core/support/files.hpp"
 #include "core/support/text.hpp"
 #include "tests/unit/launch/finished_job.hpp"
 
@@ -33,6 +34,7 @@ struct TwentyTrials : JobStarter {
     send = [&](const harness::Record& record) {
       write_lines(pipe.write_end.get(), spec.token, record.kind, 0, step, encode_body(record));
     };
+    print = [&](std::string_view text) { write_all(pipe.write_end.get(), text); };
     send({.kind = Kind::hello, .hosts = {{"n0", "n0", {0}}}});
     bool is_whole = std::ranges::all_of(spec.steps, [&](const harness::JobSpec::Step& one) {
       ++step;
@@ -64,6 +66,7 @@ struct TwentyTrials : JobStarter {
       const std::string end = ends(key.function, count);
       if (end.starts_with("SIG"))
         send({.kind = Kind::died, .text = "died of " + end + ";" + label_of(key, *place)});
+      if (!end.empty() && !step.progress.is_traced) print("the library's last words\n");
       if (!end.empty()) return false;
       gate.release(*place);
     }
@@ -78,7 +81,8 @@ struct TwentyTrials : JobStarter {
   Ends ends;
   bool has_late_effects = false;  // held trials seem to work, and MPI_Finalize then ends the job
   std::function<void(const harness::Record&)> send;
-  std::vector<double> deadlines;  // one for each job
+  std::function<void(std::string_view)> print;  // the launcher loses this in a traced job
+  std::vector<double> deadlines;                // one for each job
   int made = 0;
 };
 
@@ -156,6 +160,7 @@ TEST_F(Trials, AJobThatEndsWithoutAWordIsTracedToItsTrial) {
   ASSERT_EQ(result.problems.size(), 1U);
   EXPECT_EQ(result.problems[0].function, "MPI_Exscan");
   EXPECT_EQ(result.problems[0].arguments.at("count"), "4");
+  EXPECT_TRUE(result.problems[0].symptom.ends_with("the library's last words"));
 }
 
 TEST_F(Trials, ASilentEndThatDoesNotComeAgainStillFails) {
