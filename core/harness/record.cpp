@@ -1,5 +1,7 @@
 #include "core/harness/record.hpp"
 
+#include <algorithm>
+
 #include "core/support/json_file.hpp"
 #include "core/support/json_struct.hpp"
 
@@ -34,6 +36,18 @@ JobSize size_of(const std::vector<Host>& hosts) {
   JobSize size{.hosts = static_cast<int>(hosts.size())};
   for (const Host& host : hosts) size.ranks += host.ranks.size();
   return size;
+}
+
+void fold_hello(Record& into, const Record& from) {
+  if (into.facts && from.facts) into.facts->merge(*from.facts);
+  for (const auto& host : from.hosts) {
+    const auto same = std::ranges::find(into.hosts, host.name, &Host::name);
+    if (same == into.hosts.end()) {
+      into.hosts.push_back(host);
+    } else {
+      same->ranks.add(host.ranks);
+    }
+  }
 }
 
 std::string encode_body(const Record& record) {

@@ -78,6 +78,9 @@ struct Record {
   long long written = 0;  // set by the reader: nanoseconds on the wall clock of the rank's host
 };
 
+// Adds the hosts and the facts of another rank's hello.
+void fold_hello(Record& into, const Record& from);
+
 // One line of ASCII, and back. decode_body() throws std::exception for anything else.
 std::string encode_body(const Record& record);
 void decode_body(std::string_view body, Record& record);

@@ -10,7 +10,7 @@ enum class Start {
   funneled,
   serialized,
   multiple,
-  // Not at all: the job's one case starts and ends MPI itself, and declares no trials. Ranks are
+  // Not at all: the job's one case starts and ends MPI itself. Ranks are
   // numbered as the launcher says, and each speaks to the driver for itself.
   none,
 };

@@ -72,6 +72,8 @@ harness::JobSpec spec_for(const Batch& batch, const harness::Variant& variant, c
         {test.id, trial_seconds > 0 ? std::min(usual, short_wait) : usual, slot.progress});
     spec.start = std::max(spec.start, test.needs.start);
   }
+  // It might make the spec too long for an argument, and the rest comes through MPI.
+  if (spec.start == harness::Start::none) spec.settings.table.reset();
   for (const auto& [suite, options] : batch.suite_options)
     spec.settings.suite_options[suite] = options;
   spec.trials = {

@@ -102,7 +102,12 @@ void Job::open_streams() {
 
 // Returns whether the stream is still open.
 bool Job::read(Stream& stream) {
-  const auto take_record = [&](const Record& record) { on_record(stream, record); };
+  const auto take_record = [&](const Record& record) {
+    if (record.kind == Record::Kind::joined) stream.rank = record.rank;
+    if (record.kind == Record::Kind::bye) stream.rank.reset();
+    if (spec_.start != harness::Start::none) return on_record(record);
+    for (const Record& due : lone_ranks_.take(record)) on_record(due);
+  };
   const auto take_output = [&](std::string_view line) {
     if (on_output_(line)) return;
     if (traits_.verbose) write_all(STDERR_FILENO, printable(line) + '\n');
@@ -123,15 +128,13 @@ bool Job::read(Stream& stream) {
   return true;
 }
 
-void Job::on_record(Stream& stream, const Record& record) {
+void Job::on_record(const Record& record) {
   if (is_over() || difference_) return;
   if (record.kind == Record::Kind::hello)
     difference_ = ++hellos_ > 1 ? several_worlds(hellos_) : difference(traits_.asked, record);
   if (record.kind == Record::Kind::input) process_->feed();
   const int step_before = log_.current_step();
   log_.add(record);
-  if (record.kind == Record::Kind::joined) stream.rank = record.rank;
-  if (record.kind == Record::Kind::bye) stream.rank.reset();
   if (record.kind == Record::Kind::data && record.step >= 0 && record.step < log_.finalize_step()) {
     on_data_(record.step, record.text);
   }
@@ -152,6 +155,8 @@ void Job::listen_for(double seconds) {
 }
 
 void Job::conclude() {
+  // What the silent ranks would have said of themselves cannot be held against the job.
+  for (const Record& record : lone_ranks_.rest()) log_.add(record);
   phase_ = Phase::over;
   alarm_ = kNever;
 }

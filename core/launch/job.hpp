@@ -11,6 +11,7 @@
 #include "core/harness/journal.hpp"
 #include "core/launch/job_log.hpp"
 #include "core/launch/job_process.hpp"
+#include "core/launch/lone_ranks.hpp"
 #include "core/launch/proof.hpp"
 
 namespace commtest::launch {
@@ -57,7 +58,7 @@ class Job {
 
   void open_streams();
   bool read(Stream& stream);
-  void on_record(Stream& stream, const harness::Record& record);
+  void on_record(const harness::Record& record);
   double allowance(int step) const;
   void listen_for(double seconds);
   void conclude();
@@ -69,6 +70,7 @@ class Job {
   OnData on_data_;
   OnOutput on_output_;
   JobLog log_;
+  LoneRanks lone_ranks_;
   Phase phase_ = Phase::running;
   double alarm_;
   std::optional<int> wait_status_;

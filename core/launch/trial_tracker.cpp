@@ -53,9 +53,12 @@ bool explains_end_of_witnesses(harness::Expectation expected, const std::string&
 }  // namespace
 
 void TrialTracker::enrol(Batch& batch) {
-  // The jobs of one variant and round share their witnesses.
-  const auto kind =
-      std::tuple(batch.variant, batch.slots.empty() ? 0 : batch.slots.front().round, batch.quiet);
+  // The jobs of one variant and round share their witnesses, but for a case that starts MPI itself.
+  const Slot first = batch.slots.empty() ? Slot() : batch.slots.front();
+  const harness::Start start =
+      batch.slots.empty() ? harness::Start::init : work_.cases[first.index].needs.start;
+  const auto kind = std::tuple(batch.variant, first.round, batch.quiet,
+                               start == harness::Start::none ? first.index : -1);
   batch.series = series_.try_emplace(kind, static_cast<int>(series_.size())).first->second;
   for (Slot& slot : batch.slots) {
     slot.ticket = ++tickets_;

@@ -92,7 +92,7 @@ class TrialTracker {
   Observer& observer_;
   std::map<int, Entry> entries_;  // by ticket
   int tickets_ = 0;
-  std::map<std::tuple<int, int, bool>, int> series_;
+  std::map<std::tuple<int, int, bool, int>, int> series_;
   std::map<std::pair<int, Witness>, Witnesses> witnesses_;  // by series
   bool has_new_problem_ = false;
 };

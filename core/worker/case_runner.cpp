@@ -24,12 +24,14 @@ constexpr unsigned kSecondsToBeStopped = 10;
 
 class ChannelUplink : public harness::Uplink {
  public:
-  ChannelUplink(Watchdog& watchdog, const harness::TrialPlan& plan)
+  ChannelUplink(Watchdog& watchdog, const harness::JobSpec& spec)
       : watchdog_(watchdog),
-        trial_seconds_(plan.trial_seconds),
-        is_witness_(!plan.witness_of.empty()) {}
+        trial_seconds_(spec.trials.trial_seconds),
+        is_witness_(!spec.trials.witness_of.empty()),
+        case_starts_mpi_(spec.start == harness::Start::none) {}
 
   void entering(const char* call, harness::TrialStep step, int start) override {
+    if (case_starts_mpi_) report_unordered_death();  // the last call may have taken the signals
     if (is_after_trial_) return;
     Channel& line = channel();
     line.call.store(call, std::memory_order_relaxed);
@@ -110,6 +112,7 @@ class ChannelUplink : public harness::Uplink {
   Watchdog& watchdog_;
   double trial_seconds_;
   bool is_witness_;
+  bool case_starts_mpi_;
   bool is_after_trial_ = is_witness_ && *channel().trial_fields != '\0';
   std::optional<harness::TrialKey> last_witness_;
   double renewed_ = 0;
@@ -117,7 +120,9 @@ class ChannelUplink : public harness::Uplink {
 };
 
 // The driver has checked what it could know before the launch.
-void check_needs(harness::Context& t, const harness::Needs& needs) {
+void check_needs(harness::Context& t, const harness::Needs& needs, harness::Start start) {
+  if (needs.start == harness::Start::none && start != needs.start)
+    t.unsupported("this launcher tells a process its rank and the size only through MPI_Init");
   if (t.size() < needs.ranks) t.skip(fmt::format("needs {0} ranks: run with -n {0}", needs.ranks));
   if (needs.fault_tolerance == harness::FaultTolerance::on && mpi::fault_tolerance_is_off()) {
     t.skip("fault tolerance is off in this job: it takes Open MPI's mpirun with --with-ft ulfm");
@@ -132,11 +137,11 @@ RankResult run_case(const harness::Case& test, const harness::JobSpec& spec,
                     const harness::Progress& progress, int size, Watchdog& watchdog) {
   if (spec.start != harness::Start::none) mpi::let_errors_return();
 
-  ChannelUplink uplink(watchdog, spec.trials);
+  ChannelUplink uplink(watchdog, spec);
   harness::Context t(channel().rank, size, spec.settings, uplink, test.id, spec.trials, progress);
   std::optional<harness::Problem> escaped;
   try {
-    check_needs(t, test.needs);
+    check_needs(t, test.needs, spec.start);
     test.run(t);
   } catch (const harness::LeaveCase&) {  // NOLINT(bugprone-empty-catch): the outcome says why
   } catch (const std::exception& error) {

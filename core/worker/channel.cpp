@@ -8,6 +8,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <utility>
 
 #include "core/harness/journal.hpp"
 #include "core/support/descriptor.hpp"
@@ -76,18 +77,20 @@ void Channel::send_about(int other_rank, Record::Kind kind) const {
 }
 
 void report_unordered_death() {
-  worker_pid = getpid();
-  // Its own stack, so that the handler also runs when the library has overflowed the usual one.
-  static std::array<char, 1 << 18> handler_stack;
-  const stack_t stack{.ss_sp = handler_stack.data(), .ss_size = handler_stack.size()};
-  sigaltstack(&stack, nullptr);
-
   struct sigaction action{};
   action.sa_sigaction = on_fatal_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
-    sigaction(number, &action, &library_handlers.at(number));
+    struct sigaction before{};
+    sigaction(number, &action, &before);
+    if (before.sa_sigaction != on_fatal_signal) library_handlers.at(number) = before;
   }
+  if (std::exchange(worker_pid, getpid()) != 0) return;
+
+  // Its own stack, so that the handler also runs when the library has overflowed the usual one.
+  static std::array<char, 1 << 18> handler_stack;
+  const stack_t stack{.ss_sp = handler_stack.data(), .ss_size = handler_stack.size()};
+  sigaltstack(&stack, nullptr);
   std::atexit([] {
     if (!channel().job_finished) send_death(harness::kCalledExit);
   });

@@ -45,7 +45,7 @@ struct Channel {
 Channel& channel();
 
 // Makes a fatal signal or a call of exit() tell the driver. Comes after MPI_Init, so that the
-// library's own handler still prints its backtrace.
+// library's own handler still prints its backtrace. It may be called again.
 void report_unordered_death();
 
 }  // namespace commtest::worker

@@ -13,19 +13,12 @@
 #include "core/support/json_file.hpp"
 #include "core/support/machine.hpp"
 #include "core/support/text.hpp"
+#include "core/worker/launched_as.hpp"
 
 namespace commtest::worker {
 namespace {
 
 constexpr unsigned kSecondsForSettings = 8;
-
-bool will_be_rank_zero(const harness::Environment& environment) {
-  for (const char* name :
-       {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMI_ID", "PMIX_RANK", "PALS_RANKID", "SLURM_PROCID"}) {
-    if (environment.contains(name)) return environment.at(name) == "0";
-  }
-  return true;
-}
 
 [[noreturn]] void write_settings(int fd) {
   alarm(kSecondsForSettings);
@@ -51,7 +44,7 @@ bool is_loaded(const std::string& file) {
 
 SelfReport::SelfReport(const harness::JobSpec& spec) {
   std::array<int, 2> ends{};
-  if (!spec.describes_run || !will_be_rank_zero(environment_) || pipe2(ends.data(), O_CLOEXEC) != 0)
+  if (!spec.describes_run || launched_rank().value_or(0) != 0 || pipe2(ends.data(), O_CLOEXEC) != 0)
     return;
   from_reader_ = Descriptor(ends[0]);
   const Descriptor write_end(ends[1]);
@@ -85,7 +78,7 @@ harness::Record SelfReport::hello(int rank, const harness::JobSpec& spec) {
       facts.variables[name][is_public ? value : harness::JobFacts::kUndisclosed] = {rank};
   }
   if (rank == 0 && spec.describes_run) {
-    facts.pml = mpi::chosen_pml();
+    if (spec.start != harness::Start::none) facts.pml = mpi::chosen_pml();
     facts.machine = {{"binding", machine::binding()},
                      {"cpu", machine::cpu_model()},
                      {"kernel", machine::kernel()}};

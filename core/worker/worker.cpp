@@ -19,6 +19,7 @@
 #include "core/worker/case_runner.hpp"
 #include "core/worker/channel.hpp"
 #include "core/worker/held_output.hpp"
+#include "core/worker/launched_as.hpp"
 #include "core/worker/self_report.hpp"
 #include "core/worker/shared_files.hpp"
 #include "core/worker/tree.hpp"
@@ -48,18 +49,6 @@ std::string read_spec(std::size_t length) {
   return text;
 }
 
-void fold_hello(Record& into, const Record& from) {
-  if (into.facts && from.facts) into.facts->merge(*from.facts);
-  for (const auto& host : from.hosts) {
-    const auto same = std::ranges::find(into.hosts, host.name, &harness::Host::name);
-    if (same == into.hosts.end()) {
-      into.hosts.push_back(host);
-    } else {
-      same->ranks.add(host.ranks);
-    }
-  }
-}
-
 harness::Case case_named(const std::string& id, const harness::Cases& cases) {
   const auto test = std::ranges::find(cases, id, &harness::Case::id);
   if (test != cases.end()) return *test;
@@ -76,6 +65,13 @@ class Worker {
         output_(role == WorkerRole::follower ? std::make_optional<HeldOutput>() : std::nullopt) {}
 
   int run(harness::Catalogue catalogue) {
+    open_channel();
+    if (spec_.start == harness::Start::none) {
+      const std::optional<int> rank = launched_rank();
+      const std::optional<int> size = launched_size();
+      if (rank && size) return run_unstarted(*rank, *size, catalogue);
+      spec_.start = harness::Start::init;  // to report that the case cannot run
+    }
     initialise();
     if (!spec_.roll_call.empty()) call_roll(case_named(spec_.roll_call, catalogue(spec_.settings)));
     // A witness job is short, and runs beside others: asking would take longer than its trials.
@@ -97,12 +93,40 @@ class Worker {
   }
 
  private:
-  void initialise() {
+  void open_channel() {
     // Over TCP, a write to a dead peer would otherwise take this rank with it.
     std::signal(SIGPIPE, SIG_IGN);
     channel().token = spec_.token;
     if (!spec_.token.empty()) channel().fd = STDOUT_FILENO;
     watchdog_.allow(spec_.start_seconds);
+  }
+
+  // With no tree, every rank writes every record, and the driver joins them.
+  int run_unstarted(int rank, int size, harness::Catalogue catalogue) {
+    channel().rank = rank;
+    Record hello = self_.hello(rank, spec_);
+    hello.outcome.ranks = RankSet::all(size);
+    channel().send(hello);
+    // Only the driver learns the hosts. It holds the problems against the other records.
+    keep_expectations_for({size, 1});
+
+    const JobSpec::Step& step = spec_.steps.at(0);
+    advance(step.timeout_seconds, "");
+    channel().send(Record::Kind::start);
+    const double started = monotonic_seconds();
+    RankResult result = run_case(case_named(step.case_id, catalogue(spec_.settings)), spec_,
+                                 step.progress, size, watchdog_);
+    channel().send({.kind = Record::Kind::end,
+                    .outcome = std::move(result.outcome),
+                    .seconds = monotonic_seconds() - started});
+    advance(spec_.finalize_seconds, "MPI_Finalize");
+    channel().send(Record::Kind::start);
+    channel().job_finished = true;
+    channel().send(Record::Kind::bye);
+    return 0;
+  }
+
+  void initialise() {
     // All ranks of the user's own job must ask alike, and only rank 0 knows the cases.
     mpi::start(role_ == WorkerRole::launched ? spec_.start : harness::Start::serialized);
     int rank = 0;
@@ -148,31 +172,36 @@ class Worker {
 
   void say_hello(Tree& tree) {
     Record hello = self_.hello(channel().rank, spec_);
-    tree.gather(hello, fold_hello);
+    tree.gather(hello, harness::fold_hello);
     if (tree.is_root()) channel().send(hello);
     std::string hosts = std::to_string(hello.hosts.size());
     tree.broadcast(hosts);
+    keep_expectations_for({size_, std::stoi(hosts)});
+  }
+
+  void keep_expectations_for(harness::JobSize job) {
     std::erase_if(spec_.trials.expected, [&](const harness::Expectation& expectation) {
-      return !expectation.shows_in({size_, std::stoi(hosts)});
+      return !expectation.shows_in(job);
     });
+  }
+
+  void advance(double seconds, const char* call) {
+    watchdog_.allow(seconds);
+    ++channel().step;
+    channel().call = call;
+    if (*call != '\0') channel().trial_step = harness::TrialStep::finalize;
+    channel().step_finished = false;
   }
 
   // The start is in the journal before any rank goes ahead, so that a crash has a name.
   void begin_step(Tree& tree, double seconds, const char* call) {
-    const auto advance = [&] {
-      watchdog_.allow(seconds);
-      ++channel().step;
-      channel().call = call;
-      if (*call != '\0') channel().trial_step = harness::TrialStep::finalize;
-      channel().step_finished = false;
-    };
     if (tree.is_root()) {
-      advance();
+      advance(seconds, call);
       channel().send(Record::Kind::start);
     }
     std::string go;
     if (!finalised()) tree.broadcast(go);
-    if (!tree.is_root()) advance();
+    if (!tree.is_root()) advance(seconds, call);
     if (channel().step == 0) unlink_shared_files();
   }
 
