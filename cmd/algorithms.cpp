@@ -44,7 +44,8 @@ class ShownRuns : public algorithms::ForcedRecorder {
 
 }  // namespace
 
-algorithms::Algorithms find_algorithms(Session& session) {
+algorithms::Algorithms find_forced(Forced kind, Session& session) {
+  const bool wants_algorithms = kind == Forced::algorithms;
   const launch::Driver& driver = session.driver();
   std::string obstacle;
   if (!driver.can_start_jobs()) {
@@ -53,36 +54,42 @@ algorithms::Algorithms find_algorithms(Session& session) {
     obstacle = "it needs 2 ranks or more";
   } else {
     try {
-      auto found =
-          algorithms::algorithms_of(driver.library(), launch::probe_variables(driver.variant()));
+      const auto variables = launch::probe_variables(driver.variant());
+      auto found = wants_algorithms ? algorithms::algorithms_of(driver.library(), variables)
+                                    : algorithms::components_of(driver.library(), variables,
+                                                                session.report().run.hosts.size());
       if (!found.empty()) return found;
       obstacle = driver.library().title() + " lists none through MPI_T";
     } catch (const UsageError& error) {
       obstacle = error.what();
     }
   }
-  session.report().findings.push_back(
-      report::inconclusive({}, "--algorithms forced nothing: " + obstacle));
+  session.report().findings.push_back(report::inconclusive(
+      {}, fmt::format("--{} forced nothing: {}", wants_algorithms ? "algorithms" : "components",
+                      obstacle)));
   return {};
 }
 
-void run_with_algorithms(Session& session, const harness::Cases& cases,
-                         const CommandFor& command_for, int rounds) {
-  session.run(cases, command_for, rounds);
-  const algorithms::Algorithms all = find_algorithms(session);
-  if (all.empty()) return;
+void run_forced(const std::vector<Forced>& kinds, Session& session, const harness::Cases& cases,
+                const CommandFor& command_for, int rounds) {
+  if (kinds.empty()) return;
   report::Report& report = session.report();
+  const std::vector<report::CaseResult> unforced = report.cases;
   launch::Work work = session.work(cases);
   work.rounds = rounds;
   const auto run = [&](algorithms::ForcedRuns& forced_runs) {
     if (forced_runs.empty()) return;
     ShownRuns recorder(work, forced_runs, session);
     launch::Driver& driver = session.driver();
-    driver.run(plan_for(forced_runs, work, report.cases, driver.variant(), report.run.ranks), work,
+    driver.run(plan_for(forced_runs, work, unforced, driver.variant(), report.run.ranks), work,
                recorder);
   };
   // The stored report stays that of an unfinished run meanwhile.
-  conclude(make_study(all, work, report.cases, report.run, run), cases, report.cases, report);
+  for (const Forced kind : kinds) {
+    const algorithms::Algorithms all = find_forced(kind, session);
+    if (!all.empty())
+      conclude(make_study(all, work, unforced, report.run, run), cases, unforced, report);
+  }
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (report.cases[i].message.find("\nrerun: ") == std::string::npos)
       add_rerun(report.cases[i], [&] { return session.rerun(cases[i], command_for); });

@@ -91,7 +91,7 @@ void add_timings(const Algorithm& algorithm, const ab::PairedResult& paired,
 }  // namespace
 
 void time_algorithms(Session& session, const BenchChoice& chosen, int pairs) {
-  const algorithms::Algorithms all = find_algorithms(session);
+  const algorithms::Algorithms all = find_forced(Forced::algorithms, session);
   report::Report& report = session.report();
   const std::size_t unforced = report.benchmarks.size();
   const harness::Variant ordinary = session.driver().variant();

@@ -70,7 +70,8 @@ void add_explain(CLI::App& root, Commands& commands) {
                  "Known defects, besides the built-in ones")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  app.add_flag("--verbose", options->verbose, "List the defects of forced algorithms too");
+  app.add_flag("--verbose", options->verbose,
+               "List the defects of forced algorithms and components too");
   commands.push_back({&app, [options] {
                         write_file("-", explanation(*options));
                         return 0;

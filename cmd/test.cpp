@@ -19,6 +19,7 @@ struct TestOptions {
   int repeat = 1;
   bool large = false;
   bool algorithms = false;
+  bool components = false;
 };
 
 int run_tests(TestOptions& options, launch::InPlace& in_place) {
@@ -33,11 +34,11 @@ int run_tests(TestOptions& options, launch::InPlace& in_place) {
   session.report().run.unselected_cases = static_cast<int>(
       std::ssize(Selection().cases_to_run(session.settings())) - std::ssize(cases));
   const CommandFor command_for = [&](const harness::Case&) { return options.session.command; };
-  if (options.algorithms) {
-    run_with_algorithms(session, cases, command_for, options.repeat);
-  } else {
-    session.run(cases, command_for, options.repeat);
-  }
+  session.run(cases, command_for, options.repeat);
+  std::vector<Forced> kinds;
+  if (options.algorithms) kinds.push_back(Forced::algorithms);
+  if (options.components) kinds.push_back(Forced::components);
+  run_forced(kinds, session, cases, command_for, options.repeat);
   options.selection.flag_unproven(session.report(), options.engine.suites_named());
   return session.finish();
 }
@@ -53,6 +54,8 @@ void add_test(CLI::App& root, Commands& commands) {
       "Run each case this often, and count its failures");
   root.add_flag("--algorithms", options->algorithms,
                 "Run the sweeps of op and coll again under each of the library's algorithms");
+  root.add_flag("--components", options->components,
+                "Run the suites that move data again under each of the library's components");
   root.add_flag("--large", options->large,
                 "Add the cases past 2^31 elements or bytes, which take minutes and up to 20 GiB");
   root.add_option("--baseline", options->session.baselines,

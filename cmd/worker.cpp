@@ -24,7 +24,7 @@ int answer_probe(const harness::WorkerCommand& command, char** argv) {
   alarm(static_cast<unsigned>(command.spec.start_seconds));
   const std::string abi = loader::open_library(command.library, argv);
   const suites::Module& module = module_for(abi, command.library);
-  if (command.role == harness::WorkerRole::lister) answer(module.collective_variables());
+  if (command.role == harness::WorkerRole::lister) answer(module.choosing_variables());
   harness::Library library = module.identify_library();
   library.path = command.library;
   library.abi = abi;

@@ -2,6 +2,7 @@
 
 #include "core/mpi/control_variables.hpp"
 #include "core/mpi/library.hpp"
+#include "core/support/text.hpp"
 #include "core/worker/spawned.hpp"
 #include "core/worker/worker.hpp"
 #include "suites/accept/suite.hpp"
@@ -25,6 +26,16 @@
 namespace commtest::suites {
 namespace {
 
+harness::Traffic traffic_of(const std::string& id) {
+  if (matches_any(id, {"io.*"})) return harness::Traffic::files;
+  if (matches_any(id, {"rma.*", "op.rma.*", "op.*.rma", "win-info.rma.*", "threads.windows*"}))
+    return harness::Traffic::windows;
+  if (matches_any(id,
+                  {"p2p.*", "coll.*", "datatype.*", "threads.messages*", "threads.partitions*"}))
+    return harness::Traffic::messages;
+  return harness::Traffic::none;
+}
+
 harness::Cases all_cases(const harness::Settings& settings) {
   harness::Cases cases;
   // These are about where the ranks are, as is engine-ctx once a rank table gives it devices.
@@ -36,8 +47,11 @@ harness::Cases all_cases(const harness::Settings& settings) {
        {topology::cases, p2p::cases, datatype::cases, comm::cases, coll::cases, op::cases,
         attr::cases, win_info::cases, rma::cases, io::cases, threads::cases, session::cases,
         spawn::cases, env::cases, engine_ctx::cases, ulfm::cases, bench::cases, accept::cases}) {
-    for (harness::Case& test : suite(settings))
-      cases.emplace_back(std::move(test)).needs.users_job = needs_users_job(suite);
+    for (harness::Case& test : suite(settings)) {
+      test.needs.users_job = needs_users_job(suite);
+      test.swept.traffic = traffic_of(test.id);
+      cases.push_back(std::move(test));
+    }
   }
   cases.emplace_back(topology::survey_case()).needs.users_job = true;
   return cases;
@@ -76,7 +90,7 @@ int run_worker(const harness::WorkerCommand& command) {
 }  // namespace
 
 extern "C" const Module commtest_module = {all_cases,   bench::entries,   bench::check,
-                                           program_for, identify_library, mpi::collective_variables,
+                                           program_for, identify_library, mpi::choosing_variables,
                                            run_worker};
 
 }  // namespace commtest::suites

@@ -23,7 +23,7 @@ struct Module {
 
   // These are for a process that had the library open before it loaded the module.
   harness::Library (*identify_library)();
-  std::vector<harness::ControlVariable> (*collective_variables)();
+  std::vector<harness::ControlVariable> (*choosing_variables)();
   int (*run_worker)(const harness::WorkerCommand&);
 };
 

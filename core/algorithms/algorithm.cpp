@@ -31,11 +31,16 @@ bool can_join(const Algorithm& newcomer, const Pack& pack) {
 
 }  // namespace
 
+std::string Algorithm::name() const {
+  return function + "/" + component + (is_component() ? "" : "/" + choice);
+}
+
 std::string Algorithm::collective() const {
   return mpi_name(function.substr(is_nonblocking(function) ? 1 : 0));
 }
 
 std::vector<std::string> Algorithm::calls() const {
+  if (is_component()) return {};
   std::vector<std::string> all = {mpi_name(function), mpi_name(function) + "_c"};
   if (serves_persistent) all.insert(all.end(), {collective() + "_init", collective() + "_init_c"});
   return all;

@@ -23,6 +23,7 @@ constexpr std::size_t kMostKnownProblems = 3;  // of one case under one algorith
 struct Record {
   std::map<int, std::vector<Problem>> problems;  // by the cases that made its calls, or failed
   std::string unfinished;                        // why a case had no job
+  std::string unsupported;                       // why the library could not run one
   bool was_replaced = false;
   bool failed_late = false;  // alone, after its cases
 
@@ -39,13 +40,17 @@ using Records = std::map<const Algorithm*, Record>;
 
 void take(const Algorithm& algorithm, int index, const CaseResult& result, Record& record) {
   if (result.status == Status::not_run) record.unfinished = result.message;
+  if (result.status == Status::unsupported) record.unsupported = result.message;
   std::vector<Problem> own;
   std::ranges::copy_if(result.problems, std::back_inserter(own), [&](const Problem& problem) {
     return problem.algorithm == algorithm.name();
   });
-  const bool was_called = std::ranges::any_of(algorithm.calls(), [&](const std::string& call) {
-    return result.notes.contains(std::string(harness::TrialGate::kForcedNote) + call);
-  });
+  const bool was_called =
+      algorithm.is_component()
+          ? report::was_tested(result.status)
+          : std::ranges::any_of(algorithm.calls(), [&](const std::string& call) {
+              return result.notes.contains(std::string(harness::TrialGate::kForcedNote) + call);
+            });
   if (was_called || !own.empty()) record.problems[index] = std::move(own);
 }
 
@@ -205,9 +210,11 @@ std::pair<const char*, std::string> use_of(const Algorithm& algorithm, const Rec
                                            const report::Run& run) {
   if (std::string why = algorithm.why_not_in(run); !why.empty()) return {"not-run", why};
   if (record.problems.empty()) {
-    return {"not-run", record.unfinished.empty() ? "the chosen cases made none of their calls"
-                                                 : record.unfinished};
+    if (!record.unfinished.empty()) return {"not-run", record.unfinished};
+    return {"not-run", record.unsupported.empty() ? "the chosen cases made none of their calls"
+                                                  : record.unsupported};
   }
+  if (algorithm.is_exclusive) return {"confirmed", ""};
   if (algorithm.notice.empty())
     return {"unconfirmed", "the library does not say when it uses another instead"};
   if (record.was_replaced) return {"unconfirmed", "the library used another for some calls or all"};
@@ -215,10 +222,11 @@ std::pair<const char*, std::string> use_of(const Algorithm& algorithm, const Rec
 }
 
 void give_account(const Study& study, const Records& records, report::Report& report) {
+  const std::string kind = study.is_of_components ? "component" : "algorithm";
   std::map<std::string, std::vector<std::string>> by_reason;
   std::map<std::string, int> counts;
   std::vector<std::string> unfinished;
-  Json& rows = report.extra["algorithms"] = Json::array();
+  Json& rows = report.extra[kind + "s"] = Json::array();
   for (const Algorithm* algorithm : study.relevant) {
     const Record record = records.contains(algorithm) ? records.at(algorithm) : Record();
     const auto [use, reason] = use_of(*algorithm, record, report.run);
@@ -235,25 +243,27 @@ void give_account(const Study& study, const Records& records, report::Report& re
     if (!record.unfinished.empty()) unfinished.push_back(algorithm->name());
   }
   const int forced = counts["confirmed"] + counts["unconfirmed"];
-  std::string message = fmt::format("{} of {} were forced, and {} confirmed as used", forced,
-                                    counted(rows.size(), "algorithm"), counts["confirmed"]);
+  std::string message = fmt::format("forced {} of {}, and confirmed {} as used", forced,
+                                    counted(rows.size(), kind), counts["confirmed"]);
   for (const auto& [reason, names] : by_reason)
     message += fmt::format("\n{} {}:\n  {}", names.size(), reason, some_names(names));
-  report.findings.push_back({report::Severity::info, "algorithms", {}, message});
+  report.findings.push_back({report::Severity::info, kind + "s", {}, message});
   if (!unfinished.empty()) {
     report.findings.push_back(
         report::inconclusive({}, "some cases did not run under " + some_names(unfinished)));
   } else if (forced == 0) {
     report.findings.push_back(report::inconclusive(
-        {}, "--algorithms proved nothing: it takes the sweeps of op and coll, of which none ran"));
+        {}, study.is_of_components ? "--components proved nothing: no chosen case ran under one"
+                                   : "--algorithms proved nothing: it takes the sweeps of op and "
+                                     "coll, of which none ran"));
   }
 }
 
 }  // namespace
 
-void conclude(const Study& study, const harness::Cases& cases, std::vector<CaseResult>& results,
-              report::Report& report) {
-  const std::vector<CaseResult> unforced = results;
+void conclude(const Study& study, const harness::Cases& cases,
+              const std::vector<CaseResult>& unforced, report::Report& report) {
+  std::vector<CaseResult>& results = report.cases;
   const Records records = without_common_problems(records_of(study, cases), unforced);
   add_problems(records, results);
   add_unconfirmed(study, unforced, results);

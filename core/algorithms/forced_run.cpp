@@ -18,7 +18,7 @@ std::vector<harness::TrialPattern> trials_to_leave_out(
     const std::vector<report::CaseResult>& unforced) {
   std::vector<harness::TrialPattern> left_out;
   // Between two groups, a call is made of other collectives within each.
-  if (!forced_run.pack.front()->is_inter())
+  if (!forced_run.pack.front()->is_inter() && !forced_run.pack.front()->is_component())
     left_out.push_back({{"*"}, {"*"}, {{"comm", {{"*intercommunicator*"}}}}});
   for (const Algorithm* algorithm : forced_run.pack) {
     if (algorithm->limit == Limit::commutative)
@@ -52,6 +52,8 @@ bool is_unexplained(const Problem& problem) {
 Pack swept_by(const harness::Case& test, const Pack& pack) {
   Pack swept;
   std::ranges::copy_if(pack, std::back_inserter(swept), [&](const Algorithm* algorithm) {
+    if (algorithm->is_component())
+      return std::ranges::count(algorithm->traffic, test.swept.traffic) > 0;
     return std::ranges::count(algorithm->is_inter() ? test.swept.inter : test.swept.intra,
                               algorithm->collective()) > 0;
   });
@@ -76,12 +78,10 @@ launch::Plan plan_for(const ForcedRuns& forced_runs, const launch::Work& work,
       if (!algorithm->notice.empty())
         variant.environment["MPIR_CVAR_COLLECTIVE_FALLBACK"] = "print";
     }
-    for (const int index : forced_run.cases) {
-      auto own = launch::job_of_its_own({index, number}, work, {variant.algorithms, ranks}, shared);
-      if (own) plan.fresh.push_back(std::move(*own));
-      if (!own) shared.slots.push_back({index, number});
-    }
-    if (!shared.slots.empty()) plan.fresh.push_back(std::move(shared));
+    std::vector<launch::Slot> slots;
+    for (const int index : forced_run.cases) slots.push_back({index, number});
+    std::ranges::move(launch::fresh_jobs(slots, work, {variant.algorithms, ranks}, shared),
+                      std::back_inserter(plan.fresh));
   }
   const std::vector<launch::Batch> one_round = plan.fresh;
   for (int round = 1; round < work.rounds; ++round)
@@ -122,7 +122,11 @@ void ForcedRecorder::finished(const launch::Slot& slot, const launch::CaseRun& r
   launch::CaseRun attributed = run;
   std::ranges::for_each(attributed.outcome.problems, attribute);
   if (attributed.trouble) attribute(*attributed.trouble);
-  if (run.outcome.checks == 0 && run.outcome.trials.total() == 0)
+  // A library lists components for hardware that these hosts lack.
+  if (swept.front()->is_component() && run.trouble && run.trouble->call == "MPI_Init") {
+    attributed = {.outcome = {.unsupported = "the library does not start with them here"}};
+  } else if (!swept.front()->is_component() && run.outcome.checks == 0 &&
+             run.outcome.trials.total() == 0)
     attributed.outcome.skipped = "it makes no forced call";
   add_run(slot, launch::judge(test.id, attributed, hosts, work_.issues));
 }
@@ -139,7 +143,7 @@ void ForcedRecorder::add_run(const launch::Slot& slot, report::CaseResult run) {
 
 void ForcedRecorder::job_failed(const std::string& message) {
   report_.findings.push_back(
-      {report::Severity::error, report::kJobFailure, {}, "with algorithms forced: " + message});
+      {report::Severity::error, report::kJobFailure, {}, "in a forced run: " + message});
 }
 
 void ForcedRecorder::job_failed_after(const launch::Slot& last, const std::string& message) {

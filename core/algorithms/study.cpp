@@ -75,7 +75,7 @@ Study make_study(const Algorithms& all, const launch::Work& work,
     }
     return indices;
   };
-  Study study;
+  Study study{.is_of_components = all.front().is_component()};
   Pack suitable;
   for (const Algorithm& algorithm : all) {
     if (cases_under({&algorithm}).empty()) continue;

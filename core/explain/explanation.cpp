@@ -60,7 +60,9 @@ Lines jobs_of(const Issue& record) {
   if (expected.min_ranks_per_host > 1)
     parts.push_back(fmt::format("with {} or more ranks on each", expected.min_ranks_per_host));
   if (!record.algorithms.empty())
-    parts.push_back("under the algorithm " + listed(record.algorithms, "or"));
+    parts.push_back(fmt::format("under the {} {}",
+                                harness::kind_of_forced(record.algorithms.front()),
+                                listed(record.algorithms, "or")));
   return parts;
 }
 
@@ -138,8 +140,9 @@ Lines setting_lines(const Issue& record) {
   }
   if (!lines.empty()) return lines;
   if (!record.defect.workaround.empty()) return {report::export_line(record.defect.workaround)};
-  return {record.algorithms.empty() ? "None is known to avoid it."
-                                    : "Do not force that algorithm. --algorithms names others."};
+  if (record.algorithms.empty()) return {"None is known to avoid it."};
+  return {fmt::format("Do not force that {0}. --{0}s names others.",
+                      harness::kind_of_forced(record.algorithms.front()))};
 }
 
 std::string tracker_of(const std::string& library) {
@@ -178,7 +181,8 @@ std::string command_for(const Issue& record, const harness::Cases& cases) {
                                expected.min_ranks, expected.max_ranks);
   Lines words = {"commtest", "-n", std::to_string(ranks)};
   if (expected.min_hosts > 1) words.insert(words.end(), {"--hostfile", "HOSTS"});
-  if (!record.algorithms.empty()) words.emplace_back("--algorithms");
+  if (!record.algorithms.empty())
+    words.push_back(fmt::format("--{}s", harness::kind_of_forced(record.algorithms.front())));
   Lines globs;
   for (const harness::TrialPattern& pattern : expected.trials) {
     for (const std::string& glob : pattern.cases) {
@@ -275,8 +279,9 @@ std::string explain_library(known::Issues records, const Site& site, bool with_a
         title));
   }
   if (forced > 0)
-    out += fmt::format("{} more show under algorithms that are forced; --verbose lists them.\n",
-                       forced);
+    out += fmt::format(
+        "{} more show under algorithms or components that are forced; --verbose lists them.\n",
+        forced);
   return out;
 }
 

@@ -34,11 +34,15 @@ enum class Effect {
   finalizes,  // calls MPI_Finalize itself: gets a fresh job of its own
 };
 
-// The collectives under whose algorithms --algorithms runs a case again, by their blocking names.
-// Each call of one must be a trial.
+// What a library's components carry.
+enum class Traffic { none, messages, windows, files };
+
+// Under what a case runs again.
 struct Swept {
+  // For --algorithms: collectives by their blocking names. Each call of one must be a trial.
   std::vector<std::string> intra;
-  std::vector<std::string> inter;  // on intercommunicators
+  std::vector<std::string> inter;   // on intercommunicators
+  Traffic traffic = Traffic::none;  // for --components
 };
 
 struct Case {

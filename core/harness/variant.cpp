@@ -1,8 +1,12 @@
 #include "core/harness/variant.hpp"
 
+#include <algorithm>
+
 #include "core/support/json_struct.hpp"
 
 namespace commtest::harness {
+
+bool is_component(const std::string& name) { return std::ranges::count(name, '/') == 1; }
 
 COMMTEST_JSON_STRUCT(Library, name, version, standard, path, abi, no_ulfm, lacks)
 COMMTEST_JSON_STRUCT(ControlVariable, name, description, choices)

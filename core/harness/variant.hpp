@@ -31,7 +31,7 @@ struct Variant {
   Library library;
   std::vector<std::string> launcher;               // the program and its flags; empty if none
   std::map<std::string, std::string> environment;  // set on top of the user's own
-  std::vector<std::string> algorithms;             // the names of those that this forces
+  std::vector<std::string> algorithms;             // and components: those that it forces
   std::map<std::string, std::string> controls;     // what control variables must then read
   std::vector<std::string> wrapper;  // the words between the launcher's and the worker's
   std::set<std::string> carried;     // variables for every rank, besides those of is_carried()
@@ -39,6 +39,12 @@ struct Variant {
   bool oversubscribes = false;  // it has more ranks than the launcher has slots
   bool fault_tolerant = false;  // a death does not end the job
 };
+
+// What a variant forces is an algorithm, such as "bcast/tuned/chain", or a component: "osc/ucx".
+bool is_component(const std::string& name);
+inline const char* kind_of_forced(const std::string& name) {
+  return is_component(name) ? "component" : "algorithm";
+}
 
 COMMTEST_DECLARE_JSON(HostSlots);
 COMMTEST_DECLARE_JSON(Placement);

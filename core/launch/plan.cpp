@@ -75,8 +75,7 @@ std::string why_not_in_place(const Case& test, bool own_job) {
                                      : "it needs fault tolerance off";
 }
 
-}  // namespace
-
+// Gives the case a job of its own, if it or a record says that it may end one.
 std::optional<Batch> job_of_its_own(Slot slot, const Work& work, const known::PlannedJob& job,
                                     Batch model) {
   const Case& test = work.cases[slot.index];
@@ -89,8 +88,46 @@ std::optional<Batch> job_of_its_own(Slot slot, const Work& work, const known::Pl
   if (!is_needed) return std::nullopt;
   model.slots = {std::move(slot)};
   model.isolated = true;
-  model.spawns = test.needs.spare_slot;
   return model;
+}
+
+}  // namespace
+
+std::vector<Batch> fresh_jobs(const std::vector<Slot>& slots, const Work& work,
+                              const known::PlannedJob& job, const Batch& model) {
+  std::map<std::tuple<bool, int, Start, bool>, Batch> shared;
+  std::vector<Batch> isolated;
+  Batch erroneous = model;
+  erroneous.shares_cores = erroneous.erroneous = true;
+  for (const Slot& slot : slots) {
+    const Case& test = work.cases[slot.index];
+    Batch batch = model;
+    if (needs_fault_tolerance(test)) batch.variant = kFaultTolerant;
+    batch.quiet = test.needs.quiet_machine;
+    batch.shares_cores = !batch.quiet;
+    batch.spawns = test.needs.spare_slot;
+    if (test.effect == Effect::erroneous) {
+      erroneous.slots.push_back(slot);
+      erroneous.spawns |= batch.spawns;
+    } else if (std::optional<Batch> own = job_of_its_own(slot, work, job, batch)) {
+      isolated.push_back(std::move(*own));
+    } else {
+      // The main job may keep the launcher's own binding and waiting, as the user's job would.
+      if (batch.variant == model.variant && start_of_job(test) == Start::init && !batch.spawns)
+        batch.shares_cores &= model.shares_cores;
+      const auto kind = std::tuple(batch.quiet, batch.variant, start_of_job(test), batch.spawns);
+      shared.try_emplace(kind, std::move(batch)).first->second.slots.push_back(slot);
+    }
+  }
+  // Cases known to hang go first, so that their wait overlaps the other jobs.
+  std::ranges::stable_partition(
+      isolated, [](const Batch& batch) { return batch.known_hang_seconds.has_value(); });
+  std::vector<Batch> batches;
+  for (auto& entry : shared) batches.push_back(std::move(entry.second));
+  std::ranges::move(isolated, std::back_inserter(batches));
+  if (!erroneous.slots.empty()) batches.push_back(std::move(erroneous));
+  std::ranges::stable_partition(batches, [](const Batch& batch) { return !batch.quiet; });
+  return batches;
 }
 
 Plan make_plan(const Work& work, const Situation& situation) {
@@ -105,52 +142,25 @@ Plan make_plan(const Work& work, const Situation& situation) {
                  .home = true};
   }
   for (int round = 0; round < work.rounds; ++round) {
-    std::map<std::tuple<bool, int, Start, bool>, Batch> shared;
-    std::vector<Batch> isolated;
-    Batch erroneous{.shares_cores = true, .erroneous = true};
+    std::vector<Slot> fresh;
     for (int index = 0; index < static_cast<int>(cases.size()); ++index) {
       const Case& test = cases[index];
       const bool home_is_open = situation.has_home_job && (round == 0 || !situation.can_start_jobs);
-      const int variant = needs_fault_tolerance(test) ? kFaultTolerant : kOrdinary;
-      const bool quiet = test.needs.quiet_machine;
-      std::optional<Batch> own_job = job_of_its_own(
-          {index, round}, work, job, {.variant = variant, .shares_cores = !quiet, .quiet = quiet});
-
+      const bool own_job = job_of_its_own({index, round}, work, job, {}).has_value();
       if (const auto unmet = unmet_need(index, test, situation.variant)) {
         if (round == 0) plan.unrunnable.push_back(*unmet);
       } else if (home_is_open && !own_job && suits_home_job(test, situation)) {
         plan.home->slots.push_back({index, round});
-      } else if (!situation.can_start_jobs) {
-        if (round > 0) continue;
-        plan.unrunnable.push_back(
-            {index, Status::skip,
-             "needs a fresh job, as " + why_not_in_place(test, own_job.has_value()), true});
-      } else if (test.effect == Effect::erroneous) {
-        erroneous.slots.push_back({index, round});
-        erroneous.spawns |= test.needs.spare_slot;
-      } else if (own_job) {
-        isolated.push_back(std::move(*own_job));
-      } else {
-        // The main job keeps the launcher's own binding and waiting, as the user's job would.
-        const bool spawns = test.needs.spare_slot;
-        const bool is_main = variant == kOrdinary && start_of_job(test) == Start::init && !spawns;
-        Batch& batch = shared[{quiet, variant, start_of_job(test), spawns}];
-        batch.variant = variant;
-        batch.shares_cores = !quiet && (!is_main || work.rounds > 1);
-        batch.spawns = spawns;
-        batch.quiet = quiet;
-        batch.slots.push_back({index, round});
+      } else if (situation.can_start_jobs) {
+        fresh.push_back({index, round});
+      } else if (round == 0) {
+        plan.unrunnable.push_back({index, Status::skip,
+                                   "needs a fresh job, as " + why_not_in_place(test, own_job),
+                                   true});
       }
     }
-    // Cases known to hang go first, so that their wait overlaps the other jobs.
-    std::ranges::stable_partition(
-        isolated, [](const Batch& batch) { return batch.known_hang_seconds.has_value(); });
-    std::vector<Batch> batches;
-    for (auto& entry : shared) batches.push_back(std::move(entry.second));
-    std::ranges::move(isolated, std::back_inserter(batches));
-    if (!erroneous.slots.empty()) batches.push_back(std::move(erroneous));
-    std::ranges::stable_partition(batches, [](const Batch& batch) { return !batch.quiet; });
-    std::ranges::move(batches, std::back_inserter(plan.fresh));
+    std::ranges::move(fresh_jobs(fresh, work, job, {.shares_cores = work.rounds > 1}),
+                      std::back_inserter(plan.fresh));
   }
   if (plan.home) {
     plan.home->describes_run = true;

@@ -54,9 +54,9 @@ struct Plan {
   std::vector<Unrunnable> unrunnable;
 };
 
-// Gives the case a job of its own, if a record says that it may end one.
-std::optional<Batch> job_of_its_own(Slot slot, const Work& work, const known::PlannedJob& job,
-                                    Batch model);
+// Few jobs like `model` that run these slots, in the order in which to start them.
+std::vector<Batch> fresh_jobs(const std::vector<Slot>& slots, const Work& work,
+                              const known::PlannedJob& job, const Batch& model);
 
 Plan make_plan(const Work& work, const Situation& situation);
 

@@ -143,12 +143,14 @@ std::map<std::string, std::string> control_variables() {
   return values;
 }
 
-std::vector<harness::ControlVariable> collective_variables() {
+std::vector<harness::ControlVariable> choosing_variables() {
   std::vector<harness::ControlVariable> variables;
   for (int index = 0, total = count_variables(); index < total; ++index) {
     const std::optional<VariableInfo> info = info_of(index);
-    if (info && matches_any(info->name.data(),
-                            {"coll_*_algorithm", "coll_*_priority", "*_ALGORITHM", "*COLLECTIVE*"}))
+    if (info &&
+        matches_any(info->name.data(), {"coll_*_algorithm", "*_priority", "*_ALGORITHM",
+                                        "*COLLECTIVE*", "osc_*_no_locks", "pml_*_free_list_num",
+                                        "btl_*_exclusivity", "*_NETMOD", "*_NOLOCAL"}))
       variables.push_back(
           {info->name.data(), info->description.data(), choices_of(info->enumeration)});
   }

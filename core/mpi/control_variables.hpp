@@ -12,7 +12,7 @@ namespace commtest::mpi {
 // leaves the tool interface initialised, which makes Open MPI load all its components.
 std::map<std::string, std::string> control_variables();
 
-// Those among them that may have a say in which algorithm a collective uses.
-std::vector<harness::ControlVariable> collective_variables();
+// Those among them that may have a say in which algorithm or component is used.
+std::vector<harness::ControlVariable> choosing_variables();
 
 }  // namespace commtest::mpi

@@ -74,10 +74,13 @@ std::vector<std::string> not_tested(const Report& report) {
   const auto tests_library = [&](const CaseResult& result) {
     return !is_self_test(result, report.run);
   };
+  const auto is_network = [](const std::string& forced) { return forced.starts_with("net/"); };
   if (report.run.hosts.size() == 1 && report.benchmarks.empty() &&
       std::ranges::any_of(report.cases, tests_library))
     lines.emplace_back(
-        "the network: all ranks were on one host, and other code runs between hosts");
+        std::ranges::any_of(forced_algorithms(report.run), is_network)
+            ? "the network itself: all ranks were on one host, though its code ran there"
+            : "the network: all ranks were on one host. --components runs its code there");
   std::erase(lines, "");
   return lines;
 }

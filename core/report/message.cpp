@@ -38,7 +38,8 @@ std::string algorithm_lines(const std::string& algorithm, const std::string& for
                             const std::string& avoided_by) {
   std::string lines;
   if (!algorithm.empty())
-    lines = fmt::format("\nalgorithm: {}, forced by {}", algorithm, forced_by);
+    lines = fmt::format("\n{}: {}, forced by {}", harness::kind_of_forced(algorithm), algorithm,
+                        forced_by);
   if (!avoided_by.empty()) lines += "\navoid it with: " + avoided_by;
   return lines;
 }

@@ -4,7 +4,7 @@
 
 #include "tests/faults/fault.hpp"
 
-// Faults that follow the allreduce algorithm which the environment forces.
+// Faults that follow the algorithm or the component which the environment forces.
 namespace {
 
 bool forces(const char* variable, std::string_view choice) {
@@ -50,4 +50,10 @@ int MPI_Iallreduce(const void* send, void* receive, int count, MPI_Datatype type
 int MPI_Finalize() {
   if (fault::active("doubling-breaks-finalize") && allreduce_is_doubling()) std::raise(SIGSEGV);
   return PMPI_Finalize();
+}
+
+int MPI_Barrier(MPI_Comm comm) {
+  const bool uses_network = forces("OMPI_MCA_btl", "self,tcp") || forces("MPIR_CVAR_NOLOCAL", "1");
+  const int code = PMPI_Barrier(comm);
+  return fault::active("network-fails") && uses_network ? MPI_ERR_INTERN : code;
 }
