@@ -8,7 +8,6 @@ import argparse
 import collections
 import csv
 import fnmatch
-import hashlib
 import json
 import random
 import re
@@ -21,7 +20,7 @@ from mutants.judge import Judge, Mutant, Outcome
 from mutants.layer import KINDS
 from mutants.library import Library
 from mutants.trace import Trace, trace_of
-from support import BINARY, ROOT, dev
+from support import ROOT, dev
 
 LIBRARIES = ("openmpi=5.0.11", "mpich=5.0.2", "impi_rt=2021.17")
 
@@ -89,8 +88,7 @@ def read_outcomes(path: Path) -> dict[Mutant, Outcome]:
 
 
 def try_mutants(library: Library, options: argparse.Namespace) -> dict[Mutant, Outcome]:
-    build = hashlib.sha256(BINARY.read_bytes()).hexdigest()[:12]
-    trace = trace_of(library, build)
+    trace = trace_of(library)
     chosen = choose(trace, options)
     if not chosen:
         raise SystemExit(f"no mutant is chosen: a run on {library.name} calls no such function")
@@ -98,7 +96,7 @@ def try_mutants(library: Library, options: argparse.Namespace) -> dict[Mutant, O
     outcomes = read_outcomes(path)
 
     def is_settled(old: Outcome) -> bool:
-        if old.build == build:
+        if old.build == trace.build:
             return old.verdict != "undecided"
         return options.keep_kills and old.verdict == "killed"
 

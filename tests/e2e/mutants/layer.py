@@ -15,12 +15,15 @@ def functions_in(symbols: str) -> list[str]:
     return sorted(name for name in names if f"P{name}" in names)
 
 
-def build(library: Path, folder: Path) -> Path:
-    symbols = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
+def functions_of(library: Path) -> list[str]:
+    return functions_in(subprocess.check_output(["nm", "-D", "--defined-only", library], text=True))
+
+
+def build(functions: list[str], folder: Path) -> Path:
     (folder / "functions.inc").write_text(
         "".join(
             f"FUNCTION({'double' if name in RETURN_DOUBLE else 'long'}, {name})\n"
-            for name in functions_in(symbols)
+            for name in functions
         )
     )
     layer = folder / "layer.so"

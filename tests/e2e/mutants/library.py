@@ -28,7 +28,8 @@ class Library:
         self.name: str = facts["library"]
         self.folder = results / re.sub(r"[^\w.]+", "-", self.name).lower()
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._layer = layer.build(Path(facts["path"]), self.folder)
+        self.functions = layer.functions_of(Path(facts["path"]))
+        self._layer = layer.build(self.functions, self.folder)
 
     def run(self, flags: Sequence[object], variables: dict[str, str]) -> Result:
         with tempfile.TemporaryDirectory() as name:

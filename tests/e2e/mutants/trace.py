@@ -1,6 +1,7 @@
 """Learns from one default run which cases call which function."""
 
 import collections
+import hashlib
 import json
 import re
 import subprocess
@@ -106,8 +107,9 @@ def _record(library: Library, build: str) -> Trace:
     )
 
 
-def trace_of(library: Library, build: str) -> Trace:
+def trace_of(library: Library) -> Trace:
     """The stored one, unless commtest has changed since."""
+    build = hashlib.sha256(BINARY.read_bytes()).hexdigest()[:12]
     path = library.folder / "trace.json"
     if path.exists() and (stored := Trace(**json.loads(path.read_text()))).build == build:
         return stored
