@@ -28,6 +28,7 @@ void across_sizes(CollectiveSweep& sweep, const Collective& collective) {
   sweep.every_root(forms);
   sweep.cover(forms, all_typings(), kShortAmounts);
   sweep.each(forms, all_typings(), kMiddleAmounts);
+  sweep.at_bottom(forms);
 }
 
 void at_megabytes(Context& t, CollectiveSweep& sweep, const Collective& collective) {
@@ -117,6 +118,7 @@ void on_topologies(Context& t, const Collective& collective,
     sweep_on(t, topology, [&](CollectiveSweep& sweep) {
       sweep.cover(forms, all_typings(), {{1}, {6}});
       sweep.each(forms, cheap_typings(), {{0}, {1, 5_KiB}, {1, 70_KiB}});
+      if (topology == *topologies.begin()) sweep.at_bottom(forms);
     });
   }
 }
@@ -154,7 +156,7 @@ void add_group_cases(const Collective& collective, harness::Cases& cases) {
   };
   add(".sizes",
       "Every form of " + name +
-          " is right for blocks up to 64 KiB, at every root, in place or not, "
+          " is right for blocks up to 64 KiB, at every root, in place or not, from MPI_BOTTOM, "
           "with different datatypes of one signature, and writes nothing else.",
       [one](Context& t) {
         sweep_on(t, shape::world(), [&](CollectiveSweep& world) { across_sizes(world, *one); });

@@ -9,7 +9,8 @@ namespace commtest::suites::coll {
 
 harness::Cases cases(const harness::Settings& settings) {
   harness::Cases all;
-  for (auto& topic : {barrier_cases(), movement_cases(), pending_cases()}) append(all, topic);
+  for (auto& topic : {barrier_cases(), movement_cases(), count_cases(), pending_cases()})
+    append(all, topic);
   // A case makes hundreds of collective calls, and on a loaded machine each costs a time slice.
   for (auto& one : all) one.timeout_seconds = 120;
   mpi::yield_in(all);

@@ -70,6 +70,19 @@ void CollectiveSweep::every_root(const Functions& functions) {
   }
 }
 
+void CollectiveSweep::at_bottom(const Functions& functions) {
+  for (const Function& function : functions) {
+    for (const Amount amount : {Amount{3}, Amount{1, 9_KiB}}) {
+      for (const bool in_place : {false, true}) {
+        Trial trial = draw(function, *any_of(cheap_typings()), amount);
+        trial.in_place = in_place && allows_in_place(*function.collective);
+        trial.at_bottom = true;
+        run(trial);
+      }
+    }
+  }
+}
+
 void CollectiveSweep::run(const Trial& trial) {
   if (const auto stage = begin(trial.key(peers_))) perform(*stage, peers_, trial);
 }

@@ -28,6 +28,9 @@ class CollectiveSweep : public Sweep {
   // Each function at each root, in place and not. In a large group the roots are a sample.
   void every_root(const Functions& functions);
 
+  // Each function from MPI_BOTTOM, in place and not.
+  void at_bottom(const Functions& functions);
+
   void run(const Trial& trial);
 
  private:

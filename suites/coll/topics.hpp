@@ -6,6 +6,7 @@ namespace commtest::suites::coll {
 
 harness::Cases barrier_cases();
 harness::Cases movement_cases();
+harness::Cases count_cases();
 harness::Cases pending_cases();
 harness::Cases large_cases();
 

@@ -97,6 +97,10 @@ harness::TrialKey Trial::key(const Peers& peers) const {
                             {"mixed", mixed},
                             {"serial", serial}}};
   if (collective.has_root()) key.arguments.emplace_back("root", root);
+  if (at_bottom) {
+    key.arguments.emplace_back("buffers", "MPI_BOTTOM");
+    key.stored.emplace_back("bottom", 1);
+  }
   if (peers.topology) key.stored.emplace_back("topology", *peers.topology);
   return key;
 }
@@ -111,7 +115,8 @@ Trial Trial::restore(const StoredTrial& stored) {
           stored.choice("spread", Spread::far),
           stored.flag("nulls"),
           stored.flag("mixed"),
-          stored.number("serial", std::numeric_limits<int>::max())};
+          stored.number("serial", std::numeric_limits<int>::max()),
+          stored.has("bottom")};
 }
 
 const Variable& Exchange::request() {
@@ -159,7 +164,14 @@ Exchange::Side Exchange::make_side(bool sends) {
   side.buffer = side.exists   ? stage_.buffer(name, layout.blocks, sends ? kFiller : kBlank)
                 : is_replaced ? COMMTEST_CONSTANT(MPI_IN_PLACE)
                               : null();
-  side.arguments.insert(side.arguments.begin(), side.buffer.as(name));
+  const bool is_at_bottom = trial_.at_bottom && side.exists;
+  if (Operand& types = side.arguments.back(); is_at_bottom && types.kind == Operand::Kind::array) {
+    for (Operand& type : types.elements) type = bottom_.type(side.buffer, type);
+  } else if (is_at_bottom) {
+    types = bottom_.type(side.buffer, types);
+  }
+  side.arguments.insert(side.arguments.begin(),
+                        (is_at_bottom ? Bottom::buffer() : side.buffer).as(name));
   if (sends) {
     side.before = side.after = layout.blocks;
   } else if (receives(peers_, trial_)) {
@@ -210,6 +222,7 @@ void Exchange::perform() {
     finish();
   }
   free_request();
+  bottom_.free_types();
 }
 
 void perform(Stage& stage, const Peers& peers, const Trial& trial) {

@@ -4,6 +4,7 @@
 
 #include "suites/coll/collectives.hpp"
 #include "suites/coll/peers.hpp"
+#include "suites/kit/bottom.hpp"
 #include "suites/kit/stored_trial.hpp"
 #include "suites/kit/typing.hpp"
 
@@ -30,6 +31,7 @@ struct Trial {
   bool nulls = false;  // arguments that MPI is to ignore are null, and not merely unused
   bool mixed = false;  // the ranks differ in their datatypes: odd ones swap the typing's two forms
   std::int64_t serial = 0;
+  bool at_bottom = false;  // the buffers are MPI_BOTTOM
 
   harness::TrialKey key(const Peers& peers) const;
   static Trial restore(const StoredTrial& stored);
@@ -68,6 +70,7 @@ class Exchange {
   Stage& stage_;
   const Peers& peers_;
   Trial trial_;
+  Bottom bottom_{stage_};
   Side send_;
   Side receive_;
   Operands operands_;

@@ -8,22 +8,13 @@
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
 #include "suites/kit/comm_shapes.hpp"
+#include "suites/kit/expect.hpp"
 
 // Groups and communicators against lists of world ranks. `call` is the one that made the object.
 namespace commtest::suites::comm {
 
 using harness::Context;
 using namespace kit;
-
-// One check, whose symptom names only `what`, so that one defect is one problem.
-template <class T>
-bool expect(Context& t, const std::string& call, const char* what, const T& observed,
-            const std::type_identity_t<T>& expected, ProblemKind kind = ProblemKind::wrong_value) {
-  if (observed == expected) return t.passed();
-  return t.fail(call, harness::shown_by(kind, fmt::format("gives a wrong {}", what), "",
-                                        harness::show(expected), harness::show(observed))
-                          .about(what));
-}
 
 int position_in(const Ranks& ranks, int world_rank);  // or MPI_UNDEFINED
 Ranks those_of(const Ranks& ranks, const std::function<bool(int position)>& is_wanted);

@@ -8,19 +8,6 @@
 namespace commtest::suites::comm {
 namespace {
 
-// What a call writes into `room` bytes, whose length it must also give.
-std::string text_from(Context& t, const char* call, int room,
-                      const std::function<bool(char*, int*)>& get) {
-  std::string text(room + 8, '#');
-  int length = -1;
-  if (!get(text.data(), &length)) return "";
-  t.check(text.ends_with("########") && text.find('\0') != std::string::npos, call,
-          {ProblemKind::stray_write, "does not end its text within the buffer"});
-  text.resize(std::min(text.find('\0'), text.size()));
-  expect(t, call, "length", length, static_cast<int>(text.size()));
-  return text;
-}
-
 std::string name_of(Context& t, MPI_Comm comm) {
   return text_from(t, "MPI_Comm_get_name", MPI_MAX_OBJECT_NAME, [&](char* name, int* length) {
     return CHECK_SYNC_MPI(t, MPI_Comm_get_name(comm, name, length));

@@ -139,6 +139,22 @@ std::vector<Group> groups() {
                "vector(2, 2, 1, MPI_INT)", "contiguous(3, resized(MPI_INT, 0, -8))",
                "vector(3, 1, 2, resized(MPI_INT, 4, -4))"}),
        {Use::bounds, Use::decoding}});
+  all.push_back(
+      {"vast",
+       "datatypes whose size, strides or displacements pass 2^31",
+       "Derived Datatypes",
+       listed({"contiguous(1024, contiguous(2097152, MPI_DOUBLE))",
+               "vector(2, 3, 268435460, MPI_DOUBLE)", "vector(2, 3, -268435460, MPI_DOUBLE)",
+               "vector(3, 1073741825, 1073741826, MPI_CHAR)", "hvector(3, 1, 2147483656, MPI_INT)",
+               "indexed(2, {1, 2}, {268435457, 1}, MPI_DOUBLE)",
+               "indexed(2, {1073741825, 1073741825}, {0, 1073741826}, MPI_CHAR)",
+               "indexed_block(2, 3, {1, 1073741825}, MPI_INT)",
+               "hindexed(3, {2, 1, 3}, {4294967304, 0, -2147483656}, MPI_INT)",
+               "hindexed_block(2, 1073741825, {0, 4294967304}, MPI_INT)",
+               "struct(2, {1073741825, 1073741825}, {0, 8589934600}, {MPI_DOUBLE, MPI_DOUBLE})",
+               "subarray(2, {65536, 32769}, {2, 5}, {65534, 32000}, MPI_ORDER_C, MPI_CHAR)",
+               "contiguous(3, resized(MPI_INT, -4294967296, 8589934592))"}),
+       {Use::bounds, Use::decoding}});
   all.push_back({"markers",
                  "datatypes that hold resized ones beside others",
                  "Lower-Bound and Upper-Bound Markers",

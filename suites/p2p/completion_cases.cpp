@@ -5,6 +5,8 @@
 #include <set>
 
 #include "core/mpi/comms.hpp"
+#include "core/mpi/optional.hpp"
+#include "suites/kit/completion.hpp"
 #include "suites/p2p/pair.hpp"
 #include "suites/p2p/topics.hpp"
 
@@ -246,6 +248,119 @@ void look_without_completing(Context& t) {
   }
 }
 
+// New in MPI 4.1.
+COMMTEST_OPTIONAL(MPI_Request_get_status_all, int(int, MPI_Request*, int*, MPI_Status*));
+COMMTEST_OPTIONAL(MPI_Request_get_status_any, int(int, MPI_Request*, int*, int*, MPI_Status*));
+COMMTEST_OPTIONAL(MPI_Request_get_status_some, int(int, MPI_Request*, int*, int*, MPI_Status*));
+
+void look_at_lists(Context& t) {
+  const char* const all = "MPI_Request_get_status_all";
+  const char* const any = "MPI_Request_get_status_any";
+  const char* const some = "MPI_Request_get_status_some";
+  RequestList list(t);
+  MPI_Request* const requests = list.requests.data();
+  MPI_Status* const statuses = list.statuses.data();
+  std::array<int, kSize> indices{};
+  // Each gives the flag or the outcount.
+  const auto look = [&](const char* call, int count) {
+    int answer = kUnset;
+    indices.fill(kUnset);
+    list.spoil_statuses();
+    if (call == all) CHECK_MPI(t, MPI_Request_get_status_all(count, requests, &answer, statuses));
+    if (call == any)
+      CHECK_MPI(t, MPI_Request_get_status_any(count, requests, indices.data(), &answer, statuses));
+    if (call == some)
+      CHECK_MPI(t, MPI_Request_get_status_some(count, requests, &answer, indices.data(), statuses));
+    list.expect_others_untouched(call);
+    return call == some || answer == kUnset ? answer : static_cast<int>(answer != 0);
+  };
+  const auto look_until_done = [&](const char* call) {
+    int answer = 0;
+    while (answer == 0) answer = look(call, kSize);
+    return answer;
+  };
+  for (const char* call : {all, any, some}) {
+    expect_number(t, call, "answer for receives without a message", look(call, kSize), 0);
+    expect_number(t, call, "answer where nothing is active", look(call, RequestList::kInactive - 1),
+                  call == some ? MPI_UNDEFINED : 1);
+  }
+
+  const int first = RequestList::kPersistent;
+  list.send({first});
+  for (const char* call : {any, some}) {
+    // What one call has found complete stays so.
+    const int answer = call == any ? look_until_done(call) : look(call, kSize);
+    expect_number(t, call, "answer for one receive with a message", answer, 1);
+    if (answer != 1) continue;
+    expect_number(t, call, "index", indices[0], first);
+    expect_status(t, call, statuses[0], 0, first, first + 1);
+  }
+  expect_number(t, all, "answer while some receives have no message", look(all, kSize), 0);
+
+  list.send({6, 1, 3});
+  expect_number(t, all, "answer when all have a message", look_until_done(all), 1);
+  for (int i = 0; i < kSize; ++i) {
+    const bool is_active = std::ranges::count(RequestList::kActive, i) > 0;
+    is_active ? expect_status(t, all, statuses[i], 0, i, i + 1) : expect_empty(t, all, statuses[i]);
+  }
+  const auto active = static_cast<int>(RequestList::kActive.size());
+  const int found = look(some, kSize);
+  expect_number(t, some, "answer when all have a message", found, active);
+  t.check(found != active || std::is_permutation(RequestList::kActive.begin(),
+                                                 RequestList::kActive.end(), indices.begin()),
+          some, {ProblemKind::wrong_value, "does not name each request once"});
+  CHECK_MPI(t, MPI_Waitall(kSize, requests, statuses));
+  for (const int i : RequestList::kActive) list.expect_completed("MPI_Waitall", i, statuses[i]);
+}
+
+// The message is there before its receive, or comes after it.
+void receive_too_long(Context& t, const Pair& pair, const char* call, std::string_view kind,
+                      bool is_early) {
+  if (pair.sends) {
+    if (!is_early) pair.await();
+    TRY_MPI(t, MPI_Send(Ints(kEager, 1).data(), kEager, MPI_INT, pair.peer, 1, pair.comm));
+    return;
+  }
+  Ints room(kEager - 1);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Message message = MPI_MESSAGE_NULL;
+  if (is_early) SETUP_MPI(t, MPI_Probe(pair.peer, 1, pair.comm, MPI_STATUS_IGNORE));
+  // The call that starts it may already tell.
+  int start = MPI_SUCCESS;
+  if (kind == "MPI_Irecv") {
+    start = TRY_MPI(
+        t, MPI_Irecv(room.data(), room.count(), MPI_INT, pair.peer, 1, pair.comm, &request));
+  } else if (kind == "MPI_Imrecv") {
+    SETUP_MPI(t, MPI_Mprobe(pair.peer, 1, pair.comm, &message, MPI_STATUS_IGNORE));
+    start = TRY_MPI(t, MPI_Imrecv(room.data(), room.count(), MPI_INT, &message, &request));
+  } else {
+    SETUP_MPI(t,
+              MPI_Recv_init(room.data(), room.count(), MPI_INT, pair.peer, 1, pair.comm, &request));
+    start = TRY_MPI(t, MPI_Start(&request));
+  }
+  if (!is_early) pair.signal();
+  if (start == MPI_SUCCESS) {
+    kit::expect_failure(t, call, request, MPI_ERR_TRUNCATE);
+  } else {
+    t.equal("the error class", mpi::class_name(start), "MPI_ERR_TRUNCATE");
+  }
+  room.expect_guards(t, "a truncated receive");
+  if (kind == "MPI_Recv_init" && request != MPI_REQUEST_NULL) PMPI_Request_free(&request);
+}
+
+void errors_in_each_completion(Context& t) {
+  for (const char* call : kit::kCompletions) {
+    for (const std::string kind : {"MPI_Irecv", "MPI_Recv_init", "MPI_Imrecv"}) {
+      for (const bool is_early : {true, false}) {
+        if (kind == "MPI_Imrecv" && !is_early) continue;
+        t.trial({call, {{"request", kind}, {"message", is_early ? "early" : "late"}}}, [&] {
+          in_pairs(t, [&](const Pair& pair) { receive_too_long(t, pair, call, kind, is_early); });
+        });
+      }
+    }
+  }
+}
+
 // Libraries keep short lists on the stack, and long ones elsewhere.
 void long_lists(Context& t) {
   constexpr int kLength = 300;
@@ -334,6 +449,19 @@ harness::Cases completion_cases() {
        .claim = "MPI_Request_get_status describes a request, and leaves it to be completed.",
        .source = source,
        .run = look_without_completing},
+      {.id = "p2p.completion.get_statuses",
+       .claim = "The forms of MPI_Request_get_status for lists answer as the tests do, and "
+                "complete nothing.",
+       .source = source,
+       .needs = {.symbols = {"MPI_Request_get_status_all", "MPI_Request_get_status_any",
+                             "MPI_Request_get_status_some"}},
+       .run = look_at_lists},
+      {.id = "p2p.completion.errors",
+       .claim = "Each call that completes a truncated receive, of any kind, tells of the error.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .effect = harness::Effect::erroneous,
+       .run = errors_in_each_completion},
       {.id = "p2p.completion.long_lists",
        .claim = "Lists of hundreds of requests are completed, each request once.",
        .source = source,

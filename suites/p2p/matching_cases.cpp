@@ -88,10 +88,7 @@ void waiting_messages_keep_order(Context& t) {
 }
 
 void tags_select(Context& t) {
-  int* upper_bound = nullptr;
-  int is_set = 0;
-  SETUP_MPI(t, MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &upper_bound, &is_set));
-  const int highest = is_set != 0 ? *upper_bound : 32767;
+  const int highest = largest_tag(t);
   const Envelopes envelopes = {
       {0},           {256, kRendezvous},    {highest}, {highest & 0xfffe}, {0},
       {highest / 2}, {highest, kRendezvous}};

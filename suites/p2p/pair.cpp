@@ -48,6 +48,13 @@ void in_pairs(Context& t, const std::function<void(const Pair&)>& body) {
   }
 }
 
+int largest_tag(Context& t) {
+  int* upper_bound = nullptr;
+  int is_set = 0;
+  SETUP_MPI(t, MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &upper_bound, &is_set));
+  return is_set != 0 ? *upper_bound : 32767;
+}
+
 Ints::Ints(int count) : values_(count + 2 * kGuard, kBlank) {}
 
 void Ints::fill(int serial) {

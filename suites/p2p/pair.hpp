@@ -35,6 +35,8 @@ struct Pair {
 // Collective over the world. Each rank is paired with a near one, and then with a far one.
 void in_pairs(Context& t, const std::function<void(const Pair&)>& body);
 
+int largest_tag(Context& t);
+
 // A vector of ints between guards.
 class Ints {
  public:

@@ -7,6 +7,7 @@
 #include "core/mpi/library.hpp"
 #include "suites/kit/large.hpp"
 #include "suites/kit/sweep.hpp"
+#include "suites/p2p/pair.hpp"
 #include "suites/p2p/topics.hpp"
 #include "suites/p2p/trial.hpp"
 
@@ -30,7 +31,7 @@ class MessageSweep : public Sweep {
 
   // The lesser choices take turns, in an order that is the same in every run.
   Trial draw(Send send, Mode mode, int receipt, const Typing& typing, Amount amount) {
-    constexpr std::array kTags = {0, 1, 77, 32767};
+    constexpr std::array kTags = {0, 1, 77, kLeastTagBound};
     constexpr std::array kSpare = {0, 0, 1, 100};
     Trial trial = {send,
                    mode,
@@ -70,6 +71,24 @@ class MessageSweep : public Sweep {
         const int receipt = random().below(kReceipts);
         run(draw(send, mode, receipt, *any_of(typings), amount));
       }
+    }
+  }
+
+  // Each mode and each kind of receive with the largest tag, and from MPI_BOTTOM.
+  void at_limits(Send send, const std::vector<Mode>& modes) {
+    const Amounts amounts = {{3}, {1, 70_KiB}};
+    const int tag = largest_tag(context());
+    for (const bool at_bottom : {false, true}) {
+      combine({size_of(modes), send >= Send::combined ? 1 : kReceipts, size_of(amounts), 2},
+              [&](const Combination& at) {
+                Trial trial =
+                    draw(send, modes[at[0]], at[1], *any_of(cheap_typings()), amounts[at[2]]);
+                trial.any_tag = at[3] == 1;
+                trial.at_bottom = at_bottom;
+                trial.backwards = false;  // odd ranks send one tag less
+                if (!at_bottom) trial.tag = tag;
+                run(trial);
+              });
     }
   }
 
@@ -142,6 +161,7 @@ void across_sizes(Context& t, const Family& family) {
                  {{1, distance == 1 ? 300_KiB : 1_MiB}});
       sweep.each(family.send, {family.modes.front()}, cheap_typings(),
                  {{3, distance == 1 ? 4_MiB : 2_MiB}});
+      sweep.at_limits(family.send, family.modes);
     });
   }
 }
@@ -193,7 +213,8 @@ harness::Cases sweep_cases() {
         {.id = std::string(family.id) + ".sizes",
          .claim = fmt::format(
              "From 0 bytes to 4 MiB, the data and the status are right with {}, near and far, "
-             "for any datatypes of one signature and any kind of receive.",
+             "for any datatypes of one signature, any kind of receive, the largest tag and "
+             "MPI_BOTTOM.",
              family.calls),
          .source = family.source,
          .needs = {.ranks = 2, .symbols = family.symbols},

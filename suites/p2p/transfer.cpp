@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "suites/kit/bottom.hpp"
 #include "suites/p2p/trial.hpp"
 
 namespace commtest::suites::p2p {
@@ -86,9 +87,11 @@ class Transfer {
     stage_.expect_blocks(memory, {attached});
   }
 
+  void free_types() { bottom_.free_types(); }
+
  private:
   // So that in an exchange the two directions have different tags.
-  int tag_from(int rank) const { return trial_.tag ^ rank % 2; }
+  int tag_from(int rank) const { return trial_.tag == 0 ? rank % 2 : trial_.tag - rank % 2; }
 
   Blocks message_to(int rank, const Model& type) const {
     const std::int64_t bytes = sent_.count * sent_.type->map.size;
@@ -96,18 +99,21 @@ class Transfer {
   }
   Blocks outgoing() const { return message_to(route_.to.value_or(0), *sent_.type); }
 
-  Operands send_operands() {
-    return {sendbuf_,
-            number(sent_.count).as("count"),
-            stage_.type(*sent_.type).as("datatype"),
-            number(*route_.to).as("dest"),
-            number(tag_from(route_.me)).as("tag"),
-            comm_.as("comm")};
+  Operands data(const Operand& buffer, const Description& elements, const char* count_name,
+                const char* type_name) {
+    const Operand count = number(elements.count).as(count_name);
+    const Operand type = stage_.type(*elements.type).as(type_name);
+    if (!trial_.at_bottom) return {buffer, count, type};
+    return {Bottom::buffer().as("buf"), count, bottom_.type(buffer, type)};
   }
 
-  Operands receive_buffer() {
-    return {recvbuf_, number(room_.count).as("recvcount"), stage_.type(*room_.type).as("recvtype")};
+  Operands send_operands() {
+    return data(sendbuf_, sent_, "count", "datatype") +
+           Operands{number(*route_.to).as("dest"), number(tag_from(route_.me)).as("tag"),
+                    comm_.as("comm")};
   }
+
+  Operands receive_buffer() { return data(recvbuf_, room_, "recvcount", "recvtype"); }
 
   Operands envelope() const {
     return {
@@ -219,6 +225,7 @@ class Transfer {
   Description room_;
   Operand sendbuf_;
   Operand recvbuf_;
+  Bottom bottom_{stage_};
   int round_ = 0;
 };
 
@@ -227,8 +234,8 @@ class Transfer {
 void perform(Stage& stage, const Trial& trial, const Operand& comm, const Route& route) {
   if (!route.to && !route.from) return;
   Transfer transfer(stage, trial, comm, route);
-  if (trial.is_exchange()) return transfer.exchange();
-  transfer.send_and_receive();
+  trial.is_exchange() ? transfer.exchange() : transfer.send_and_receive();
+  transfer.free_types();
 }
 
 }  // namespace commtest::suites::p2p

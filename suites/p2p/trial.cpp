@@ -41,7 +41,7 @@ Route Trial::route(const Communicator& comm, int me) const {
 }
 
 harness::TrialKey Trial::key() const {
-  return {
+  harness::TrialKey key = {
       send_function(),
       {{"send", send_function()},
        {"receive", receive_function()},
@@ -66,6 +66,12 @@ harness::TrialKey Trial::key() const {
        {"spare", spare},
        {"tag", tag},
        {"serial", serial}}};
+  if (tag > kLeastTagBound) key.arguments.emplace_back("tag", "MPI_TAG_UB");
+  if (at_bottom) {
+    key.arguments.emplace_back("buffers", "MPI_BOTTOM");
+    key.stored.emplace_back("bottom", 1);
+  }
+  return key;
 }
 
 Trial Trial::restore(const StoredTrial& stored) {
@@ -83,7 +89,8 @@ Trial Trial::restore(const StoredTrial& stored) {
           stored.flag("any tag"),
           static_cast<int>(stored.number("spare", kMost)),
           static_cast<int>(stored.number("tag", kMost)),
-          stored.number("serial", kMost)};
+          stored.number("serial", kMost),
+          stored.has("bottom")};
 }
 
 }  // namespace commtest::suites::p2p

@@ -13,6 +13,8 @@ namespace commtest::suites::p2p {
 
 using namespace kit;
 
+constexpr int kLeastTagBound = 32767;
+
 enum class Send { standard, synchronous, buffered, ready, combined, replacing };
 
 // A posted receive is there before the send starts; a probe finds a message that came first.
@@ -50,6 +52,7 @@ struct Trial {
   int spare = 0;  // units of room beyond the message
   int tag = 0;
   std::int64_t serial = 0;
+  bool at_bottom = false;  // the buffers are MPI_BOTTOM
 
   bool is_exchange() const { return send >= Send::combined; }  // round a ring, in one call
   bool is_posted() const { return receipt == Receipt::posted || receipt == Receipt::persistent; }

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "suites/win_info/info.hpp"
+#include "suites/kit/info.hpp"
 
 namespace commtest::suites::win_info {
+
+using namespace kit;
 
 // A hint that the standard defines.
 struct Hint {

@@ -2,7 +2,7 @@
 #include "core/mpi/checks.hpp"
 #include "core/mpi/optional.hpp"
 #include "core/support/text.hpp"
-#include "suites/win_info/info.hpp"
+#include "suites/win_info/hints.hpp"
 #include "suites/win_info/topics.hpp"
 
 namespace commtest::suites::win_info {
@@ -55,6 +55,15 @@ void set_and_get(Context& t) {
     CHECK_MPI(t, MPI_Info_get_valuelen(info, key.c_str(), &length, &flag));
     t.equal("the flag of MPI_Info_get_valuelen", flag != 0, true);
     t.equal("the length from MPI_Info_get_valuelen", length, static_cast<int>(value.size()));
+  }
+}
+
+// Only a value that is too long is an error.
+void empty_value(Context& t) {
+  const mpi::Info info = make_info(t, {{"full", "value"}});
+  for (const char* key : {"new", "full"}) {
+    if (CHECK_MPI(t, MPI_Info_set(info, key, "")))
+      t.equal("an empty value", show_value(value_of(t, info, key)), show_value(""));
   }
 }
 
@@ -250,6 +259,10 @@ harness::Cases info_object_cases() {
            .claim = "Keys and values are copied in and come back exactly.",
            .source = source,
            .run = set_and_get},
+          {.id = "win-info.object.empty-value",
+           .claim = "A value may be empty.",
+           .source = source,
+           .run = empty_value},
           {.id = "win-info.object.missing-key",
            .claim = "Asking for a missing key clears the flag and changes nothing else.",
            .source = source,

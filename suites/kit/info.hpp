@@ -9,7 +9,7 @@
 #include "core/mpi/owned.hpp"
 
 // Info objects to and from plain data. Every call made here is under judgement.
-namespace commtest::suites::win_info {
+namespace commtest::kit {
 
 using Entries = std::map<std::string, std::string>;
 
@@ -26,4 +26,4 @@ void expect_entries(harness::Context& t, const std::string& subject, const Entri
 std::optional<std::string> lookup(const Entries& entries, const std::string& key);
 std::string show_value(const std::optional<std::string>& value);
 
-}  // namespace commtest::suites::win_info
+}  // namespace commtest::kit

@@ -1,8 +1,8 @@
-#include "suites/win_info/info.hpp"
+#include "suites/kit/info.hpp"
 
 #include "core/mpi/checks.hpp"
 
-namespace commtest::suites::win_info {
+namespace commtest::kit {
 namespace {
 
 // What a call wrote into a buffer of `limit` characters and a terminator.
@@ -91,4 +91,4 @@ std::string show_value(const std::optional<std::string>& value) {
   return value ? harness::show(*value) : "no such key";
 }
 
-}  // namespace commtest::suites::win_info
+}  // namespace commtest::kit

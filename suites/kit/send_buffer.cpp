@@ -1,0 +1,130 @@
+#include "suites/kit/send_buffer.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "core/mpi/checks.hpp"
+#include "core/mpi/comms.hpp"
+#include "suites/kit/expect.hpp"
+
+namespace commtest::kit {
+namespace {
+
+// Too long to leave before its receive is posted.
+constexpr int kBufferedInts = 100'000;
+
+// Buffered messages to the next rank, which only the library can still have a copy of.
+class BufferedRing {
+ public:
+  BufferedRing(harness::Context& t, MPI_Comm comm) : t_(t), comm_(comm) {}
+
+  // Collective. No receive is posted until it has returned on all ranks.
+  void send(int count) {
+    for (int tag = 0; tag < count; ++tag) {
+      std::vector<int> message = message_of(rank_, tag);
+      if (!CHECK_MPI(t_, MPI_Bsend(message.data(), kBufferedInts, MPI_INT, next_, tag, comm_))) {
+        stand_ins_.emplace_back(message);
+        PMPI_Isend(stand_ins_.back().data(), kBufferedInts, MPI_INT, next_, tag, comm_,
+                   &requests_.emplace_back());
+      }
+      std::ranges::fill(message, -1);
+    }
+    PMPI_Barrier(comm_);
+    arrived_.assign(count, std::vector<int>(kBufferedInts));
+  }
+
+  void post_receives() {
+    for (int tag = 0; tag < std::ssize(arrived_); ++tag) {
+      SETUP_MPI(t_, MPI_Irecv(arrived_[tag].data(), kBufferedInts, MPI_INT, last_, tag, comm_,
+                              &requests_.emplace_back()));
+    }
+  }
+
+  void expect_arrival() {
+    const int count = static_cast<int>(requests_.size());
+    CHECK_SYNC_MPI(t_, MPI_Waitall(count, requests_.data(), MPI_STATUSES_IGNORE));
+    requests_.clear();
+    for (int tag = 0; tag < std::ssize(arrived_); ++tag) {
+      t_.check(arrived_[tag] == message_of(last_, tag), "the buffered message",
+               {.text = "does not arrive as it was sent", .output = "buf"});
+    }
+    ++round_;
+  }
+
+ private:
+  std::vector<int> message_of(int rank, int tag) const {
+    std::vector<int> message(kBufferedInts);
+    std::iota(message.begin(), message.end(), 1000 * rank + 100 * round_ + tag);
+    return message;
+  }
+
+  harness::Context& t_;
+  MPI_Comm comm_;
+  int rank_ = mpi::rank_in(comm_);
+  int next_ = (rank_ + 1) % mpi::size_of(comm_);
+  int last_ = (rank_ + mpi::size_of(comm_) - 1) % mpi::size_of(comm_);
+  int round_ = 0;
+  std::vector<std::vector<int>> arrived_;
+  std::vector<std::vector<int>> stand_ins_;  // for sends that failed, so that no peer hangs
+  std::vector<MPI_Request> requests_;
+};
+
+}  // namespace
+
+void check_send_buffer(harness::Context& t, MPI_Comm comm, const SendBufferCalls& calls) {
+  int packed = 0;
+  SETUP_MPI(t, MPI_Pack_size(kBufferedInts, MPI_INT, comm, &packed));
+  const int size = packed + MPI_BSEND_OVERHEAD;
+  std::vector<char> memory(size);
+  if (!calls.attach(memory.data(), size)) return;
+
+  // There is room for one message, so the next send fails unless the flush has emptied the buffer.
+  BufferedRing ring(t, comm);
+  for (const bool blocks : {true, false}) {
+    ring.send(1);
+    ring.post_receives();
+    if (blocks) {
+      calls.flush();
+    } else if (MPI_Request request = MPI_REQUEST_NULL; calls.iflush(&request)) {
+      t.check(request != MPI_REQUEST_NULL, "the request",
+              {ProblemKind::wrong_handle, "is MPI_REQUEST_NULL"});
+      CHECK_SYNC_MPI(t, MPI_Wait(&request, MPI_STATUS_IGNORE));
+    }
+    ring.expect_arrival();
+  }
+
+  ring.send(1);
+  ring.post_receives();
+  void* address = nullptr;
+  MPI_Count detached = -1;
+  if (calls.detach(&address, &detached)) {
+    t.check(address == memory.data(), "the detached buffer",
+            {.text = "is not the one that was attached", .output = "buffer_addr"});
+    expect<MPI_Count>(t, "the detached buffer", "size", detached, size);
+    std::ranges::fill(memory, 0);  // the message must have left
+  }
+  ring.expect_arrival();
+}
+
+void check_automatic_buffer(harness::Context& t, MPI_Comm comm, const SendBufferCalls& calls) {
+#ifdef MPI_BUFFER_AUTOMATIC
+  if (!calls.attach(MPI_BUFFER_AUTOMATIC, 0)) return;
+  BufferedRing ring(t, comm);
+  ring.send(5);
+  ring.post_receives();
+  void* address = nullptr;
+  if (MPI_Count size = 0; calls.detach(&address, &size)) {
+    t.check(address == MPI_BUFFER_AUTOMATIC, "the detached buffer",
+            {.text = "is not MPI_BUFFER_AUTOMATIC", .output = "buffer_addr"});
+  }
+  ring.expect_arrival();
+#else
+  static_cast<void>(comm);
+  static_cast<void>(calls);
+  t.skip(
+      "commtest was built with an mpi.h that lacks MPI_BUFFER_AUTOMATIC: build it with this one");
+#endif
+}
+
+}  // namespace commtest::kit
