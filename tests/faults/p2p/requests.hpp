@@ -2,9 +2,8 @@
 
 #include <functional>
 #include <map>
-#include <vector>
 
-#include "tests/faults/fault.hpp"
+#include "tests/faults/buffers.hpp"
 
 #if MPI_VERSION >= 4 || (defined(OMPI_MAJOR_VERSION) && OMPI_MAJOR_VERSION >= 5)
 #define FAULT_HAS_MPI4_REQUESTS
@@ -40,26 +39,6 @@ inline Tracked persistent_request() {
   Tracked known;
   known.persistent = true;
   return known;
-}
-
-inline MPI_Aint bytes_of(MPI_Count count, MPI_Datatype type) {
-  int size = 0;
-  PMPI_Type_size(type, &size);
-  return count * size;
-}
-
-inline bool is_dense(MPI_Datatype type) {
-  MPI_Aint lb = 0, extent = 0, true_lb = 0, true_extent = 0;
-  PMPI_Type_get_extent(type, &lb, &extent);
-  PMPI_Type_get_true_extent(type, &true_lb, &true_extent);
-  return true_lb == 0 && extent == true_extent && extent == bytes_of(1, type);
-}
-
-inline std::vector<char> packed(const void* buffer, int count, MPI_Datatype type) {
-  std::vector<char> data(bytes_of(count, type));
-  int position = 0;
-  PMPI_Pack(buffer, count, type, data.data(), data.size(), &position, MPI_COMM_SELF);
-  return data;
 }
 
 }  // namespace fault
