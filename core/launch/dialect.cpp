@@ -10,7 +10,6 @@
 
 #include "core/harness/environment.hpp"
 #include "core/support/files.hpp"
-#include "core/support/machine.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -134,8 +133,8 @@ bool seems_to_use_one_host(const harness::Variant& variant) {
          !places_ranks(variant.launcher) && dialect_of(variant) != Dialect::srun;
 }
 
-void allow_loopback(harness::Variant& variant) {
-  if (dialect_of(variant) != Dialect::open_mpi || !machine::interfaces().empty()) return;
+void use_loopback(harness::Variant& variant) {
+  if (dialect_of(variant) != Dialect::open_mpi) return;
   const auto chooses = [](const std::string& word) { return matches_any(word, {"*btl_tcp_if_*"}); };
   harness::Environment variables = harness::current_environment();
   variables.insert(variant.environment.begin(), variant.environment.end());

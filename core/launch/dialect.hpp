@@ -23,8 +23,8 @@ bool places_ranks(const std::vector<std::string>& launcher);
 bool seems_to_use_one_host(const harness::Variant& variant);
 
 // Open MPI reaches a spawned process only over a network, and does not take the loopback for one.
-// On a host that has no other, this tells it to, unless the user has chosen interfaces.
-void allow_loopback(harness::Variant& variant);
+// This tells it to, for a job on one host, unless the user has chosen interfaces.
+void use_loopback(harness::Variant& variant);
 
 // The host on which a line of a launcher's output says that a rank was killed or a daemon was
 // lost; empty for any other line.

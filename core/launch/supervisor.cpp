@@ -74,7 +74,8 @@ void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starte
   // Trying the other PMLs takes a third of a short job, and would end in the same choice.
   if (batch.shares_cores && pmls_.contains(batch.variant))
     variant.environment.insert({"OMPI_MCA_pml", pmls_.at(batch.variant)});
-  if (batch.spawns) allow_loopback(variant);
+  if (batch.spawns && (hosts_.empty() ? seems_to_use_one_host(variant) : hosts_.size() == 1))
+    use_loopback(variant);
   auto process = starter.start(variant, spec, batch.shares_cores);
   Job job(
       std::move(process), std::move(spec),
