@@ -22,11 +22,18 @@ std::vector<Record> LoneRanks::take(const Record& record) {
     heard_.add(record.rank);
     return heard_ == everyone_ ? rest() : std::vector<Record>();
   }
-  if (record.kind == Record::Kind::bye || (record.kind == Record::Kind::start && record.step > 0)) {
+  if (record.kind == Record::Kind::end) {
+    // One end, and only of all ranks: the driver runs a case again whose end never came.
+    if (at_end_[record.kind].contains(record.rank)) return {};
+    end_.outcome.merge(record.outcome);
+    end_.seconds = std::max(end_.seconds, record.seconds);
+  }
+  if (record.kind == Record::Kind::end || record.kind == Record::Kind::bye ||
+      (record.kind == Record::Kind::start && record.step > 0)) {
     at_end_[record.kind].add(record.rank);
     if (at_end_[record.kind] != everyone_) return {};
   }
-  waiting_.push_back(record);
+  waiting_.push_back(record.kind == Record::Kind::end ? end_ : record);
   return has_begun_ ? std::exchange(waiting_, {}) : std::vector<Record>();
 }
 

@@ -22,6 +22,7 @@ class LoneRanks {
 
  private:
   std::optional<harness::Record> hello_;
+  harness::Record end_ = {.kind = harness::Record::Kind::end, .rank = 0, .step = 0};
   RankSet everyone_;
   RankSet heard_;
   bool has_begun_ = false;

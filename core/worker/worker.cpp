@@ -116,9 +116,18 @@ class Worker {
     const double started = monotonic_seconds();
     RankResult result = run_case(case_named(step.case_id, catalogue(spec_.settings)), spec_,
                                  step.progress, size, watchdog_);
-    channel().send({.kind = Record::Kind::end,
-                    .outcome = std::move(result.outcome),
-                    .seconds = monotonic_seconds() - started});
+    const Record end = {.kind = Record::Kind::end,
+                        .outcome = std::move(result.outcome),
+                        .seconds = monotonic_seconds() - started};
+    // A launcher tears long records that all ranks write at once. So they take turns, twice.
+    constexpr int kTurns = 16;
+    constexpr useconds_t kTurnMicroseconds = 5000;
+    if (!end.outcome.problems.empty()) {
+      usleep(rank % kTurns * kTurnMicroseconds);
+      channel().send(end);
+      usleep(std::min(size, kTurns) * kTurnMicroseconds);
+    }
+    channel().send(end);
     advance(spec_.finalize_seconds, "MPI_Finalize");
     channel().send(Record::Kind::start);
     channel().job_finished = true;

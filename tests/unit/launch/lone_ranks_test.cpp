@@ -31,6 +31,19 @@ TEST(LoneRanks, TheJobSaysByeWithItsLastRank) {
   EXPECT_EQ(ranks.take({.kind = Record::Kind::bye, .rank = 1, .step = 1}).size(), 1U);
 }
 
+TEST(LoneRanks, TheCaseEndsOnceWithAllRanksHoweverOftenEachSaysSo) {
+  LoneRanks ranks;
+  for (const int rank : {0, 1}) ranks.take(hello_of_one_in_two(rank, "a"));
+  const auto end_of = [&](int rank) {
+    return ranks.take(
+        {.kind = Record::Kind::end, .rank = rank, .outcome = {.ranks = {rank}, .checks = 1}});
+  };
+  EXPECT_TRUE(end_of(0).empty());
+  EXPECT_TRUE(end_of(0).empty());
+  EXPECT_EQ(end_of(1).at(0).outcome.checks, 2);
+  EXPECT_TRUE(end_of(1).empty());
+}
+
 TEST(LoneRanks, ARankThatNeverSpokeStillBelongsToTheJob) {
   LoneRanks ranks;
   ranks.take(hello_of_one_in_two(0, "a"));
