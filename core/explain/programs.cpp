@@ -12,7 +12,7 @@
 namespace commtest::explain {
 namespace {
 
-constexpr EmbeddedFile kPrograms[] = {
+const EmbeddedFile kPrograms[] = {
 #include "defect_programs.inc"
 };
 

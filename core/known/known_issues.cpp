@@ -22,10 +22,10 @@ constexpr std::size_t kMaxFileBytes = 16 * kMiB;
 constexpr int kVersion = 2;
 constexpr double kSecondsForKnownHang = 0.5;
 
-constexpr EmbeddedFile kBuiltIn[] = {
+const EmbeddedFile kBuiltIn[] = {
 #include "known_issues.inc"
 };
-constexpr EmbeddedFile kWorkarounds[] = {
+const EmbeddedFile kWorkarounds[] = {
 #include "workarounds.inc"
 };
 

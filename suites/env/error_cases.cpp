@@ -122,6 +122,7 @@ void added_codes(Context& t) {
     std::string text =
         i == 0 ? std::string(MPI_MAX_ERROR_STRING - 1, 'x') : fmt::format("%s of {} ", i);
     codes[code] = {error_class, text};
+    if (i % 4 == 2) CHECK_MPI(t, MPI_Add_error_string(code, "a longer text, which is replaced"));
     CHECK_MPI(t, MPI_Add_error_string(code, text.c_str()));
     std::ranges::fill(text, '#');  // the library must have taken a copy
   }

@@ -15,7 +15,6 @@ constexpr std::int64_t kTrailingBytes = 37;
 
 // Where external32 puts each byte of a filetype of one predefined type: it is big-endian.
 const Model& big_endian_form(const Model& filetype, const Model& etype) {
-  if (std::endian::native == std::endian::big) return filetype;
   Numbers places;
   for (std::int64_t place = etype.map.size - 1; place >= 0; --place) places.push_back(place);
   return model_of(made_of(filetype.recipe, fmt::format("indexed_block({}, 1, {{{}}}, MPI_BYTE)",
@@ -134,8 +133,9 @@ std::vector<Placement::Range> Placement::ranges() const {
 
 // A block begins with an element, so a range that begins within a filetype starts run by run.
 Blocks Placement::blocks() const {
-  const Model& type =
-      trial_.is_external32 ? big_endian_form(*filetype_, *trial_.types.etype) : *filetype_;
+  const Model& type = trial_.is_external32 && std::endian::native == std::endian::little
+                          ? big_endian_form(*filetype_, *trial_.types.etype)
+                          : *filetype_;
   const TypeMap& map = type.map;
   Blocks all;
   for (const auto [rank, start, end] : ranges()) {

@@ -48,6 +48,12 @@ void across_sizes(FileSweep& sweep, const Accesses& accesses) {
                 trial.parts = Parts::only_last;
                 trial.layout = Layout::consecutive;
               });
+  // More than a library packs at a time.
+  each_access(sweep, accesses, {long_types()[2]}, 1, 70'000, [](Trial& trial, int) {
+    trial.calls = 1;
+    trial.parts = Parts::even;
+    trial.layout = Layout::consecutive;
+  });
 }
 
 void with_large_counts(FileSweep& sweep, const Accesses& accesses) {
@@ -86,10 +92,10 @@ void under_hints(FileSweep& sweep, Accesses accesses) {
 
 // Long filetypes, since a library may count its way through all that come before an offset.
 void past_4_gib(FileSweep& sweep, const Accesses& accesses) {
-  each_access(sweep, accesses, long_types(), 1, 9000, [](Trial& trial, int) {
-    trial.far = trial.serial % 3 == 0 ? Far::displacement : Far::offset;
+  each_access(sweep, accesses, long_types(), 2, 9000, [](Trial& trial, int nth) {
+    trial.far = nth == 0 && trial.serial % 4 < 2 ? Far::displacement : Far::offset;
     // Only in bytes does the offset itself pass 2^32.
-    if (trial.serial % 3 == 1) {
+    if (nth == 1) {
       trial.types = plain_types().front();
       trial.layout = Layout::consecutive;
     }

@@ -146,6 +146,23 @@ void long_and_short_keep_order(Context& t, const IntWindow& win) {
   expect_ints(t, "MPI_Accumulate", win.contents(), expected, kWrong, ProblemKind::wrong_order);
 }
 
+// The two differ only in their high halves.
+void swap_compares_whole(Context& t, const IntWindow& win) {
+  constexpr std::int64_t kPresent = -1;
+  constexpr std::int64_t kOther = 0xffffffff;
+  constexpr std::int64_t kNew = 7;
+  win.fill(-1);
+  const int target = win.next();
+  std::int64_t found = 0;
+  CHECK_MPI(t, MPI_Win_lock(MPI_LOCK_SHARED, target, 0, win));
+  CHECK_MPI(t,
+            MPI_Compare_and_swap(&kNew, &kOther, &found, MPI_INT64_T, target, win.at(target), win));
+  CHECK_MPI(t, MPI_Win_unlock(target, win));
+  t.equal("MPI_Compare_and_swap", found, kPresent, "result");
+  expect_ints(t, "MPI_Compare_and_swap", win.contents(), {-1, -1},
+              "swaps although the values differ");
+}
+
 }  // namespace
 
 harness::Cases atomic_cases() {
@@ -163,6 +180,10 @@ harness::Cases atomic_cases() {
        .claim = "Of the ranks that compare and swap one int at once, exactly one succeeds.",
        .source = kAtomicity,
        .run = on_each_window("MPI_Compare_and_swap", kContendedRounds, one_swap_wins)},
+      {.id = "rma.atomic.wide_compare",
+       .claim = "Under a lock, MPI_Compare_and_swap compares all 64 bits.",
+       .source = kAtomicity,
+       .run = on_each_window("MPI_Compare_and_swap", 2, swap_compares_whole)},
       {.id = "rma.atomic.order",
        .claim = "Long and short accumulates from one origin read and write in the order of issue.",
        .source = "One-Sided Communications: Ordering",

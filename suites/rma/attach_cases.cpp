@@ -102,7 +102,7 @@ void detach_leaves_the_others(Context& t) {
     CHECK_MPI(t, MPI_Win_lock_all(0, win));
     for (const int gone : {1, 0, 1, 0}) {
       for (const auto& region : regions) win.check_access(region);
-      const Ints before = memory;
+      const Ints before(memory.begin(), memory.end());
       win.detach(regions[gone]);
       expect_ints(t, "MPI_Win_detach", memory, before, "changes the memory",
                   ProblemKind::stray_write);

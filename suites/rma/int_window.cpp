@@ -128,7 +128,8 @@ bool expect_ints(Context& t, const char* call, const Ints& observed, const Ints&
   if (right == expected.end()) return t.passed();
   const std::string place = fmt::format("int {} of {}", right - expected.begin(), expected.size());
   return t.fail(
-      call, harness::shown_by(kind, wrong, place, std::to_string(*right), std::to_string(*found)));
+      call, harness::shown_by(kind, wrong, place, std::to_string(*right), std::to_string(*found))
+                .about("ints"));
 }
 
 Ints counting_from(int first, int count) {

@@ -130,7 +130,7 @@ void memory_is_aligned(Context& t) {
   if (!mpi::claims_standard(4, 1)) t.only_warn();
   const kit::Window window = maker.make(MPI_INFO_NULL, {9 + 2 * MPI_Aint{t.rank() % 8}, 1});
   t.check(reinterpret_cast<std::uintptr_t>(window.base) % alignof(double) == 0, "MPI_Win_allocate",
-          {ProblemKind::wrong_value, "gives memory that is not aligned for a double"});
+          {.text = "gives memory that is not aligned for a double", .output = "baseptr"});
 }
 
 void origin_at_bottom(Context& t, const IntWindow& win) {

@@ -74,6 +74,25 @@ void groups_become_communicators(Context& t, const Session& session) {
   }
 }
 
+void ignore_error(MPI_Comm* /*comm*/, int* /*code*/, ...) {}
+
+void own_handler_is_attached(Context& t, const Session& session) {
+  t.trial({kFromGroup, {{"errhandler", "the user's"}}}, [&] {
+    mpi::Errhandler own;
+    mpi::Errhandler found;
+    mpi::Comm comm;
+    SETUP_MPI(t, MPI_Comm_create_errhandler(ignore_error, own.address()));
+    if (!CHECK_MPI(t, MPI_Comm_create_from_group(session.group(kWorldSet), "own handler",
+                                                 MPI_INFO_NULL, own, comm.address())))
+      return;
+    CHECK_SYNC_MPI(t, MPI_Comm_get_errhandler(comm, found.address()));
+    t.check(found.get() == own.get(), kFromGroup,
+            {.kind = ProblemKind::wrong_handle,
+             .text = "does not attach its error handler",
+             .output = "errhandler"});
+  });
+}
+
 void groups_face_each_other(Context& t, const Session& session) {
   const int parity = session.rank() % 2;
   const Ranks local = in_reverse(every_second(session.everyone(), parity));
@@ -244,6 +263,11 @@ Rules communicator_rules() {
        "Communicator Constructors",
        {},
        groups_become_communicators},
+      {"session.comm.handler",
+       "That error handler may be the user's own.",
+       "Communicator Constructors",
+       {},
+       own_handler_is_attached},
       {"session.comm.inter",
        "Two such groups give an intercommunicator, whoever leads them.",
        "Inter-Communicator Operations",

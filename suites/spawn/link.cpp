@@ -42,7 +42,8 @@ void check_groups(Context& t, const Link& link) {
           {ProblemKind::wrong_value, "is not the group that made the call"});
   if (!CHECK_MPI(t, MPI_Group_union(local, remote, both.address()))) return;
   CHECK_MPI(t, MPI_Group_size(both, &members));
-  t.equal("the size of MPI_Group_union", members, mpi::size_of(link.local) + link.remote_size);
+  t.equal("the size of MPI_Group_union", members, mpi::size_of(link.local) + link.remote_size,
+          "size");
 }
 
 // Each pair of small groups, and a sample of large ones.

@@ -21,7 +21,7 @@ struct Round {
   int thread;
   int number;
 
-  int count() const { return (number + thread) % 2 == 0 ? kEager : kRendezvous / 4; }
+  int count() const { return (number + thread / 2) % 2 == 0 ? kEager : kRendezvous / 4; }
   int root(const Context& t) const { return (thread + number) % t.size(); }
   int serial(int rank) const { return serial_of(rank, thread, number); }
   std::vector<int> data(int rank) const { return kit::numbered(count(), serial(rank)); }
@@ -73,10 +73,14 @@ constexpr std::pair<const char*, void (*)(Context&, Round)> kCollectives[] = {
      }},
     {"MPI_Allreduce",
      [](Context& t, Round round) {
-       std::vector<int> data = round.data(t.rank());
-       CHECK_MPI(t, MPI_Allreduce(MPI_IN_PLACE, data.data(), round.count(), MPI_INT, MPI_BXOR,
-                                  round.comm));
-       check_xor(t, data, round, t.size());
+       const std::vector<int> operand = round.data(t.rank());
+       for (const bool is_in_place : {false, true}) {
+         std::vector<int> data = is_in_place ? operand : kit::unwritten(round.count());
+         const void* const sent = is_in_place ? MPI_IN_PLACE : operand.data();
+         CHECK_MPI(t,
+                   MPI_Allreduce(sent, data.data(), round.count(), MPI_INT, MPI_BXOR, round.comm));
+         check_xor(t, data, round, t.size());
+       }
      }},
     {"MPI_Reduce",
      [](Context& t, Round round) {
@@ -149,7 +153,8 @@ constexpr std::pair<const char*, void (*)(Context&, Parents, MPI_Comm*)> kConstr
      }},
     {"MPI_Comm_split",
      [](Context& t, Parents parents, MPI_Comm* made) {
-       CHECK_MPI(t, MPI_Comm_split(parents.own, parents.thread, t.rank(), made));
+       const int key = parents.thread * t.size() + t.rank();
+       CHECK_MPI(t, MPI_Comm_split(parents.own, parents.thread, key, made));
      }},
     {"MPI_Comm_create",
      [](Context& t, Parents parents, MPI_Comm* made) {

@@ -83,7 +83,7 @@ void use_info(Context& t, MPI_Info info, int thread, int round) {
   int flag = 0;
   CHECK_MPI(t, MPI_Info_set(info, key.c_str(), value.c_str()));
   CHECK_MPI(t, MPI_Info_get(info, key.c_str(), found.size() - 1, found.data(), &flag));
-  t.equal("the value of this thread's key", std::string(found.data()), value);
+  t.equal("the value of this thread's key", std::string(found.data()), value, "value");
   CHECK_MPI(t, MPI_Info_delete(info, key.c_str()));
 }
 
@@ -132,9 +132,10 @@ int count_deletion(Handle /*object*/, int /*keyval*/, void* value, void* /*extra
 }
 
 void check_attribute(Context& t, int flag, const void* value, const void* expected) {
-  t.check((flag != 0 ? value : nullptr) == expected, "this thread's attribute",
-          {ProblemKind::wrong_value,
-           expected != nullptr ? "is lost or has another value" : "is there after its deletion"});
+  t.check(
+      (flag != 0 ? value : nullptr) == expected, "this thread's attribute",
+      {.text = expected != nullptr ? "is lost or has another value" : "is there after its deletion",
+       .output = "attribute_val"});
 }
 
 void cache_on_communicator(Context& t, MPI_Comm comm, CallbackCounts& counts) {
@@ -150,7 +151,7 @@ void cache_on_communicator(Context& t, MPI_Comm comm, CallbackCounts& counts) {
   CHECK_MPI(t, MPI_Comm_delete_attr(comm, key));
   CHECK_MPI(t, MPI_Comm_get_attr(comm, key, &value, &flag));
   check_attribute(t, flag, value, nullptr);
-  t.equal("the calls of the delete callback", counts.deletions.exchange(0), 1);
+  t.equal("the calls of the delete callback", counts.deletions.exchange(0), 1, "deletions");
 }
 
 void cache_on_datatype(Context& t, MPI_Datatype type, CallbackCounts& counts) {
@@ -166,7 +167,7 @@ void cache_on_datatype(Context& t, MPI_Datatype type, CallbackCounts& counts) {
   CHECK_MPI(t, MPI_Type_delete_attr(type, key));
   CHECK_MPI(t, MPI_Type_get_attr(type, key, &value, &flag));
   check_attribute(t, flag, value, nullptr);
-  t.equal("the calls of the delete callback", counts.deletions.exchange(0), 1);
+  t.equal("the calls of the delete callback", counts.deletions.exchange(0), 1, "deletions");
 }
 
 void attributes_on_one_object(Context& t) {
@@ -202,7 +203,7 @@ void attributes_of_one_keyval(Context& t) {
     check_attribute(t, flag, value, &counts);
     CHECK_MPI(t, MPI_Comm_free(copy.address()));
     t.equal("the calls of the copy callback", counts.copies.exchange(0), 1);
-    t.equal("the calls of the delete callback", counts.deletions.exchange(0), 1);
+    t.equal("the calls of the delete callback", counts.deletions.exchange(0), 1, "deletions");
   });
 }
 

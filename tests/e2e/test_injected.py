@@ -1,9 +1,10 @@
 """Tests the tester: each row of tests/faults/*/faults.tsv against the suite of its area.
 
 A defect names the case that must catch it, and the kind of problem. An oddity is legal, and names
-the cases that must not blame it.
+the cases that must not blame it. Without --slow, a seeded third of the rows run.
 """
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -15,6 +16,11 @@ GOOD = ("pass", "warn")
 
 # The layers change what this library does; on another, a defect may sit in a call it lacks.
 pytestmark = pytest.mark.skipif(not library_is("Open MPI 5"), reason="written for Open MPI 5")
+
+
+def sampled(rows):
+    quick = random.Random(1).sample(rows, len(rows) // 3)
+    return [pytest.param(row, marks=[] if row in quick else pytest.mark.slow) for row in rows]
 
 
 def with_fault(folder, row):
@@ -42,7 +48,7 @@ def without_faults(tmp_path_factory):
     return Commtest(tmp_path_factory.mktemp("sound")).run("-n", 4, *filters)
 
 
-@pytest.mark.parametrize("injected", DEFECTS, ids=name_of)
+@pytest.mark.parametrize("injected", sampled(DEFECTS), ids=name_of)
 def test_a_defect_is_caught_by_its_case_as_its_kind(without_faults, runs, injected):
     assert without_faults.cases[injected["cases"]]["status"] in (*GOOD, "known")
     result = runs[name_of(injected)].result()
@@ -52,7 +58,7 @@ def test_a_defect_is_caught_by_its_case_as_its_kind(without_faults, runs, inject
     assert result.code == 1
 
 
-@pytest.mark.parametrize("injected", ODDITIES, ids=name_of)
+@pytest.mark.parametrize("injected", sampled(ODDITIES), ids=name_of)
 def test_a_legal_oddity_fails_nothing(runs, injected):
     result = runs[name_of(injected)].result()
     assert result.code == 0, result.output

@@ -88,8 +88,8 @@ def entries_in(wanted):
     ]
 
 
-# An entry that names an algorithm excuses nothing in these runs, which force none.
-ENTRIES = entries_in(lambda suite: suite not in DATA_SUITES and not suite.startswith("algorithms"))
+# For the records of the other suites, `./dev mutants --records` is the only such check.
+ENTRIES = entries_in(lambda suite: suite in ("op", "op_rma", "attr", "win_info", "ulfm"))
 
 
 def filters(globs):
