@@ -59,8 +59,8 @@ std::string program_of(const report::Report& report, const report::CaseResult& r
       fresh == result.problems.end() ? result.problems.front() : *fresh;
   if (problem.trial.empty()) {
     throw std::invalid_argument(
-        "programs are written for the sweeps of op, coll, p2p, datatype and io, and this problem "
-        "is from none");
+        "programs are written for the sweeps of op, coll, p2p, datatype, rma and io, and this "
+        "problem is from none");
   }
   if (report.run.ranks < 1 || report.run.ranks > kMostRanks)
     throw std::invalid_argument(

@@ -27,10 +27,7 @@ std::set<std::string> names_in(const std::vector<harness::ControlVariable>& vari
   std::set<std::string> names;
   for (const harness::ControlVariable& variable : variables) {
     for (const std::string tail : {"_priority", "_no_locks", "_exclusivity", "_free_list_num"}) {
-      std::string name = variable.name;
-      if (!name.starts_with(framework + "_") || !name.ends_with(tail)) continue;
-      name.resize(name.size() - tail.size());
-      name.erase(0, framework.size() + 1);
+      const std::string name = between(framework + "_", variable.name, tail).value_or("");
       // These only watch another component, or are further variables of one.
       if (!matches_any(name, {"", "monitoring", "v", "*_delete"})) names.insert(name);
     }
@@ -56,8 +53,9 @@ Algorithms components_of_open_mpi(const std::vector<harness::ControlVariable>& v
     add("pml", name, {Traffic::messages}, {{"pml", name}});
   // On several hosts the default takes the network.
   if (hosts == 1 && names_in(variables, "btl").contains("tcp")) {
-    add("net", "tcp", {Traffic::messages, Traffic::windows},
-        {{"pml", "ob1"}, {"btl", "self,tcp"}, {"btl_tcp_if_include", "lo"}});
+    harness::Environment settings = {{"pml", "ob1"}, {"btl", "self,tcp"}};
+    if (!chooses_interfaces(variables)) settings["btl_tcp_if_include"] = "lo";
+    add("net", "tcp", {Traffic::messages, Traffic::windows}, settings);
   }
   // Only `sm` has shared windows, and it has no others.
   for (const std::string& name : names_in(variables, "osc")) {

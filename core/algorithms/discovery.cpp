@@ -15,13 +15,6 @@ namespace {
 using harness::ControlVariable;
 using Variables = std::vector<ControlVariable>;
 
-std::optional<std::string> between(std::string_view head, const std::string& text,
-                                   std::string_view tail) {
-  if (text.size() <= head.size() + tail.size() || !text.starts_with(head) || !text.ends_with(tail))
-    return std::nullopt;
-  return text.substr(head.size(), text.size() - head.size() - tail.size());
-}
-
 bool lists(const Variables& variables, const std::string& name) {
   return std::ranges::count(variables, name, &ControlVariable::name) > 0;
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "core/support/json_fwd.hpp"
 
@@ -26,7 +27,11 @@ struct ControlVariable {
   std::string name;
   std::string description;
   std::map<int, std::string> choices;  // its enumeration, if it has one
+  std::string value;                   // of those that choose Open MPI's interfaces for TCP
 };
+
+// Whether a variable or one of the site's files does. Open MPI refuses a second such choice.
+bool chooses_interfaces(const std::vector<ControlVariable>& variables);
 
 COMMTEST_DECLARE_JSON(Library);
 COMMTEST_DECLARE_JSON(ControlVariable);

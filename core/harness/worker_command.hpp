@@ -15,7 +15,7 @@ enum class WorkerRole {
   replacement,  // spawned in the place of a dead rank
   spawned,      // by a case of the suite `spawn`: it has arguments in place of a spec
   probe,        // no rank: it prints the Library as JSON after kProbeMark
-  lister,       // likewise its control variables that concern collectives
+  lister,       // likewise its control variables that make choices
 };
 
 constexpr std::string_view kProbeMark = "commtest-library ";

@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <map>
 
-#include "core/harness/environment.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
 
@@ -131,16 +130,6 @@ bool seems_to_use_one_host(const harness::Variant& variant) {
   if (!placement.hosts.empty()) return added_up(placement.hosts).size() == 1;
   return placement.ranks && !placement.ranks_per_host && !variant.launcher.empty() &&
          !places_ranks(variant.launcher) && dialect_of(variant) != Dialect::srun;
-}
-
-void use_loopback(harness::Variant& variant) {
-  if (dialect_of(variant) != Dialect::open_mpi) return;
-  const auto chooses = [](const std::string& word) { return matches_any(word, {"*btl_tcp_if_*"}); };
-  harness::Environment variables = harness::current_environment();
-  variables.insert(variant.environment.begin(), variant.environment.end());
-  if (std::ranges::none_of(variant.launcher, chooses) &&
-      std::ranges::none_of(variables, chooses, &harness::Environment::value_type::first))
-    variant.environment["OMPI_MCA_btl_tcp_if_include"] = "lo";
 }
 
 std::string host_lost_in(const std::string& line) {

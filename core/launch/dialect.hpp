@@ -22,10 +22,6 @@ bool places_ranks(const std::vector<std::string>& launcher);
 // lose time if this is wrong.
 bool seems_to_use_one_host(const harness::Variant& variant);
 
-// Open MPI reaches a spawned process only over a network, and does not take the loopback for one.
-// This tells it to, for a job on one host, unless the user has chosen interfaces.
-void use_loopback(harness::Variant& variant);
-
 // The host on which a line of a launcher's output says that a rank was killed or a daemon was
 // lost; empty for any other line.
 std::string host_lost_in(const std::string& line);

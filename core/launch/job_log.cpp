@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <csignal>
 #include <set>
 #include <tuple>
 
@@ -43,6 +44,14 @@ Problem stopped_short(Status status, std::string_view label, std::string text, s
   if (status == Status::crash) problem.signal = Problem::kVanished;
   if (problem.call == "MPI_Finalize") problem.step = name(harness::TrialStep::finalize);
   return problem;
+}
+
+// Launchers tell of a rank's signal by its number, or by 128 more.
+const char* rule_of(const Ending& ending) {
+  if (!ending.exit_status) return ending.signal != 0 ? "launcher-died" : "";
+  if (ending.exit_status == 0) return "status-0";
+  const int signal = *ending.exit_status % 128;
+  return signal == SIGABRT || signal == SIGSEGV ? "status-of-a-fault" : "other-status";
 }
 
 std::string in_or_after(std::string_view lead, std::string_view label) {
@@ -233,6 +242,8 @@ std::optional<Trouble> JobLog::trouble(const Ending& ending) const {
     problem = stopped_short(Status::crash, label, problem.symptom, problem.observed, problem.ranks);
     result->place = harness::read_label(label).place;
   }
+  if (problem.signal == Problem::kVanished && problem.observed == ending.process_end)
+    problem.rule = rule_of(ending);
   problem.symptom += last_output();
   return result;
 }

@@ -15,10 +15,11 @@ struct Ending {
   std::optional<double> missed_deadline;  // the seconds that the step was allowed
   std::string process_end;                // "the launcher exited with status 1"; empty if it lives
   bool process_failed = false;
-  int signal = 0;                // that ended the process
-  bool interrupted = false;      // the driver was asked to stop, and the job gave no cause for it
-  bool hears_every_rank = true;  // in place, ranks on other hosts cannot reach the driver
-  bool fault_tolerant = false;   // a death does not end the job
+  int signal = 0;                  // that ended the process
+  std::optional<int> exit_status;  // unless it lives, or has died
+  bool interrupted = false;        // the driver was asked to stop, and the job gave no cause for it
+  bool hears_every_rank = true;    // in place, ranks on other hosts cannot reach the driver
+  bool fault_tolerant = false;     // a death does not end the job
 };
 
 // How a job stopped short.

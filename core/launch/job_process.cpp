@@ -1,5 +1,7 @@
 #include "core/launch/job_process.hpp"
 
+#include <sys/wait.h>
+
 #include <csignal>
 
 #include "core/launch/process.hpp"
@@ -24,7 +26,9 @@ Ending ChildJob::ending_of(const std::string& name) {
   if (!wait_status_) return {};
   return {.process_end = name + " " + describe_end(*wait_status_),
           .process_failed = *wait_status_ != 0,
-          .signal = signal_behind(*wait_status_)};
+          .signal = signal_behind(*wait_status_),
+          .exit_status =
+              WIFEXITED(*wait_status_) ? std::optional(WEXITSTATUS(*wait_status_)) : std::nullopt};
 }
 
 }  // namespace commtest::launch

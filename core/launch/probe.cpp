@@ -4,11 +4,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
 #include "core/harness/worker_command.hpp"
+#include "core/launch/dialect.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/text.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -71,6 +74,19 @@ harness::Library probe_library(const Installation& installation) {
 std::vector<harness::ControlVariable> probe_variables(const harness::Variant& variant) {
   return ask(harness::WorkerRole::lister, "for its control variables",
              {.library = variant.library.path, .environment = variant.environment});
+}
+
+Environment loopback_settings(const harness::Variant& variant) {
+  const auto chooses = [](const std::string& word) { return matches_any(word, {"*btl_tcp_if_*"}); };
+  try {
+    if (dialect_of(variant) != Dialect::open_mpi ||
+        std::ranges::any_of(variant.launcher, chooses) ||
+        chooses_interfaces(probe_variables(variant)))
+      return {};
+  } catch (const BrokenLibrary&) {
+    return {};  // it is for the cases of the tool interface to say so
+  }
+  return {{"OMPI_MCA_btl_tcp_if_include", "lo"}};
 }
 
 }  // namespace commtest::launch

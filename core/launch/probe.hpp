@@ -16,7 +16,11 @@ class BrokenLibrary : public UsageError {
 // library cannot be loaded, or has an ABI that no worker module serves.
 harness::Library probe_library(const Installation& installation);
 
-// Likewise, its control variables that concern collectives.
+// Likewise, its control variables that choose algorithms, components and interfaces.
 std::vector<harness::ControlVariable> probe_variables(const harness::Variant& variant);
+
+// Open MPI reaches a spawned process only over a network, and does not take the loopback for one.
+// These tell it to, for a job on one host. There are none if the user has chosen interfaces.
+Environment loopback_settings(const harness::Variant& variant);
 
 }  // namespace commtest::launch

@@ -8,6 +8,7 @@
 #include "core/launch/deadlines.hpp"
 #include "core/launch/dialect.hpp"
 #include "core/launch/launcher.hpp"
+#include "core/launch/probe.hpp"
 #include "core/launch/signal_watch.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/machine.hpp"
@@ -74,8 +75,10 @@ void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starte
   // Trying the other PMLs takes a third of a short job, and would end in the same choice.
   if (batch.shares_cores && pmls_.contains(batch.variant))
     variant.environment.insert({"OMPI_MCA_pml", pmls_.at(batch.variant)});
-  if (batch.spawns && (hosts_.empty() ? seems_to_use_one_host(variant) : hosts_.size() == 1))
-    use_loopback(variant);
+  if (batch.spawns && (hosts_.empty() ? seems_to_use_one_host(variant) : hosts_.size() == 1)) {
+    if (!loopback_.contains(batch.variant)) loopback_[batch.variant] = loopback_settings(variant);
+    variant.environment.merge(Environment(loopback_.at(batch.variant)));
+  }
   auto process = starter.start(variant, spec, batch.shares_cores);
   Job job(
       std::move(process), std::move(spec),

@@ -56,7 +56,8 @@ class Supervisor {
   std::list<Running> running_;
   std::optional<int> ranks_;  // as asked for, or as the first job turned out
   std::vector<harness::Host> hosts_;
-  std::map<int, std::string> pmls_;  // by variant, as Open MPI chose for its first job
+  std::map<int, std::string> pmls_;      // by variant, as Open MPI chose for its first job
+  std::map<int, Environment> loopback_;  // by variant, for its jobs that spawn
   bool repeats_placement_ = false;
   // Only once a launcher has refused, since Open MPI then stops binding ranks.
   bool oversubscribes_ = false;

@@ -109,21 +109,25 @@ std::optional<VariableInfo> info_of(int index) {
   asm volatile("" : : "r"(unused.data()) : "memory");
 }
 
+// `bytes` is room to read it into.
+std::optional<std::string> value_of(int index, const VariableInfo& info, std::vector<char>& bytes) {
+  int count = 0;
+  MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+  if (PMPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) return std::nullopt;
+  bytes.front() = '\0';
+  const bool is_read = PMPI_T_cvar_read(handle, bytes.data()) == MPI_SUCCESS;
+  PMPI_T_cvar_handle_free(&handle);
+  if (!is_read) return std::nullopt;
+  return name_in(info.enumeration, value_text(bytes, count, info.type));
+}
+
 std::map<std::string, std::string> read_variables(int total, bool with_strings) {
   std::map<std::string, std::string> values;
   std::vector<char> bytes(kValueBytes);
   for (int index = 0; index < total; ++index) {
     const std::optional<VariableInfo> info = info_of(index);
-    int count = 0;
-    MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
-    if (!info || (info->type == MPI_CHAR && !with_strings) ||
-        PMPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) {
-      continue;
-    }
-    bytes.front() = '\0';
-    if (PMPI_T_cvar_read(handle, bytes.data()) == MPI_SUCCESS)
-      values[info->name.data()] = name_in(info->enumeration, value_text(bytes, count, info->type));
-    PMPI_T_cvar_handle_free(&handle);
+    if (!info || (info->type == MPI_CHAR && !with_strings)) continue;
+    if (const auto value = value_of(index, *info, bytes)) values[info->name.data()] = *value;
   }
   return values;
 }
@@ -145,14 +149,18 @@ std::map<std::string, std::string> control_variables() {
 
 std::vector<harness::ControlVariable> choosing_variables() {
   std::vector<harness::ControlVariable> variables;
+  std::vector<char> bytes(kValueBytes);
   for (int index = 0, total = count_variables(); index < total; ++index) {
     const std::optional<VariableInfo> info = info_of(index);
-    if (info &&
-        matches_any(info->name.data(), {"coll_*_algorithm", "*_priority", "*_ALGORITHM",
-                                        "*COLLECTIVE*", "osc_*_no_locks", "pml_*_free_list_num",
-                                        "btl_*_exclusivity", "*_NETMOD", "*_NOLOCAL"}))
-      variables.push_back(
-          {info->name.data(), info->description.data(), choices_of(info->enumeration)});
+    if (!info) continue;
+    const std::string name = info->name.data();
+    if (name.starts_with("btl_tcp_if_")) {
+      variables.push_back({.name = name, .value = value_of(index, *info, bytes).value_or("")});
+    } else if (matches_any(name, {"coll_*_algorithm", "*_priority", "*_ALGORITHM", "*COLLECTIVE*",
+                                  "osc_*_no_locks", "pml_*_free_list_num", "btl_*_exclusivity",
+                                  "*_NETMOD"})) {
+      variables.push_back({name, info->description.data(), choices_of(info->enumeration)});
+    }
   }
   return variables;
 }

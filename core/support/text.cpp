@@ -177,4 +177,11 @@ std::string counted(long long count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::optional<std::string> between(std::string_view head, const std::string& text,
+                                   std::string_view tail) {
+  if (text.size() <= head.size() + tail.size() || !text.starts_with(head) || !text.ends_with(tail))
+    return std::nullopt;
+  return text.substr(head.size(), text.size() - head.size() - tail.size());
+}
+
 }  // namespace commtest

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,5 +53,9 @@ std::string size_text(double bytes);
 
 // "45 s", "4 min 10 s", "2 h 5 min".
 std::string span_of_time(double seconds);
+
+// None unless `text` starts with `head`, ends with `tail`, and has more.
+std::optional<std::string> between(std::string_view head, const std::string& text,
+                                   std::string_view tail);
 
 }  // namespace commtest

@@ -177,25 +177,17 @@ void reordered(Context& t) {
   for (const Grid& grid : grids_for(t.size())) {
     const auto scope =
         t.scope("dims=" + harness::show(grid.dims), {{"ndims", std::to_string(grid.ndims())}});
-    const auto expect_each_place_once = [&](const char* call, int mine) {
-      Ints places(t.size());
-      PMPI_Allgather(&mine, 1, MPI_INT, places.data(), 1, MPI_INT, MPI_COMM_WORLD);
-      std::erase(places, MPI_UNDEFINED);
-      std::ranges::sort(places);
-      const auto placed = t.scope(
-          "",
-          {{"placed", places == RankSet::all(t.size()).list() ? "every rank once" : "otherwise"}});
-      expect(t, call, "set of ranks", places, RankSet::all(product(grid.dims)).list());
-    };
+    const int places = product(grid.dims);
     mpi::Comm comm;
     CHECK_MPI(t, MPI_Cart_create(MPI_COMM_WORLD, grid.ndims(), padded(grid.dims).data(),
                                  padded(grid.periods).data(), 1, comm.address()));
-    expect_each_place_once("MPI_Cart_create", comm.is_null() ? MPI_UNDEFINED : mpi::rank_in(comm));
+    expect_each_place_once(t, "MPI_Cart_create",
+                           comm.is_null() ? MPI_UNDEFINED : mpi::rank_in(comm), places);
     if (!comm.is_null()) expect_grid(t, "MPI_Cart_create", comm, grid);
     int mapped = -77;
     CHECK_MPI(t, MPI_Cart_map(MPI_COMM_WORLD, grid.ndims(), padded(grid.dims).data(),
                               padded(grid.periods).data(), &mapped));
-    expect_each_place_once("MPI_Cart_map", mapped);
+    expect_each_place_once(t, "MPI_Cart_map", mapped, places);
   }
 }
 

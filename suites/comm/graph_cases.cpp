@@ -59,6 +59,18 @@ struct Ends {
   List weights = {0};
 };
 
+// As MPI_Graph_create takes them.
+std::pair<List, List> index_and_edges(const Arcs& arcs, int nodes) {
+  List index;
+  List edges;
+  for (int node = 0; node < nodes; ++node) {
+    const Ends ends(arcs, node, true);
+    edges = joined(edges, ends.first(ends.peers));
+    index.push_back(std::ssize(edges));
+  }
+  return {index, edges};
+}
+
 void expect_graph(Context& t, const std::string& call, MPI_Comm comm, const Arcs& arcs,
                   const List& index, const List& edges) {
   expect_topology(t, call, comm, MPI_GRAPH);
@@ -91,13 +103,7 @@ void graphs(Context& t) {
   with_communicator(t, shape::reversed(), [&](const Communicator& parent) {
     for (const int nodes : {t.size(), t.size() - 1, 0}) {
       for_each_shape(t, nodes, [&](const Arcs& arcs) {
-        List index;
-        List edges;
-        for (int node = 0; node < nodes; ++node) {
-          const Ends ends(arcs, node, true);
-          edges = joined(edges, ends.first(ends.peers));
-          index.push_back(std::ssize(edges));
-        }
+        const auto [index, edges] = index_and_edges(arcs, nodes);
         Ranks members = parent.local;
         members.resize(position_in(members, t.rank()) < nodes ? nodes : 0);
         mpi::Comm comm;
@@ -112,6 +118,24 @@ void graphs(Context& t) {
       });
     }
   });
+}
+
+void reordered_graphs(Context& t) {
+  for (const int nodes : {t.size(), std::max(t.size() - 1, 1)}) {
+    for_each_shape(t, nodes, [&](const Arcs& arcs) {
+      const auto [index, edges] = index_and_edges(arcs, nodes);
+      const List padded = joined(edges, {0});
+      mpi::Comm comm;
+      CHECK_MPI(t, MPI_Graph_create(MPI_COMM_WORLD, nodes, index.data(), padded.data(), 1,
+                                    comm.address()));
+      expect_each_place_once(t, "MPI_Graph_create",
+                             comm.is_null() ? MPI_UNDEFINED : mpi::rank_in(comm), nodes);
+      if (!comm.is_null()) expect_graph(t, "MPI_Graph_create", comm, arcs, index, edges);
+      int mapped = -77;
+      CHECK_MPI(t, MPI_Graph_map(MPI_COMM_WORLD, nodes, index.data(), padded.data(), &mapped));
+      expect_each_place_once(t, "MPI_Graph_map", mapped, nodes);
+    });
+  }
 }
 
 // Only MPI_Dist_graph_create_adjacent fixes the order of the neighbours.
@@ -233,6 +257,10 @@ harness::Cases graph_cases() {
                 "nodes; it may have fewer nodes than ranks, or none.",
        .source = source,
        .run = graphs},
+      {.id = "comm.graph.reorder",
+       .claim = "With reordering, and in MPI_Graph_map, each node of the graph goes to one rank.",
+       .source = source,
+       .run = reordered_graphs},
       {.id = "comm.graph.adjacent",
        .claim = "MPI_Dist_graph_create_adjacent keeps each rank's neighbours and weights in "
                 "their order, in copies too.",

@@ -130,6 +130,16 @@ void expect_topology(Context& t, const std::string& call, MPI_Comm comm, int kin
   expect(t, call, "kind of topology", topology_text(found), topology_text(kind));
 }
 
+void expect_each_place_once(Context& t, const std::string& call, int mine, int places) {
+  Ranks taken(t.size());
+  PMPI_Allgather(&mine, 1, MPI_INT, taken.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  std::erase(taken, MPI_UNDEFINED);
+  std::ranges::sort(taken);
+  const auto placed = t.scope(
+      "", {{"placed", taken == RankSet::all(t.size()).list() ? "every rank once" : "otherwise"}});
+  expect(t, call, "set of ranks", taken, RankSet::all(places).list());
+}
+
 void on_each_parent(Context& t, const std::function<void(const Communicator& parent)>& body) {
   for (const CommShape& parent :
        {shape::world(), shape::duplicate_of(shape::reversed()), shape::reversed_halves()}) {

@@ -32,6 +32,9 @@ bool expect_communicator(Context& t, const std::string& call, const Communicator
 std::string comparison_text(int result);
 void expect_topology(Context& t, const std::string& call, MPI_Comm comm, int kind);
 
+// Collective over the world. `mine` is this rank's place in a reordered topology, or MPI_UNDEFINED.
+void expect_each_place_once(Context& t, const std::string& call, int mine, int places);
+
 // Collective over the world. The parents are themselves made from others, in other orders of ranks.
 void on_each_parent(Context& t, const std::function<void(const Communicator& parent)>& body);
 

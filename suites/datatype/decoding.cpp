@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "suites/datatype/trial.hpp"
 #include "suites/kit/datatypes.hpp"
+#include "suites/kit/sweep.hpp"
 
 namespace commtest::suites::datatype {
 namespace {
@@ -16,28 +16,48 @@ using namespace operand;
 
 constexpr ProblemKind kWrong = ProblemKind::wrong_value;
 
-// Returns whether the type is the derived one that the recipe says, and so has to be freed.
-bool decode(Stage& stage, const Operand& type, const Recipe& recipe, int depth) {
-  Operands integers;
-  Operands addresses;
+// One of the arrays of numbers that MPI_Type_get_contents fills.
+struct List {
+  const char* one;
+  const char* how_many;
+  Variable found;
+  Operands expected;
+};
+
+// The _c constructors put what they take as MPI_Count into a third list.
+std::vector<List> lists_of(const Recipe& recipe, bool large_count) {
+  std::vector<List> lists = {{"integer", "number of integers", {kInt, "integers"}},
+                             {"address", "number of addresses", {kAint, "addresses"}}};
+  if (large_count) lists.push_back({"large count", "number of large counts", {kCount, "counts"}});
   auto numbers = recipe.numbers.begin();
   for (const char letter : recipe.constructor != nullptr ? recipe.constructor->parameters : "") {
     if (std::tolower(letter) == 't') continue;
+    List& list = large_count && is_count_in_large_form(letter)
+                     ? lists.back()
+                     : lists.at(std::tolower(letter) == 'a' ? 1 : 0);
     for (const std::int64_t one : *numbers++)
-      (std::tolower(letter) == 'a' ? addresses : integers)
-          .push_back(constant(parameter_text(letter, one), one));
+      list.expected.push_back(constant(parameter_text(letter, one), one));
   }
-  const std::array sizes = {std::ssize(integers), std::ssize(addresses), std::ssize(recipe.olds)};
+  for (List& list : lists) list.found.length = size_of(list.expected) + 1;
+  return lists;
+}
 
-  const Variable envelope = {kInt, "envelope", 4};
-  const Operand combiner =
+// Returns whether the type is the derived one that the recipe says, and so has to be freed.
+bool decode(Stage& stage, const Trial& trial, const Operand& type, const Recipe& recipe,
+            int depth) {
+  const std::vector<List> lists = lists_of(recipe, trial.large_count);
+  const int last = size_of(lists);
+  const Variable envelope = {trial.large_count ? kCount : kInt, "envelope", last + 1};
+  const Variable combiner = {kInt, "combiner"};
+  Operands operands = {type.as("datatype"), output(envelope)};
+  for (int i = 1; i <= last; ++i) operands.push_back(in_and_out(envelope, i));
+  operands.push_back(output(combiner));
+  const Operand made_by =
       recipe.constructor == nullptr
           ? COMMTEST_CONSTANT(MPI_COMBINER_NAMED)
           : constant(recipe.constructor->combiner_name, recipe.constructor->combiner);
-  if (!stage.call("MPI_Type_get_envelope",
-                  {type.as("datatype"), output(envelope), in_and_out(envelope, 1),
-                   in_and_out(envelope, 2), in_and_out(envelope, 3)}) ||
-      !stage.expect("combiner", value(envelope, 3), combiner, kWrong)) {
+  if (!stage.call(trial.form_of("MPI_Type_get_envelope"), operands) ||
+      !stage.expect("combiner", value(combiner), made_by, kWrong)) {
     return false;
   }
   if (recipe.constructor == nullptr) {
@@ -47,28 +67,26 @@ bool decode(Stage& stage, const Operand& type, const Recipe& recipe, int depth) 
                    ProblemKind::wrong_handle);
     return false;
   }
-  if (!stage.expect("number of integers", value(envelope, 0), number(sizes[0]), kWrong) ||
-      !stage.expect("number of addresses", value(envelope, 1), number(sizes[1]), kWrong) ||
-      !stage.expect("number of datatypes", value(envelope, 2), number(sizes[2]), kWrong)) {
-    return true;
-  }
 
-  const Variable found_integers = {kInt, "integers", static_cast<int>(sizes[0]) + 1};
-  const Variable found_addresses = {kAint, "addresses", static_cast<int>(sizes[1]) + 1};
-  const Variable olds = {kDatatype, fmt::format("olds{}", depth), static_cast<int>(sizes[2]) + 1};
-  if (!stage.call("MPI_Type_get_contents",
-                  {type.as("datatype"), number(sizes[0]), number(sizes[1]), number(sizes[2]),
-                   output(found_integers), output(found_addresses), output(olds)})) {
-    return true;
+  operands.resize(1);
+  for (int i = 0; i <= last; ++i) {
+    operands.push_back(number(i < last ? size_of(lists[i].expected) : size_of(recipe.olds)));
+    if (!stage.expect(i < last ? lists[i].how_many : "number of datatypes", value(envelope, i),
+                      operands.back(), kWrong))
+      return true;
   }
-  for (int i = 0; i < sizes[0]; ++i)
-    stage.expect("integer", value(found_integers, i), integers[i], kWrong);
-  for (int i = 0; i < sizes[1]; ++i)
-    stage.expect("address", value(found_addresses, i), addresses[i], kWrong);
-  for (int i = 0; i < sizes[2]; ++i) {
+  const Variable olds = {kDatatype, fmt::format("olds{}", depth), size_of(recipe.olds) + 1};
+  for (const List& list : lists) operands.push_back(output(list.found));
+  operands.push_back(output(olds));
+  if (!stage.call(trial.form_of("MPI_Type_get_contents"), operands)) return true;
+  for (const List& list : lists) {
+    for (int i = 0; i < size_of(list.expected); ++i)
+      stage.expect(list.one, value(list.found, i), list.expected[i], kWrong);
+  }
+  for (int i = 0; i < size_of(recipe.olds); ++i) {
     Operand old = value(olds, i);
     old.shown = "the old type " + recipe.olds[i].text();
-    if (decode(stage, old, recipe.olds[i], depth + 1))
+    if (decode(stage, trial, old, recipe.olds[i], depth + 1))
       stage.then("MPI_Type_free", {in_and_out(olds, i)});
   }
   return true;
@@ -77,9 +95,11 @@ bool decode(Stage& stage, const Operand& type, const Recipe& recipe, int depth) 
 }  // namespace
 
 // Twice, since freeing what the first time gave must not have harmed the type.
-void check_decoding(Stage& stage, const Operand& type, const Recipe& recipe) {
-  decode(stage, type, recipe, 1);
-  if (std::ranges::any_of(recipe.olds, &Recipe::constructor)) decode(stage, type, recipe, 1);
+void check_decoding(Stage& stage, const Trial& trial) {
+  const Operand type = stage.type(*trial.model);
+  const Recipe& recipe = trial.model->recipe;
+  decode(stage, trial, type, recipe, 1);
+  if (std::ranges::any_of(recipe.olds, &Recipe::constructor)) decode(stage, trial, type, recipe, 1);
 }
 
 }  // namespace commtest::suites::datatype

@@ -101,8 +101,8 @@ void check_external32(Stage& stage, const Trial& trial) {
   const Operand datarep = constant("\"external32\"", "external32");
   const Operand count = number(trial.count).as("count");
   const Operand type = stage.type(model).as("datatype");
-  const Variable position = {kAint, "position"};
-  if (stage.call("MPI_Pack_external_size", {datarep, count, type, output(position)}))
+  const Variable position = {trial.large_count ? kCount : kAint, "position"};
+  if (stage.call(trial.form_of("MPI_Pack_external_size"), {datarep, count, type, output(position)}))
     stage.expect("size", value(position), number(size), ProblemKind::wrong_layout);
 
   const Block data = {&model, trial.count * model.map.size, 0, Block::kAnything};
@@ -115,8 +115,8 @@ void check_external32(Stage& stage, const Trial& trial) {
   const auto [in, first] = spread_out(images.native, model.map, trial.count, kFiller);
   stage.load_bytes(inbuf, first, in);
   stage.set(position, kStart);
-  if (stage.call("MPI_Pack_external", {datarep, inbuf, count, type, packed, number(roomy.bytes),
-                                       in_and_out(position)}) &&
+  if (stage.call(trial.form_of("MPI_Pack_external"), {datarep, inbuf, count, type, packed,
+                                                      number(roomy.bytes), in_and_out(position)}) &&
       stage.expect("position", value(position), number(kStart + size), ProblemKind::wrong_layout)) {
     stage.expect_bytes(packed, kStart, images.external);
     stage.expect_blocks(packed, {room});
@@ -125,8 +125,9 @@ void check_external32(Stage& stage, const Trial& trial) {
   const Operand outbuf = stage.buffer("outbuf", {data}, kBlank);
   stage.load_bytes(packed, kStart, images.external);
   stage.set(position, kStart);
-  if (stage.call("MPI_Unpack_external", {datarep, packed, number(roomy.bytes), in_and_out(position),
-                                         outbuf, count, type}) &&
+  if (stage.call(
+          trial.form_of("MPI_Unpack_external"),
+          {datarep, packed, number(roomy.bytes), in_and_out(position), outbuf, count, type}) &&
       stage.expect("position", value(position), number(kStart + size), ProblemKind::wrong_layout)) {
     stage.expect_bytes(outbuf, first,
                        spread_out(images.native, model.map, trial.count, kBlank).first);

@@ -34,8 +34,7 @@ void sweep(Context& t, Use use, const Models& models) {
   std::int64_t serial = 0;
   for (const Model* model : models) {
     const TypeMap& map = model->map;
-    Trial trial = {use, model, 1 + ++serial % 3,
-                   has_large_counts && use != Use::decoding && serial % 4 == 0, serial};
+    Trial trial = {use, model, 1 + ++serial % 3, has_large_counts && serial % 4 == 0, serial};
     const bool can_be_long =
         map.size > 0 && map.extent() >= map.true_ub - map.true_lb && map.extent() < 8 * map.size;
     if (use == Use::transfer && serial % 16 == 5 && can_be_long)

@@ -21,7 +21,7 @@ const Variable kCounts = {kCount, "counts", 2};
 
 using Answers = std::vector<std::pair<const char*, std::int64_t>>;
 
-bool ask(Stage& stage, const char* function, const Operand& type, const Variable& answers,
+bool ask(Stage& stage, const std::string& function, const Operand& type, const Variable& answers,
          const Answers& expected) {
   Operands operands = {type.as("datatype"), output(answers), in_and_out(answers, 1)};
   operands.resize(1 + expected.size());
@@ -37,9 +37,27 @@ bool ask(Stage& stage, const char* function, const Operand& type, const Variable
   return are_right;
 }
 
-bool check_extent(Stage& stage, const Operand& type, const TypeMap& map) {
-  return ask(stage, "MPI_Type_get_extent", type, kAddresses,
-             {{"lower bound", map.lb}, {"extent", map.extent()}});
+Answers bounds_of(const TypeMap& map) {
+  return {{"lower bound", map.lb}, {"extent", map.extent()}};
+}
+
+// A wrong answer is asked for only once, in the call's plain form.
+void check_bounds(Stage& stage, const Trial& trial) {
+  const TypeMap& map = trial.model->map;
+  const Operand type = stage.type(*trial.model);
+  const auto ask_each_form = [&](const char* function, const Variable& plain,
+                                 const Answers& expected) {
+    if (!ask(stage, function, type, plain, expected)) return;
+    ask(stage, function + std::string("_x"), type, kCounts, expected);
+    if (trial.large_count) ask(stage, trial.form_of(function), type, kCounts, expected);
+  };
+  ask_each_form("MPI_Type_size", {kInt, "size", 2}, {{"size", map.size}});
+  if (map.size > 0 || map.has_markers)
+    ask_each_form("MPI_Type_get_extent", kAddresses, bounds_of(map));
+  if (map.size > 0) {
+    ask_each_form("MPI_Type_get_true_extent", kAddresses,
+                  {{"true lower bound", map.true_lb}, {"true extent", map.true_ub - map.true_lb}});
+  }
 }
 
 // Packed bytes are the library's own affair, so what one type packs, its twin must unpack.
@@ -51,9 +69,10 @@ void check_packing(Stage& stage, const Trial& trial) {
   const Operand count = number(trial.count).as("count");
   const Block room = anything(8 * trial.count * model.map.size + 4096);
   const Operand packed = stage.buffer("packed", {room}, kBlank);
-  const Variable position = {kInt, "position"};
-  const Variable bound = {kInt, "bound"};
-  const Variable consumed = {kInt, "consumed"};
+  const CType bytes = trial.large_count ? kCount : kInt;
+  const Variable position = {bytes, "position"};
+  const Variable bound = {bytes, "bound"};
+  const Variable consumed = {bytes, "consumed"};
   stage.set(position, 0);
   stage.set(consumed, 0);
   for (const int turn : {0, 1}) {
@@ -61,8 +80,10 @@ void check_packing(Stage& stage, const Trial& trial) {
     const Blocks data = {elements_of(*types[turn], trial.count, seed_of({trial.serial, turn}))};
     const Operand inbuf = stage.buffer("inbuf", data, kFiller);
     stage.load(inbuf, data);
-    if (turn == 0 && !stage.call("MPI_Pack_size", {count, type, comm, output(bound)})) return;
-    if (!stage.call("MPI_Pack",
+    if (turn == 0 &&
+        !stage.call(trial.form_of("MPI_Pack_size"), {count, type, comm, output(bound)}))
+      return;
+    if (!stage.call(trial.form_of("MPI_Pack"),
                     {inbuf, count, type, packed, number(room.bytes), in_and_out(position), comm}))
       return;
     if (turn == 0)
@@ -74,8 +95,9 @@ void check_packing(Stage& stage, const Trial& trial) {
     const Model& other = *types[1 - turn];
     const Blocks data = {elements_of(other, trial.count, seed_of({trial.serial, turn}))};
     const Operand outbuf = stage.buffer("outbuf", data, kBlank);
-    if (!stage.call("MPI_Unpack", {packed, value(position), in_and_out(consumed), outbuf, count,
-                                   stage.type(other).as("datatype"), comm}))
+    if (!stage.call(trial.form_of("MPI_Unpack"),
+                    {packed, value(position), in_and_out(consumed), outbuf, count,
+                     stage.type(other).as("datatype"), comm}))
       return;
     stage.expect_blocks(outbuf, data);
   }
@@ -103,7 +125,8 @@ void pass_on(Stage& stage, const Trial& trial, Description sent, Description roo
   stage.expect_blocks(sendbuf, {out});
   stage.expect_count(
       *room.type, out.bytes,
-      trial.counts_elements ? std::optional(sent.count * sent.type->map.elements()) : std::nullopt);
+      trial.counts_elements ? std::optional(sent.count * sent.type->map.elements()) : std::nullopt,
+      trial.large_count);
 }
 
 // A library that copies within a process, or between equal types, takes other paths.
@@ -151,27 +174,14 @@ std::string traits_of(const Model& model) {
 
 }  // namespace
 
-void check_bounds(Stage& stage, const Operand& type, const TypeMap& map) {
-  const Answers size = {{"size", map.size}};
-  const Answers data = {{"true lower bound", map.true_lb},
-                        {"true extent", map.true_ub - map.true_lb}};
-  if (ask(stage, "MPI_Type_size", type, {kInt, "size", 2}, size))
-    ask(stage, "MPI_Type_size_x", type, kCounts, size);
-  if ((map.size > 0 || map.has_markers) && check_extent(stage, type, map))
-    ask(stage, "MPI_Type_get_extent_x", type, kCounts,
-        {{"lower bound", map.lb}, {"extent", map.extent()}});
-  if (map.size > 0 && ask(stage, "MPI_Type_get_true_extent", type, kAddresses, data))
-    ask(stage, "MPI_Type_get_true_extent_x", type, kCounts, data);
-}
-
 void perform(Stage& stage, const Trial& trial, int rank, int ranks) {
   const Model& model = *trial.model;
   if (!stage.construct(model, trial.large_count)) return;
-  const Operand type = stage.type(model);
-  if (trial.use == Use::bounds) check_bounds(stage, type, model.map);
-  if (trial.use == Use::decoding) check_decoding(stage, type, model.recipe);
+  if (trial.use == Use::bounds) check_bounds(stage, trial);
+  if (trial.use == Use::decoding) check_decoding(stage, trial);
   // With a wrong extent, the library would go far outside the buffers.
-  if (trial.use > Use::decoding && model.map.size > 0 && !check_extent(stage, type, model.map))
+  if (trial.use > Use::decoding && model.map.size > 0 &&
+      !ask(stage, "MPI_Type_get_extent", stage.type(model), kAddresses, bounds_of(model.map)))
     return;
   if (trial.use == Use::packing) check_packing(stage, trial);
   if (trial.use == Use::external32) check_external32(stage, trial);

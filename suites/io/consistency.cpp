@@ -31,7 +31,7 @@ void exchange(Context& t, Folder& folder, MPI_File file, const std::string& name
   };
   for (int round = 0; round < 2; ++round) {
     if (round > 0) settle();
-    const Ints mine = ints_from(round * ints + folder.rank() * kPartInts, kPartInts);
+    const Ints mine = counting_from(round * ints + folder.rank() * kPartInts, kPartInts);
     CHECK_MPI(t, MPI_File_write_at(file, folder.rank() * kPartInts, mine.data(), kPartInts, MPI_INT,
                                    MPI_STATUS_IGNORE));
     // A read might pass on a write that the sync would leave.
@@ -40,9 +40,9 @@ void exchange(Context& t, Folder& folder, MPI_File file, const std::string& name
     settle();
     const char* const call = is_atomic ? "MPI_File_set_atomicity" : "MPI_File_sync";
     expect_ints(t, call, read_part(t, file, next),
-                ints_from(round * ints + next * kPartInts, kPartInts));
+                counting_from(round * ints + next * kPartInts, kPartInts));
     expect_size(t, call, file, ints * kIntBytes);
-    if (!is_atomic) folder.expect_file(call, name, ints_from(round * ints, ints));
+    if (!is_atomic) folder.expect_file(call, name, counting_from(round * ints, ints));
   }
 }
 
@@ -120,7 +120,7 @@ void write_columns(Context& t, Folder& folder, const char* call, bool is_collect
   const int count = kWide * std::max(160 / folder.size(), 1);
   steps = std::min<int>(steps, (kit::kScratchBytes / kIntBytes - kHeader) / count / folder.size());
   const int ints = kHeader + steps * count * folder.size();
-  Ints before = ints_from(0, kHeader);
+  Ints before = counting_from(0, kHeader);
   before.resize(ints, -1);
   const std::string name = folder.new_file(before);
   mpi::File file = open_file(t, comm, name, MPI_MODE_WRONLY);
@@ -136,7 +136,7 @@ void write_columns(Context& t, Folder& folder, const char* call, bool is_collect
     }
   }
   close_file(t, file);
-  folder.expect_file(call, name, ints_from(0, ints));
+  folder.expect_file(call, name, counting_from(0, ints));
   if (folder.rank() == 0) std::remove(name.c_str());
 }
 

@@ -74,7 +74,7 @@ bool access_succeeds(LiveStage& stage, MPI_File file, const Access& access, std:
 // The modes "have identical semantics to their POSIX counterparts". No class is named.
 void against_the_mode(Context& t, Folder& folder) {
   const bool has_shared_pointer = folder.has_shared_pointer();
-  const Ints holds = ints_from(0, 4 * folder.size());
+  const Ints holds = counting_from(0, 4 * folder.size());
   const std::string name = folder.new_file(holds);
   for (const Access& access : all_accesses()) {
     if (access.is_shared() && !has_shared_pointer) continue;

@@ -22,7 +22,7 @@ void write_ranks(Context& t, const Folder& folder, MPI_File file, int first) {
 }
 
 void open_with_mode(Context& t, Folder& folder, int mode, bool exists, bool has_shared_pointer) {
-  Ints holds = exists ? ints_from(100, 5) : Ints();
+  Ints holds = exists ? counting_from(100, 5) : Ints();
   const std::string name = exists ? folder.new_file(holds) : folder.new_name();
   mpi::File file = folder.open(name, mode);
   int reported = -1;
@@ -94,10 +94,10 @@ void sequential(Context& t, Folder& folder) {
       folder.barrier();
     }
     close_file(t, file);
-    folder.expect_file("MPI_File_write_ordered", name, ints_from(0, 3 * ranks));
+    folder.expect_file("MPI_File_write_ordered", name, counting_from(0, 3 * ranks));
   });
   folder.trial({"MPI_File_read_ordered"}, [&] {
-    const mpi::File file = folder.open(folder.new_file(ints_from(0, 3 * ranks)),
+    const mpi::File file = folder.open(folder.new_file(counting_from(0, 3 * ranks)),
                                        MPI_MODE_RDONLY | MPI_MODE_SEQUENTIAL);
     for (int round = 0; round < 3; ++round) {
       if (round > 0 && !view_from_here(file, round * ranks * kIntBytes)) return;
@@ -141,7 +141,8 @@ void open_in_groups(Context& t, Folder& folder, int colours, bool has_shared_poi
   }
   close_file(t, file);
   folder.barrier();
-  if (rank == 0) expect_ints(t, "MPI_File_open", ints_in(name), ints_from(0, 2 * members), "file");
+  if (rank == 0)
+    expect_ints(t, "MPI_File_open", ints_in(name), counting_from(0, 2 * members), "file");
 }
 
 void communicators(Context& t, Folder& folder) {
@@ -169,7 +170,7 @@ void leaves_messages_alone(Context& t, Folder& folder) {
   folder.interleave(file);
   CHECK_MPI(t, MPI_File_write_all(file, mine.data(), 2, MPI_INT, MPI_STATUS_IGNORE));
   close_file(t, file);
-  folder.expect_file("MPI_File_write_all", name, ints_from(0, 2 * folder.size()));
+  folder.expect_file("MPI_File_write_all", name, counting_from(0, 2 * folder.size()));
   int is_matched = 0;
   SETUP_MPI(t, MPI_Test(&request, &is_matched, MPI_STATUS_IGNORE));
   if (!t.check(is_matched == 0, "MPI_File_open",
@@ -202,7 +203,7 @@ void use_path(Context& t, Folder& folder, const std::string& path, const std::st
              TRY_MPI(t, MPI_File_write_ordered(file, &mine, 1, MPI_INT, MPI_STATUS_IGNORE))))
     write_ranks(t, folder, file, 0);
   close_file(t, file);
-  folder.expect_file("MPI_File_open", name, ints_from(0, folder.size()));
+  folder.expect_file("MPI_File_open", name, counting_from(0, folder.size()));
   if (folder.rank() == 0) CHECK_MPI(t, MPI_File_delete(path.c_str(), MPI_INFO_NULL));
   folder.expect_no_file("MPI_File_delete", name);
 }
@@ -263,7 +264,7 @@ void after_chdir(Context& t, Folder& folder) {
       write_ranks(t, folder, file, 1);
       close_file(t, file);
       if (!has_moved || chdir("..") != 0) t.error("chdir", {ProblemKind::setup, "it failed"});
-      if (more == 0) folder.expect_file("MPI_File_write_at", name, ints_from(1, folder.size()));
+      if (more == 0) folder.expect_file("MPI_File_write_at", name, counting_from(1, folder.size()));
       if (more != 0) folder.expect_no_file("MPI_File_close", name);
       if (folder.rank() != 0) return;
       t.check(ints_in("inner/" + name) == of_namesake, "MPI_File_close",
@@ -278,7 +279,7 @@ void after_chdir(Context& t, Folder& folder) {
 void several_handles(Context& t, Folder& folder) {
   const bool has_shared_pointer = folder.has_shared_pointer();
   folder.prepare([] { return errno_unless(mkdir("inner", 0700) == 0); });
-  const Ints holds = ints_from(0, 40);
+  const Ints holds = counting_from(0, 40);
   for (const std::string way : {"", "inner/"}) {
     folder.trial({"MPI_File_open", {{"files", way.empty() ? "the same" : "namesakes"}}}, [&] {
       const std::string name = folder.new_file(holds);
@@ -315,7 +316,7 @@ void whole_job(Context& t) {
     mpi::File file = open_file(t, MPI_COMM_WORLD, name, MPI_MODE_CREATE | MPI_MODE_WRONLY);
     write_ranks(t, folder, file, 1);
     close_file(t, file);
-    folder.expect_file("MPI_File_write_at", name, ints_from(1, sharers));
+    folder.expect_file("MPI_File_write_at", name, counting_from(1, sharers));
   })(t);
   SETUP_MPI(t, PMPI_Bcast(&sharers, 1, MPI_INT, 0, MPI_COMM_WORLD));
   if (sharers == t.size()) return;

@@ -70,7 +70,7 @@ struct Pointer {
 };
 
 void seek_about(Context& t, Folder& folder, Pointer pointer, const IntView& view) {
-  const mpi::File file = folder.open(folder.new_file(ints_from(0, 200)), MPI_MODE_RDONLY);
+  const mpi::File file = folder.open(folder.new_file(counting_from(0, 200)), MPI_MODE_RDONLY);
   view.set(t, file);
   const int own = pointer.is_shared ? 0 : folder.rank() % 8;
   MPI_Offset position = 0;
@@ -94,7 +94,7 @@ void seek_about(Context& t, Folder& folder, Pointer pointer, const IntView& view
     }
     if (!pointer.is_shared || folder.is_last()) {
       expect_ints(t, pointer.seek_name(), found,
-                  ints_from(static_cast<int>(view.int_at(position)), view.width));
+                  counting_from(static_cast<int>(view.int_at(position)), view.width));
     }
     ++position;
     folder.barrier();
@@ -109,7 +109,7 @@ void seek_about(Context& t, Folder& folder, Pointer pointer, const IntView& view
 }
 
 void seek_from_end(Context& t, Folder& folder, Pointer pointer, const IntView& view, int ints) {
-  const mpi::File file = folder.open(folder.new_file(ints_from(0, ints)), MPI_MODE_RDONLY);
+  const mpi::File file = folder.open(folder.new_file(counting_from(0, ints)), MPI_MODE_RDONLY);
   view.set(t, file);
   const MPI_Offset end = view.end_of(ints);
   for (const int offset : {0, 2, -3}) {
@@ -158,7 +158,8 @@ void byte_offsets(Context& t, Folder& folder) {
 // Each call must leave alone the pointer that is not its own.
 void pointers_apart(Context& t, Folder& folder) {
   folder.need_shared_pointer();
-  const mpi::File file = folder.open_ints(folder.new_file(ints_from(0, 20 + 3 * folder.size())));
+  const mpi::File file =
+      folder.open_ints(folder.new_file(counting_from(0, 20 + 3 * folder.size())));
   MPI_Offset own = 2 + folder.rank();
   MPI_Offset shared = 0;
   const auto after = [&](const char* call) {
@@ -201,7 +202,7 @@ bool are_records_in_order(const Ints& ints, int ranks) {
     if (rank < 0 || rank >= ranks ||
         !std::ranges::equal(
             std::span(ints).subspan(at, kRecordInts),
-            ints_from((rank * kRecordsEach + next[rank]++) * kRecordInts, kRecordInts)))
+            counting_from((rank * kRecordsEach + next[rank]++) * kRecordInts, kRecordInts)))
       return false;
   }
   return true;
@@ -209,10 +210,10 @@ bool are_records_in_order(const Ints& ints, int ranks) {
 
 void contend(Context& t, Folder& folder, const char* call, bool writes, bool blocks) {
   constexpr int kEach = kRecordsEach * kRecordInts;
-  const Ints all = ints_from(0, folder.size() * kEach);
+  const Ints all = counting_from(0, folder.size() * kEach);
   const std::string name = folder.new_file(writes ? Ints() : all);
   mpi::File file = folder.open_ints(name);
-  Ints mine = writes ? ints_from(folder.rank() * kEach, kEach) : Ints(kEach, -1);
+  Ints mine = writes ? counting_from(folder.rank() * kEach, kEach) : Ints(kEach, -1);
   folder.barrier();
   for (int at = 0; at < kEach; at += kRecordInts) {
     int* const record = &mine[at];

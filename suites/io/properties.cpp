@@ -27,7 +27,7 @@ struct Resizing {
 
 // Sizes are in bytes, whatever the view, and the pointers stay. What a file gains is undefined.
 void resize(Context& t, Folder& folder, const Resizing& row, bool has_shared_pointer) {
-  const std::string name = folder.new_file(ints_from(1, row.old_ints));
+  const std::string name = folder.new_file(counting_from(1, row.old_ints));
   mpi::File file = folder.open(name, row.mode);
   const MPI_Offset position = row.has_view ? 50 : 0;
   if (row.has_view) set_strided_view(t, file, 3, 2, 5);
@@ -46,7 +46,7 @@ void resize(Context& t, Folder& folder, const Resizing& row, bool has_shared_poi
           "file size");
   Ints kept(std::min<MPI_Offset>(row.old_ints, expected / kIntBytes));
   plain::read(name, std::as_writable_bytes(std::span(kept)));
-  expect_ints(t, row.call(), kept, ints_from(1, static_cast<int>(kept.size())), "file");
+  expect_ints(t, row.call(), kept, counting_from(1, static_cast<int>(kept.size())), "file");
 }
 
 void sizes(Context& t, Folder& folder) {
@@ -69,7 +69,7 @@ void sizes(Context& t, Folder& folder) {
 
 // The size is "one plus the displacement of the highest byte written" since it was last set.
 void size_after_writes(Context& t, Folder& folder) {
-  const mpi::File file = folder.open_ints(folder.new_file(ints_from(0, 100)));
+  const mpi::File file = folder.open_ints(folder.new_file(counting_from(0, 100)));
   const auto write_and_expect = [&](MPI_Offset offset, int count, MPI_Offset ints) {
     if (folder.is_last()) {
       CHECK_MPI(t, MPI_File_write_at(file, offset, &count, count, MPI_INT, MPI_STATUS_IGNORE));
@@ -100,7 +100,7 @@ void far_size(Context& t, Folder& folder) {
 }
 
 void views_read_back(Context& t, Folder& folder) {
-  const mpi::File file = folder.open(folder.new_file(ints_from(0, 200)), MPI_MODE_RDONLY);
+  const mpi::File file = folder.open(folder.new_file(counting_from(0, 200)), MPI_MODE_RDONLY);
   const auto expect_view = [&](const View& expected) {
     // Twice, since the first answer's datatypes have been freed.
     for (int time = 0; time < 2; ++time) {
@@ -142,13 +142,13 @@ void empty_view(Context& t, Folder& folder) {
   SETUP_MPI(t, MPI_Type_vector(count, 1, 1, MPI_INT, filetype.address()));
   SETUP_MPI(t, MPI_Type_commit(filetype.address()));
   CHECK_MPI(t, MPI_File_set_view(file, 0, MPI_INT, filetype, "native", MPI_INFO_NULL));
-  const Ints data = ints_from(1, count);
+  const Ints data = counting_from(1, count);
   Ints found(count, -1);
   CHECK_MPI(t, MPI_File_write_all(file, data.data(), count, MPI_INT, MPI_STATUS_IGNORE));
   CHECK_MPI(t, MPI_File_read_at_all(file, 0, found.data(), count, MPI_INT, MPI_STATUS_IGNORE));
   expect_ints(t, "MPI_File_read_at_all", found, data);
   close_file(t, file);
-  folder.expect_file("MPI_File_write_all", name, ints_from(1, 4));
+  folder.expect_file("MPI_File_write_all", name, counting_from(1, 4));
 }
 
 std::optional<std::string> hint_in(Context& t, MPI_Info info, const char* key) {
@@ -172,7 +172,7 @@ std::string hint_of(Context& t, MPI_File file, const char* key) {
 
 void hints(Context& t, Folder& folder) {
   constexpr const char* kKey = "cb_buffer_size";
-  const std::string name = folder.new_file(ints_from(0, 4));
+  const std::string name = folder.new_file(counting_from(0, 4));
   const std::string by_default = hint_of(t, folder.open(name, MPI_MODE_RDONLY), kKey);
   // Each call gets an object that is changed and freed straight after it.
   const auto giving = [&](const char* key, const char* value,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "core/mpi/checks.hpp"
 
@@ -21,12 +20,6 @@ std::string layout_of_returned(Context& t, MPI_Datatype type) {
 }
 
 }  // namespace
-
-Ints ints_from(int first, int count) {
-  Ints ints(count);
-  std::iota(ints.begin(), ints.end(), first);
-  return ints;
-}
 
 std::string mode_name(int mode) {
   std::string name;

@@ -7,18 +7,19 @@
 
 #include "core/harness/context.hpp"
 #include "core/mpi/owned.hpp"
+#include "suites/kit/numbered.hpp"
 
 // What the hand-written cases ask of a file. Each function judges the calls that it makes, and puts
 // a wrong answer down to `call`.
 namespace commtest::suites::io {
 
 using harness::Context;
+using kit::counting_from;
 using Ints = std::vector<int>;
 
 constexpr MPI_Offset kIntBytes = sizeof(int);
 
-Ints ints_from(int first, int count);  // first, first + 1, ...
-std::string mode_name(int mode);       // "RDWR|CREATE"
+std::string mode_name(int mode);  // "RDWR|CREATE"
 
 // Each returns whether it held.
 bool expect_ints(Context& t, const char* call, const Ints& found, const Ints& expected,

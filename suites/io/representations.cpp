@@ -154,7 +154,7 @@ void internal(Context& t, Folder& folder) {
       t.unsupported("the library has no internal representation");
     if (!mpi::check_class(t, "MPI_File_set_view", error, MPI_SUCCESS)) return;
     const int part = mode == MPI_MODE_WRONLY ? folder.rank() : folder.size() - 1 - folder.rank();
-    const Ints data = ints_from(1000 + 5 * part, 5);
+    const Ints data = counting_from(1000 + 5 * part, 5);
     Ints found(5, -1);
     if (mode == MPI_MODE_WRONLY) {
       CHECK_MPI(t, MPI_File_write_at(file, 5 * part, data.data(), 5, MPI_INT, MPI_STATUS_IGNORE));
@@ -230,7 +230,7 @@ void user_conversions(Context& t, Folder& folder, bool is_large) {
   if (!set_representation(t, file, MPI_INT, datarep.c_str())) return;
   expect_extent(t, file, MPI_INT, false, sizeof(std::int64_t));
   const int first = 3 * folder.rank();
-  const Ints mine = ints_from(first, 3);
+  const Ints mine = counting_from(first, 3);
   Ints found(3, -1);
   CHECK_MPI(t, MPI_File_write_at(file, first, mine.data(), 3, MPI_INT, MPI_STATUS_IGNORE));
   CHECK_MPI(t, MPI_File_read_at(file, first, found.data(), 3, MPI_INT, MPI_STATUS_IGNORE));

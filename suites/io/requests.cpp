@@ -60,10 +60,10 @@ void complete(Context& t, bool polls, Requests& requests, Statuses& statuses) {
 void fly(Context& t, Folder& folder, const Starter& starter, bool interleaves, bool polls) {
   constexpr int kMine = kInFlight * kIntsEach;
   const bool writes = starter.has("write");
-  const Ints all = ints_from(0, kMine * folder.size());
+  const Ints all = counting_from(0, kMine * folder.size());
   const std::string name = folder.new_file(writes ? Ints(all.size(), -1) : all);
   mpi::File file = folder.open(name, MPI_MODE_RDWR);
-  Ints mine = ints_from(folder.rank() * kMine, kMine);
+  Ints mine = counting_from(folder.rank() * kMine, kMine);
   if (interleaves) {
     folder.interleave(file);
     for (int i = 0; i < kMine; ++i) mine[i] = i * folder.size() + folder.rank();
@@ -111,7 +111,7 @@ void in_flight(Context& t, Folder& folder) {
 // The buffer has a gap behind each int. Other datatypes take the freed one's place meanwhile.
 void free_in_flight(Context& t, Folder& folder, const Starter& starter) {
   const bool writes = starter.has("write");
-  const Ints all = ints_from(0, kIntsEach * folder.size());
+  const Ints all = counting_from(0, kIntsEach * folder.size());
   const std::string name = folder.new_file(writes ? Ints(all.size(), -1) : all);
   mpi::File file = folder.open_ints(name);
   const int first = folder.rank() * kIntsEach;
@@ -143,7 +143,7 @@ void freed_datatype(Context& t, Folder& folder) {
 // Each rank starts only when the one before it has come back from its own call.
 void start_in_turn(Context& t, Folder& folder, const Starter& starter) {
   const bool writes = starter.has("write");
-  const Ints all = ints_from(0, 2 * folder.size());
+  const Ints all = counting_from(0, 2 * folder.size());
   const std::string name = folder.new_file(writes ? Ints(all.size(), -1) : all);
   mpi::File file = folder.open(name, MPI_MODE_RDWR);
   folder.interleave(file);

@@ -1,5 +1,7 @@
 #include "suites/kit/numbered.hpp"
 
+#include <numeric>
+
 namespace commtest::kit {
 namespace {
 
@@ -14,6 +16,12 @@ int numbered_element(int serial, std::size_t index) {
 std::vector<int> numbered(int count, int serial) {
   std::vector<int> data(count);
   for (std::size_t i = 0; i < data.size(); ++i) data[i] = numbered_element(serial, i);
+  return data;
+}
+
+std::vector<int> counting_from(int first, int count) {
+  std::vector<int> data(count);
+  std::iota(data.begin(), data.end(), first);
   return data;
 }
 

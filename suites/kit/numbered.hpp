@@ -12,6 +12,9 @@ namespace commtest::kit {
 // The first element is `serial`, which must not be negative.
 std::vector<int> numbered(int count, int serial);
 
+// first, first + 1, and so on.
+std::vector<int> counting_from(int first, int count);
+
 // Room for one, which holds no element of any.
 std::vector<int> unwritten(int count);
 

@@ -24,6 +24,10 @@ struct Constructor {
 
 const std::vector<Constructor>& constructors();
 
+inline bool is_count_in_large_form(char letter) {
+  return std::string_view("niIaA").find(letter) != std::string_view::npos;
+}
+
 // "MPI_ORDER_C" for a value of a parameter of this letter, or the plain number.
 std::string parameter_text(char letter, std::int64_t value);
 

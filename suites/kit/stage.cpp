@@ -11,7 +11,7 @@ namespace commtest::kit {
 namespace {
 
 CType c_type_of(char letter, bool large_count) {
-  if (std::string_view("niIaA").find(letter) == std::string_view::npos) return kInt;
+  if (!is_count_in_large_form(letter)) return kInt;
   if (large_count) return kCount;
   return std::tolower(letter) == 'a' ? kAint : kInt;
 }
@@ -66,7 +66,7 @@ Operand Stage::type(const Model& model) {
 }
 
 void Stage::expect_count(const Model& model, std::int64_t bytes,
-                         std::optional<std::int64_t> elements) {
+                         std::optional<std::int64_t> elements, bool large_count) {
   using namespace operand;
   const auto ask = [&](const char* function, const char* what, const Variable& answer,
                        std::int64_t right) {
@@ -78,14 +78,17 @@ void Stage::expect_count(const Model& model, std::int64_t bytes,
     }
   };
   const std::int64_t size = std::max<std::int64_t>(model.map.size, 1);
-  ask("MPI_Get_count", "count by MPI_Get_count", {kInt, "count"},
-      bytes % size == 0 ? bytes / size : -1);
+  const std::int64_t count = bytes % size == 0 ? bytes / size : -1;
+  ask("MPI_Get_count", "count by MPI_Get_count", {kInt, "count"}, count);
+  if (large_count) ask("MPI_Get_count_c", "count by MPI_Get_count_c", {kCount, "elements"}, count);
   if (!elements) return;
   // The standard does not say whether a predefined pair is one basic element or two.
   if (model.map.size == 0 || (model.recipe.constructor == nullptr && model.map.elements() > 1))
     return;
   ask("MPI_Get_elements", "count by MPI_Get_elements", {kInt, "count"}, *elements);
   ask("MPI_Get_elements_x", "count by MPI_Get_elements_x", {kCount, "elements"}, *elements);
+  if (large_count)
+    ask("MPI_Get_elements_c", "count by MPI_Get_elements_c", {kCount, "elements"}, *elements);
 }
 
 void Stage::free_types() {

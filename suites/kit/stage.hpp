@@ -68,8 +68,9 @@ class Stage {
   void free_types();
 
   // What the variable `status` must say of a message of so much data, for a receive of this type.
-  // Without `elements`, MPI_Get_elements is not asked.
-  void expect_count(const Model& model, std::int64_t bytes, std::optional<std::int64_t> elements);
+  // Without `elements`, MPI_Get_elements is not asked. `large_count` asks the _c forms too.
+  void expect_count(const Model& model, std::int64_t bytes, std::optional<std::int64_t> elements,
+                    bool large_count = false);
 
  private:
   Operand construct(const Recipe& recipe, Role role, bool large_count, bool& is_sound);

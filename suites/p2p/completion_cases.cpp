@@ -6,7 +6,6 @@
 
 #include "core/mpi/comms.hpp"
 #include "core/mpi/optional.hpp"
-#include "suites/kit/completion.hpp"
 #include "suites/p2p/pair.hpp"
 #include "suites/p2p/topics.hpp"
 
@@ -313,54 +312,6 @@ void look_at_lists(Context& t) {
   for (const int i : RequestList::kActive) list.expect_completed("MPI_Waitall", i, statuses[i]);
 }
 
-// The message is there before its receive, or comes after it.
-void receive_too_long(Context& t, const Pair& pair, const char* call, std::string_view kind,
-                      bool is_early) {
-  if (pair.sends) {
-    if (!is_early) pair.await();
-    TRY_MPI(t, MPI_Send(Ints(kEager, 1).data(), kEager, MPI_INT, pair.peer, 1, pair.comm));
-    return;
-  }
-  Ints room(kEager - 1);
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Message message = MPI_MESSAGE_NULL;
-  if (is_early) SETUP_MPI(t, MPI_Probe(pair.peer, 1, pair.comm, MPI_STATUS_IGNORE));
-  // The call that starts it may already tell.
-  int start = MPI_SUCCESS;
-  if (kind == "MPI_Irecv") {
-    start = TRY_MPI(
-        t, MPI_Irecv(room.data(), room.count(), MPI_INT, pair.peer, 1, pair.comm, &request));
-  } else if (kind == "MPI_Imrecv") {
-    SETUP_MPI(t, MPI_Mprobe(pair.peer, 1, pair.comm, &message, MPI_STATUS_IGNORE));
-    start = TRY_MPI(t, MPI_Imrecv(room.data(), room.count(), MPI_INT, &message, &request));
-  } else {
-    SETUP_MPI(t,
-              MPI_Recv_init(room.data(), room.count(), MPI_INT, pair.peer, 1, pair.comm, &request));
-    start = TRY_MPI(t, MPI_Start(&request));
-  }
-  if (!is_early) pair.signal();
-  if (start == MPI_SUCCESS) {
-    kit::expect_failure(t, call, request, MPI_ERR_TRUNCATE);
-  } else {
-    t.equal("the error class", mpi::class_name(start), "MPI_ERR_TRUNCATE");
-  }
-  room.expect_guards(t, "a truncated receive");
-  if (kind == "MPI_Recv_init" && request != MPI_REQUEST_NULL) PMPI_Request_free(&request);
-}
-
-void errors_in_each_completion(Context& t) {
-  for (const char* call : kit::kCompletions) {
-    for (const std::string kind : {"MPI_Irecv", "MPI_Recv_init", "MPI_Imrecv"}) {
-      for (const bool is_early : {true, false}) {
-        if (kind == "MPI_Imrecv" && !is_early) continue;
-        t.trial({call, {{"request", kind}, {"message", is_early ? "early" : "late"}}}, [&] {
-          in_pairs(t, [&](const Pair& pair) { receive_too_long(t, pair, call, kind, is_early); });
-        });
-      }
-    }
-  }
-}
-
 // Libraries keep short lists on the stack, and long ones elsewhere.
 void long_lists(Context& t) {
   constexpr int kLength = 300;
@@ -456,12 +407,6 @@ harness::Cases completion_cases() {
        .needs = {.symbols = {"MPI_Request_get_status_all", "MPI_Request_get_status_any",
                              "MPI_Request_get_status_some"}},
        .run = look_at_lists},
-      {.id = "p2p.completion.errors",
-       .claim = "Each call that completes a truncated receive, of any kind, tells of the error.",
-       .source = source,
-       .needs = {.ranks = 2},
-       .effect = harness::Effect::erroneous,
-       .run = errors_in_each_completion},
       {.id = "p2p.completion.long_lists",
        .claim = "Lists of hundreds of requests are completed, each request once.",
        .source = source,

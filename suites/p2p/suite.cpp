@@ -9,8 +9,9 @@ namespace commtest::suites::p2p {
 
 harness::Cases cases(const harness::Settings& settings) {
   harness::Cases all;
-  for (auto& topic : {sweep_cases(), mode_cases(), matching_cases(), completion_cases(),
-                      request_cases(), status_cases(), partitioned_cases()}) {
+  for (auto& topic :
+       {sweep_cases(), mode_cases(), matching_cases(), completion_cases(), completion_error_cases(),
+        request_cases(), status_cases(), partitioned_cases()}) {
     append(all, topic);
   }
   mpi::yield_in(all);

@@ -9,6 +9,7 @@ harness::Cases large_cases();
 harness::Cases mode_cases();
 harness::Cases matching_cases();
 harness::Cases completion_cases();
+harness::Cases completion_error_cases();
 harness::Cases request_cases();
 harness::Cases status_cases();
 harness::Cases partitioned_cases();

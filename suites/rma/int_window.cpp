@@ -3,7 +3,6 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/mpi/comms.hpp"
 #include "core/support/clock.hpp"
@@ -130,12 +129,6 @@ bool expect_ints(Context& t, const char* call, const Ints& observed, const Ints&
   return t.fail(
       call, harness::shown_by(kind, wrong, place, std::to_string(*right), std::to_string(*found))
                 .about("ints"));
-}
-
-Ints counting_from(int first, int count) {
-  Ints all(count);
-  std::iota(all.begin(), all.end(), first);
-  return all;
 }
 
 }  // namespace commtest::suites::rma

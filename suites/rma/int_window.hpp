@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "core/mpi/checks.hpp"
+#include "suites/kit/numbered.hpp"
 #include "suites/kit/window_maker.hpp"
 
 // What the cases share that call MPI themselves.
 namespace commtest::suites::rma {
 
 using harness::Context;
+using kit::counting_from;
 using Ints = std::vector<int>;
 
 // What an int holds that nothing has written.
@@ -72,8 +74,5 @@ bool expect_int(Context& t, const char* call, int observed, int expected, const 
                 ProblemKind kind = ProblemKind::wrong_value);
 bool expect_ints(Context& t, const char* call, const Ints& observed, const Ints& expected,
                  const char* wrong, ProblemKind kind = ProblemKind::wrong_value);
-
-// first, first + 1, and so on.
-Ints counting_from(int first, int count);
 
 }  // namespace commtest::suites::rma

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/mpi/library.hpp"
 #include "core/mpi/start.hpp"
 #include "core/mpi/yielding.hpp"
 #include "suites/kit/info.hpp"
@@ -27,10 +28,7 @@ void rules_hold_alone(Context& t, const Rules& rules) {
   const mpi::Yielding yielding(kUnasked);
   expect_world_model(t, "in a session", false, false);
   for (const Rule& rule : rules) {
-    const auto is_there = [](const std::string& name) {
-      return mpi::optional_function<void()>(name) != nullptr;
-    };
-    if (std::ranges::all_of(rule.symbols, is_there)) rule.run(t, session);
+    if (std::ranges::all_of(rule.symbols, mpi::has_symbol)) rule.run(t, session);
   }
 }
 

@@ -116,7 +116,7 @@ void dup_with_info_replaces(Context& t) {
 }
 
 // What a library reports must be fit to be given back to it, also as a copy.
-void hints_from_hints(Context& t) {
+void hcounting_from_hints(Context& t) {
   HintedComm first(t, MPI_COMM_WORLD, matching_assertions());
   mpi::Info info = first.hints.fetch();
   mpi::Comm parent = std::move(first.comm);
@@ -201,7 +201,7 @@ harness::Cases communicator_hint_cases() {
        .claim = "The hints that a communicator reports can be given to its child, and that one's "
                 "to the next.",
        .source = source,
-       .run = hints_from_hints},
+       .run = hcounting_from_hints},
       {.id = "win-info.comm.idup-with-info",
        .claim = "MPI_Comm_idup_with_info passes on none of the old hints.",
        .source = source,

@@ -3,8 +3,8 @@ import os
 import pytest
 
 from acceptance import Site
-from cluster import Cluster
-from support import QUICK_LAUNCH, Commtest
+from cluster import Cluster, why_no_namespaces
+from support import QUICK_LAUNCH, Commtest, leave_the_network
 
 for name, value in QUICK_LAUNCH.items():
     os.environ.setdefault(name, value)
@@ -12,6 +12,11 @@ for name, value in QUICK_LAUNCH.items():
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+
+
+def pytest_sessionstart():
+    if not why_no_namespaces():
+        leave_the_network()
 
 
 def pytest_collection_modifyitems(config, items):

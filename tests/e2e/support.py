@@ -30,12 +30,26 @@ def version_text():
     return subprocess.run([BINARY, "--version"], capture_output=True, text=True, check=True).stdout
 
 
+_WAY_BACK = []
+
+
+def leave_the_network():
+    """Gives this process and its later children only a loopback, since spawning takes TCP."""
+    outside = os.open("/proc/self/ns/net", os.O_RDONLY)
+    os.unshare(os.CLONE_NEWNET)
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    _WAY_BACK[:] = ["nsenter", f"--net=/proc/{os.getpid()}/fd/{outside}"]
+
+
+def dev_command(*words):
+    """./dev may have to install something, so it has the network."""
+    return [*_WAY_BACK, ROOT / "dev", *words]
+
+
 @functools.cache
 def dev(*words):
     """The lines that ./dev prints."""
-    return subprocess.run(
-        [ROOT / "dev", *words], check=True, stdout=subprocess.PIPE, text=True
-    ).stdout.split("\n")
+    return subprocess.check_output(dev_command(*words), text=True).split("\n")
 
 
 def library_is(name):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from cluster import Cluster, why_no_namespaces
-from support import QUICK_LAUNCH, ROOT, Commtest, dev, fault
+from support import QUICK_LAUNCH, ROOT, Commtest, dev, dev_command, fault
 
 pytestmark = pytest.mark.portable
 
@@ -248,6 +248,6 @@ def test_the_archive_names_no_folder_of_the_build(binary):
 
 def test_a_sample_of_the_programs_of_defects_does_what_their_records_say(tmp_path):
     flags = ["ompi-*", "mpich-i*", "--sample", "5", "--seed", "1", "--results", tmp_path]
-    result = subprocess.run([ROOT / "dev", "programs", *flags], capture_output=True, text=True)
+    result = subprocess.run(dev_command("programs", *flags), capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "5 programs" in result.stdout

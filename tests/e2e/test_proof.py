@@ -146,6 +146,16 @@ def test_a_value_from_a_sites_file_is_in_the_report(commtest, tmp_path):
     assert "mpi_ft_verbose" not in before  # its storage is a local variable long dead
 
 
+@open_mpi_5
+@pytest.mark.parametrize("choice", ["", "btl_tcp_if_exclude = docker0", "btl_tcp_if_include = lo"])
+def test_spawning_on_one_host_keeps_to_the_interfaces_of_a_sites_file(commtest, tmp_path, choice):
+    (tmp_path / ".openmpi").mkdir()
+    (tmp_path / ".openmpi/mca-params.conf").write_text(choice + "\n")
+    flags = ["-n", 2, "--filter", "spawn.programs.one"]
+    result = commtest.run(*flags, env={"HOME": str(tmp_path)})
+    assert result.code == 0, result.output
+
+
 @needs_ulfm
 def test_fault_tolerant_jobs_take_the_pml_that_ulfm_has_and_say_so(commtest):
     case = "ulfm.death.last"

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <csignal>
+
 #include "core/known/known_issues.hpp"
 #include "core/launch/job_log.hpp"
 #include "tests/unit/launch/finished_job.hpp"
@@ -238,6 +240,19 @@ TEST(JobLog, ALauncherThatExitsZeroProvesNothing) {
   EXPECT_EQ(
       started_case().trouble({.process_end = "the launcher exited with status 0"})->problem.status,
       Status::crash);
+}
+
+TEST(JobLog, ACrashOfWhichNoRankToldHasTheLaunchersEndAsItsRule) {
+  const auto rule_of = [](std::optional<int> status) {
+    const Ending ending = {
+        .process_end = "it ended", .signal = status ? 0 : SIGABRT, .exit_status = status};
+    return started_case().trouble(ending)->problem.rule;
+  };
+  EXPECT_EQ(rule_of(std::nullopt), "launcher-died");
+  EXPECT_EQ(rule_of(0), "status-0");
+  EXPECT_EQ(rule_of(1), "other-status");
+  EXPECT_EQ(rule_of(137), "other-status");
+  for (const int status : {6, 11, 134, 139}) EXPECT_EQ(rule_of(status), "status-of-a-fault");
 }
 
 TEST(JobLog, ASilentRankIsDeadOnlyWhereADeathWouldGoUnnoticed) {
