@@ -208,6 +208,45 @@ void nonblocking_duplicates(Context& t) {
   });
 }
 
+// Rank 0 starts copies of two communicators. The others start one only when the other is complete.
+void duplicates_in_other_orders(Context& t) {
+  for (const int late : {0, 1}) {
+    t.trial({"MPI_Comm_idup", {{"waiting", late == 0 ? "the older" : "the newer"}}}, [&] {
+      const std::array parents = {mpi::duplicate(t, MPI_COMM_WORLD),
+                                  mpi::duplicate(t, MPI_COMM_WORLD)};
+      std::array<mpi::Comm, 2> made;
+      std::array<MPI_Request, 2> requests{};
+      const auto start = [&](int i) {
+        SETUP_MPI(t, MPI_Comm_idup(parents.at(i), made.at(i).address(), &requests.at(i)));
+      };
+      if (t.rank() == 0) start(late);
+      start(1 - late);
+      CHECK_MPI(t, MPI_Wait(&requests.at(1 - late), MPI_STATUS_IGNORE));
+      if (t.rank() != 0) start(late);
+      CHECK_MPI(t, MPI_Wait(&requests.at(late), MPI_STATUS_IGNORE));
+      expect_own_context(t, "MPI_Comm_idup", made[0], made[1]);
+    });
+  }
+}
+
+// All ranks start the two in the same order, but rank 0 completes the first before the second.
+void duplicate_beside_collective(Context& t) {
+  t.trial({"MPI_Comm_idup"}, [&] {
+    const mpi::Comm parent = mpi::duplicate(t, MPI_COMM_WORLD);
+    mpi::Comm made;
+    std::array<MPI_Request, 2> requests{};
+    const int mine = 1000 + t.rank();
+    int sum = -1;
+    SETUP_MPI(t, MPI_Comm_idup(parent, made.address(), &requests[0]));
+    if (t.rank() == 0) CHECK_MPI(t, MPI_Wait(&requests[0], MPI_STATUS_IGNORE));
+    SETUP_MPI(t, MPI_Iallreduce(&mine, &sum, 1, MPI_INT, MPI_SUM, parent, &requests[1]));
+    if (CHECK_MPI(t, MPI_Wait(&requests[1], MPI_STATUS_IGNORE)))
+      expect(t, "MPI_Iallreduce", "sum", sum, t.size() * (1999 + t.size()) / 2);
+    CHECK_MPI(t, MPI_Wait(&requests[0], MPI_STATUS_IGNORE));
+    expect_own_context(t, "MPI_Comm_idup", made, parent);
+  });
+}
+
 void compared(Context& t) {
   const std::vector<CommShape> shapes = {shape::world(),     shape::self(),   shape::reversed(),
                                          shape::odd_first(), shape::halves(), shape::blocks_of(2)};
@@ -300,6 +339,16 @@ harness::Cases constructor_cases() {
        .claim = "Several MPI_Comm_idup calls can be pending while their parent is used.",
        .source = source,
        .run = nonblocking_duplicates},
+      {.id = "comm.intra.idup_order",
+       .claim = "MPI_Comm_idup completes while one on another communicator waits for a rank.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = duplicates_in_other_orders},
+      {.id = "comm.intra.idup_collective",
+       .claim = "A nonblocking collective matches while MPI_Comm_idup is pending on some ranks.",
+       .source = source,
+       .needs = {.ranks = 2},
+       .run = duplicate_beside_collective},
       {.id = "comm.intra.compare",
        .claim =
            "MPI_Comm_compare tells identical, congruent, similar and unequal communicators apart.",

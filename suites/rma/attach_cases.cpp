@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "core/support/clock.hpp"
 #include "suites/rma/int_window.hpp"
 #include "suites/rma/topics.hpp"
 
@@ -144,6 +145,45 @@ void detach_gives_room_back(Context& t) {
   win.detach(all.first(8));
 }
 
+// The calls are local, so each rank goes at its own pace. The others lie below it and above.
+void others_come_and_go(Context& t) {
+  constexpr double kSeconds = 0.02;
+  constexpr std::size_t kApart = 2048;
+  Ints memory = counting_from(0, 2 * kApart + 1);
+  const auto region = [&](std::size_t place) {
+    return std::span(memory).subspan(place * kApart, 1);
+  };
+  DynamicRing win(t);
+  win.attach(region(1));
+  CHECK_MPI(t, MPI_Win_lock_all(0, win));
+  CHECK_MPI(t, MPI_Win_sync(win));
+  const MPI_Aint there = win.address_at_next(region(1).data());
+  const double end = monotonic_seconds() + kSeconds * (t.settings().thorough ? 25 : 1);
+  for (std::size_t round = 0; round < 2 || monotonic_seconds() < end; ++round) {
+    int got = kUnset;
+    win.attach(region(round % 2 * 2));
+    if (CHECK_MPI(t, MPI_Get(&got, 1, MPI_INT, win.next(), there, 1, MPI_INT, win)) &&
+        CHECK_SYNC_MPI(t, MPI_Win_flush(win.next(), win)))
+      expect_int(t, "MPI_Get", got, kApart, "misses attached memory");
+    win.detach(region(round % 2 * 2));
+  }
+  CHECK_MPI(t, MPI_Win_unlock_all(win));
+  SETUP_MPI(t, PMPI_Barrier(MPI_COMM_WORLD));
+  win.detach(region(1));
+}
+
+// The data must "fit in attached memory", which libraries read as one region or as several.
+void across_two_regions(Context& t) {
+  Ints memory(6000);
+  const std::span all(memory);
+  DynamicRing win(t);
+  for (const auto& half : {all.first(3000), all.last(3000)}) win.attach(half);
+  t.only_warn();
+  CHECK_MPI(t, MPI_Win_lock_all(0, win));
+  win.check_access(all);
+  CHECK_MPI(t, MPI_Win_unlock_all(win));
+}
+
 void addresses_in_datatype(Context& t) {
   Ints memory(8, kUnset);
   const Ints sent = {10, 20};
@@ -205,6 +245,14 @@ harness::Cases attach_cases() {
        .claim = "One rank alone can attach and detach hundreds of regions in turn.",
        .source = kSource,
        .run = detach_gives_room_back},
+      {.id = "rma.attach.meanwhile",
+       .claim = "A region stays in reach while its rank attaches and detaches others.",
+       .source = kSource,
+       .run = others_come_and_go},
+      {.id = "rma.attach.across",
+       .claim = "One transfer can span two regions that touch; a refusal is a warning.",
+       .source = kSource,
+       .run = across_two_regions},
       {.id = "rma.attach.absolute",
        .claim = "A target datatype may hold the addresses themselves, with displacement 0.",
        .source = kSource,

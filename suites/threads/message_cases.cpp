@@ -264,6 +264,25 @@ void completions(Context& t) {
   }
 }
 
+// Another thread may take the message that a probe has found, but the status must describe it. The
+// count of each message is its tag.
+void probes_beside_receives(Context& t) {
+  const mpi::Comm comm = mpi::duplicate(t, MPI_COMM_SELF);
+  race(t, "MPI_Iprobe", [&](Context& t, int thread, int /*round*/) {
+    const int tag = thread + 1;
+    const std::array<int, kThreads> out{};
+    std::array<int, kThreads> in{};
+    MPI_Request request = MPI_REQUEST_NULL;
+    SETUP_MPI(t, MPI_Isend(out.data(), tag, MPI_INT, 0, tag, comm, &request));
+    int found = 0;
+    MPI_Status status{};
+    if (CHECK_MPI(t, MPI_Iprobe(0, MPI_ANY_TAG, comm, &found, &status)) && found != 0)
+      check_envelope(t, status, 0, std::clamp(status.MPI_TAG, 1, kThreads), status.MPI_TAG);
+    SETUP_MPI(t, MPI_Recv(in.data(), tag, MPI_INT, 0, tag, comm, MPI_STATUS_IGNORE));
+    SETUP_MPI(t, MPI_Wait(&request, MPI_STATUS_IGNORE));
+  });
+}
+
 }  // namespace
 
 harness::Cases message_cases() {
@@ -284,6 +303,10 @@ harness::Cases message_cases() {
        .claim = "A thread receives the very message that it has matched, and no other thread does.",
        .source = "Matching Probe",
        .run = [](Context& t) { one_queue(t, std::span(kReceives).subspan(1)); }},
+      {.id = "threads.messages.probes",
+       .claim = "A probe describes a message that was sent, while other threads receive.",
+       .source = source::kClarifications,
+       .run = probes_beside_receives},
       {.id = "threads.messages.completions",
        .claim = "Threads that wait or test at once each complete their own requests, and only "
                 "when the data is there.",

@@ -10,16 +10,6 @@
 namespace commtest::suites::threads {
 namespace {
 
-// Only rank 0 races: with the other ranks idle, its threads get cores side by side.
-void race(Context& t, const char* function, const std::function<void(Context&, int, int)>& round) {
-  t.trial({function}, [&] {
-    if (t.rank() != 0) return;
-    run_threads(t, function, [&](Context& t, Thread& thread) {
-      for (int number = 0; thread.keeps_racing(); ++number) round(t, thread.index(), number);
-    });
-  });
-}
-
 void pack_through_new_type(Context& t, MPI_Datatype pair, int thread, int round) {
   const int stride = 2 + thread;
   mpi::Datatype type;

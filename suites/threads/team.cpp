@@ -122,6 +122,15 @@ void run_threads(Context& t, const char* call, const ThreadBody& body, int threa
   t.passed(team.checks);
 }
 
+void race(Context& t, const char* function, const std::function<void(Context&, int, int)>& round) {
+  t.trial({function}, [&] {
+    if (t.rank() != 0) return;
+    run_threads(t, function, [&](Context& t, Thread& thread) {
+      for (int number = 0; thread.keeps_racing(); ++number) round(t, thread.index(), number);
+    });
+  });
+}
+
 std::vector<mpi::Comm> comm_for_each_thread(Context& t) {
   std::vector<mpi::Comm> comms;
   for (int i = 0; i < kThreads; ++i) comms.push_back(mpi::duplicate(t, MPI_COMM_WORLD));

@@ -50,6 +50,10 @@ using ThreadBody = std::function<void(Context&, Thread&)>;
 // it takes over their problems, and names `call` for a crash, or the call of one that is stuck.
 void run_threads(Context& t, const char* call, const ThreadBody& body, int threads = kThreads);
 
+// Collective over the world: a trial in which threads repeat `round`, given their index and its
+// number. Only rank 0 races: with the other ranks idle, its threads get cores side by side.
+void race(Context& t, const char* function, const std::function<void(Context&, int, int)>& round);
+
 // Collective over the world: a duplicate of it for each thread.
 std::vector<mpi::Comm> comm_for_each_thread(Context& t);
 
