@@ -41,6 +41,7 @@ using Records = std::map<const Algorithm*, Record>;
 void take(const Algorithm& algorithm, int index, const CaseResult& result, Record& record) {
   if (result.status == Status::not_run) record.unfinished = result.message;
   if (result.status == Status::unsupported) record.unsupported = result.message;
+  if (record.unsupported == kDoesNotStart) record.unfinished.clear();
   std::vector<Problem> own;
   std::ranges::copy_if(result.problems, std::back_inserter(own), [&](const Problem& problem) {
     return problem.algorithm == algorithm.name();

@@ -124,7 +124,7 @@ void ForcedRecorder::finished(const launch::Slot& slot, const launch::CaseRun& r
   if (attributed.trouble) attribute(*attributed.trouble);
   // A library lists components for hardware that these hosts lack.
   if (swept.front()->is_component() && run.trouble && run.trouble->call == "MPI_Init") {
-    attributed = {.outcome = {.unsupported = "the library does not start with them here"}};
+    attributed = {.outcome = {.unsupported = kDoesNotStart}};
   } else if (!swept.front()->is_component() && run.outcome.checks == 0 &&
              run.outcome.trials.total() == 0)
     attributed.outcome.skipped = "it makes no forced call";

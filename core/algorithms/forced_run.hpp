@@ -12,6 +12,9 @@
 // Running cases with algorithms forced.
 namespace commtest::algorithms {
 
+// Why a case is unsupported under a component whose hardware is missing.
+constexpr const char* kDoesNotStart = "the library does not start with them here";
+
 // Some cases under one pack, and what came of them.
 struct ForcedRun {
   Pack pack;

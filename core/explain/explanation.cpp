@@ -113,7 +113,9 @@ Lines release_lines(const Issue& record, const Site& site) {
   for (const known::Releases& range : record.releases) {
     const std::string seen =
         range.seen.empty() ? "" : " Seen in " + listed(range.seen, "and") + '.';
-    lines.push_back(fmt::format("{}:{} {}.", range.library, seen,
+    const std::string under =
+        range.algorithms.empty() ? "" : ", only under " + listed(range.algorithms, "or");
+    lines.push_back(fmt::format("{}{}:{} {}.", range.library, under, seen,
                                 range.fixed.empty() ? "No release is known to fix it"
                                                     : "Fixed in " + listed(range.fixed, "and")));
   }

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <utility>
 
+#include "core/harness/variant.hpp"
 #include "core/stats/summary.hpp"
 #include "core/support/text.hpp"
 
@@ -64,6 +65,7 @@ void Issue::apply_to(const harness::Library& under_test) {
              : has_fix(*range, version) ? Standing::fixed
                                         : Standing::holds;
   if (standing != Standing::holds) return;
+  if (!range->algorithms.empty()) algorithms = range->algorithms;
   is_due = range->seen.empty() || std::ranges::any_of(range->seen, [&](const std::string& seen) {
              return version_numbers(seen) <= version;
            });
@@ -100,8 +102,13 @@ bool Issue::ends_whole_case(const std::string& case_id) const {
 const Issue* issue_for(const Issues& issues, const std::string& case_id,
                        const harness::Problem& problem, harness::JobSize job, Standing standing) {
   const auto found = std::ranges::find_if(issues, [&](const Issue& issue) {
-    return issue.standing == standing && issue.expected.shows_in(job) &&
-           issue.shows_under({problem.algorithm}) && issue.expected.covers(case_id, problem);
+    // A site may have chosen the component itself, which commtest cannot tell.
+    const bool is_meant = issue.shows_under({problem.algorithm})
+                              ? issue.standing == standing
+                              : standing == Standing::foreign &&
+                                    issue.standing == Standing::holds &&
+                                    harness::is_component(issue.algorithms.front());
+    return is_meant && issue.expected.shows_in(job) && issue.expected.covers(case_id, problem);
   });
   return found == issues.end() ? nullptr : &*found;
 }

@@ -24,6 +24,7 @@ struct Releases {
   std::vector<std::string> fixed;  // the first release of each series that is free of it
   std::optional<Version> from;
   std::optional<Version> to;
+  std::vector<std::string> algorithms;  // as in Issue, for this library alone
 };
 
 // A setting under which the defect was measured to go, while nothing else went wrong.
@@ -61,7 +62,7 @@ struct Issue {
   Standing standing = Standing::holds;
   bool is_due = true;  // this release should show it, and not merely may
 
-  // Sets `standing`, `is_due` and the defect's `fixed` and `workaround`.
+  // Sets `standing`, `is_due`, `algorithms` and the defect's `fixed` and `workaround`.
   void apply_to(const harness::Library& under_test);
 
   bool shows_under(const std::vector<std::string>& forced_algorithms) const;

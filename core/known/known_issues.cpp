@@ -47,6 +47,7 @@ std::vector<Releases> read_releases(JsonFields& entry) {
     Releases& releases = all.emplace_back(read_range(item.key(), range));
     releases.seen = read_versions(range, "seen");
     releases.fixed = read_versions(range, "fixed");
+    if (range.offers("algorithm")) releases.algorithms = read_one_or_many(range, "algorithm");
     range.reject_unread();
   }
   if (all.empty()) throw entry.error("libraries", "this must not be empty");

@@ -1,5 +1,6 @@
 // The system refuses writes past 4 GiB here, as a full disk would refuse any.
 // Run: mpiexec -n 4 ./a.out
+// Run for openmpi-fcoll-hides-errors: OMPI_MCA_fcoll=vulcan mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>

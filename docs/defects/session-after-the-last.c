@@ -1,5 +1,6 @@
 // A session may begin after all earlier ones have ended.
 // Run: mpiexec -n 2 ./a.out
+// Run for openmpi-second-session-across-hosts: mpiexec -n 2 --host a,b ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -11,7 +11,7 @@ WORKAROUNDS = ROOT / "known_issues" / "measured" / "workarounds.json"
 PAGES = {
     "open-mpi": "Defects of Open MPI",
     "mpich": "Defects of MPICH, Intel MPI and MVAPICH",
-    "algorithms": "Defects that show under `--algorithms`",
+    "algorithms": "Defects that show under `--algorithms` or `--components`",
 }
 
 Record = dict
@@ -33,7 +33,10 @@ def workarounds() -> list[dict]:
 def pages_of(record: Record) -> set[str]:
     if "algorithm" in record:
         return {"algorithms"}
-    return {"open-mpi" if name == "Open MPI" else "mpich" for name in record["libraries"]}
+    return {
+        "algorithms" if "algorithm" in facts else "open-mpi" if name == "Open MPI" else "mpich"
+        for name, facts in record["libraries"].items()
+    }
 
 
 def releases(record: Record) -> str:
@@ -41,7 +44,8 @@ def releases(record: Record) -> str:
         seen = listed(facts["seen"])
         span = seen[0] if len(seen) == 1 else f"{seen[0]} to {seen[-1]}"
         fixed = f", fixed in {' and '.join(listed(facts['fixed']))}" if "fixed" in facts else ""
-        return f"{name} {span}{fixed}"
+        under = f" under `{facts['algorithm']}`" if "algorithm" in facts else ""
+        return f"{name} {span}{under}{fixed}"
 
     return "; ".join(of(name, facts) for name, facts in record["libraries"].items())
 
