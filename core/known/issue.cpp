@@ -45,6 +45,15 @@ bool has_fix(const Releases& range, const Version& version) {
   return follows_all;
 }
 
+// Under a forced network path, ranks that share a host meet the defects that take two hosts, but
+// for those that take several ranks on each.
+int fewest_hosts(const harness::Expectation& expected, const std::vector<std::string>& forced) {
+  const auto is_network = [](const std::string& name) { return name.starts_with("net/"); };
+  return expected.min_ranks_per_host == 1 && std::ranges::any_of(forced, is_network)
+             ? 1
+             : expected.min_hosts;
+}
+
 }  // namespace
 
 bool Workaround::works_on(const Version& version) const {
@@ -87,10 +96,17 @@ bool Issue::shows_under(const std::vector<std::string>& forced_algorithms) const
                                                           glob_matches) != algorithms.end();
 }
 
+harness::Expectation Issue::expected_under(
+    const std::vector<std::string>& forced_algorithms) const {
+  harness::Expectation there = expected;
+  there.min_hosts = fewest_hosts(expected, forced_algorithms);
+  return there;
+}
+
 bool Issue::may_show_in(const PlannedJob& job) const {
   return standing == Standing::holds && shows_under(job.forced_algorithms) &&
          (!job.ranks || expected.shows_at(*job.ranks)) &&
-         (expected.min_hosts <= 1 || !job.uses_one_host);
+         (fewest_hosts(expected, job.forced_algorithms) <= 1 || !job.uses_one_host);
 }
 
 bool Issue::ends_whole_case(const std::string& case_id) const {
@@ -108,7 +124,8 @@ const Issue* issue_for(const Issues& issues, const std::string& case_id,
                               : standing == Standing::foreign &&
                                     issue.standing == Standing::holds &&
                                     harness::is_component(issue.algorithms.front());
-    return is_meant && issue.expected.shows_in(job) && issue.expected.covers(case_id, problem);
+    return is_meant && issue.expected.covers(case_id, problem) &&
+           issue.expected_under({problem.algorithm}).shows_in(job);
   });
   return found == issues.end() ? nullptr : &*found;
 }

@@ -66,6 +66,7 @@ struct Issue {
   void apply_to(const harness::Library& under_test);
 
   bool shows_under(const std::vector<std::string>& forced_algorithms) const;
+  harness::Expectation expected_under(const std::vector<std::string>& forced_algorithms) const;
   bool may_show_in(const PlannedJob& job) const;
   // Whether it may end the job of this case, and does not say in which of its trials.
   bool ends_whole_case(const std::string& case_id) const;

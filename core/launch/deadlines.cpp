@@ -35,7 +35,7 @@ std::vector<harness::Expectation> expectations_for(const Batch& batch, const Wor
   std::vector<harness::Expectation> all;
   for (const known::Issue& issue : work.issues) {
     if (!issue.may_show_in(job) || issue.defect.id == report::kBaselineIssue) continue;
-    harness::Expectation expected = issue.expected;
+    harness::Expectation expected = issue.expected_under(job.forced_algorithms);
     std::erase_if(expected.trials, [&](const harness::TrialPattern& pattern) {
       return has_regex(pattern.arguments) ||
              std::ranges::none_of(batch.slots, [&](const Slot& slot) {

@@ -1,6 +1,7 @@
 // MPI_Rget of every other int, checked straight after the wait.
 // Run: mpiexec -n 2 ./a.out
 // Run for mpich-rget-completes-early-across-hosts: mpiexec -n 2 --host a,b ./a.out
+// Run for mpich-ofi-rget-completes-early: MPIR_CVAR_NOLOCAL=1 MPIR_CVAR_CH4_NETMOD=ofi mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

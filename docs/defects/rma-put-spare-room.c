@@ -2,6 +2,7 @@
 // Run: mpiexec -n 2 ./a.out
 // Run for ompi-rma-spare-room-across-hosts: mpiexec -n 2 --host a,b ./a.out
 // Run for mpich-spare-room-across-hosts: mpiexec -n 2 --host a,b ./a.out
+// Run for mpich-ofi-put-spare-room: MPIR_CVAR_NOLOCAL=1 MPIR_CVAR_CH4_NETMOD=ofi mpiexec -n 2 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 

@@ -102,6 +102,34 @@ TEST(Records, RepetitionsThatMultiplyAreRefused) {
     EXPECT_EQ(with_regex(source), "") << source;
 }
 
+Standing standing_under(const Issue& issue, const char* algorithm) {
+  harness::Problem problem;
+  problem.kind = "unwritten";
+  problem.algorithm = algorithm;
+  for (const Standing standing : {Standing::holds, Standing::foreign}) {
+    if (issue_for({issue}, "op.sum", problem, {.ranks = 2, .hosts = 1}, standing) != nullptr)
+      return standing;
+  }
+  return Standing::fixed;
+}
+
+TEST(Records, HoldForALibrarysOwnComponentOnlyWhereItIsForced) {
+  const Issue issue = record_with(R"({"M": {"algorithm": "io/romio*"}, "N": {}})");
+  EXPECT_EQ(standing_under(applied(issue, "M", "1"), "io/romio341"), Standing::holds);
+  EXPECT_EQ(standing_under(applied(issue, "M", "1"), ""), Standing::foreign);
+  EXPECT_EQ(standing_under(applied(issue, "N", "1"), ""), Standing::holds);
+}
+
+TEST(Records, OfTwoHostsHoldOnOneUnderANetworkPath) {
+  Issue issue = applied(record_with(R"({"M": {}})"), "M", "1");
+  issue.expected.min_hosts = 2;
+  EXPECT_EQ(standing_under(issue, "net/ofi"), Standing::holds);
+  EXPECT_NE(standing_under(issue, "osc/ucx"), Standing::holds);
+  EXPECT_TRUE(issue.may_show_in({{"net/ofi"}, 2, true}));
+  issue.expected.min_ranks_per_host = 2;
+  EXPECT_NE(standing_under(issue, "net/ofi"), Standing::holds);
+}
+
 // The rules that keep a record from excusing more than its defect.
 TEST(BuiltInRecords, MatchNoTextAndPinEachOutcome) {
   std::set<std::string> ids;
