@@ -103,7 +103,10 @@ std::vector<Batch> fresh_jobs(const std::vector<Slot>& slots, const Work& work,
     const Case& test = work.cases[slot.index];
     Batch batch = model;
     if (needs_fault_tolerance(test)) batch.variant = kFaultTolerant;
-    batch.quiet = test.needs.quiet_machine;
+    // A process that starts MPI twice may connect to its peers' old ports, and end the job that has
+    // taken them since.
+    batch.quiet =
+        test.needs.quiet_machine || (test.needs.start == Start::none && !job.uses_one_host);
     batch.shares_cores = !batch.quiet;
     batch.spawns = test.needs.spare_slot;
     if (test.effect == Effect::erroneous) {

@@ -75,13 +75,14 @@ void check_packing(Stage& stage, const Trial& trial) {
   const Variable consumed = {bytes, "consumed"};
   stage.set(position, 0);
   stage.set(consumed, 0);
+  stage.set(bound, -1);  // any spoilt value that is large would be a bound
   for (const int turn : {0, 1}) {
     const Operand type = stage.type(*types[turn]).as("datatype");
     const Blocks data = {elements_of(*types[turn], trial.count, seed_of({trial.serial, turn}))};
     const Operand inbuf = stage.buffer("inbuf", data, kFiller);
     stage.load(inbuf, data);
     if (turn == 0 &&
-        !stage.call(trial.form_of("MPI_Pack_size"), {count, type, comm, output(bound)}))
+        !stage.call(trial.form_of("MPI_Pack_size"), {count, type, comm, in_and_out(bound)}))
       return;
     if (!stage.call(trial.form_of("MPI_Pack"),
                     {inbuf, count, type, packed, number(room.bytes), in_and_out(position), comm}))

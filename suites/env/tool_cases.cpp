@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "core/mpi/start.hpp"
 #include "suites/env/tool.hpp"
@@ -90,7 +91,8 @@ void try_control_variable(Context& t, const ToolVariable& variable, std::vector<
           {ProblemKind::wrong_handle, "does not set the handle to MPI_T_CVAR_HANDLE_NULL"});
 }
 
-void try_performance_variable(Context& t, MPI_T_pvar_session session, const ToolVariable& variable,
+// Returns whether the library gave a handle for it.
+bool try_performance_variable(Context& t, MPI_T_pvar_session session, const ToolVariable& variable,
                               std::vector<char>& value) {
   const auto scope = t.with("name", variable.name);
   MPI_Comm comm = MPI_COMM_WORLD;
@@ -99,10 +101,10 @@ void try_performance_variable(Context& t, MPI_T_pvar_session session, const Tool
   t.entering("MPI_T_pvar_handle_alloc");
   // That of a component which is not in use may be refused.
   if (MPI_T_pvar_handle_alloc(session, variable.index, &comm, &handle, &count) != MPI_SUCCESS)
-    return;
+    return false;
   if (!t.check(handle != MPI_T_PVAR_HANDLE_NULL && count >= 0, "MPI_T_pvar_handle_alloc",
                {ProblemKind::wrong_handle, "gives no handle, or no count"}))
-    return;
+    return false;
   const int to_start = variable.is_continuous != 0 ? MPI_T_ERR_PVAR_NO_STARTSTOP : MPI_SUCCESS;
   const int to_write = variable.is_read_only != 0 ? MPI_T_ERR_PVAR_NO_WRITE : MPI_SUCCESS;
   CHECK_TOOL(t, MPI_T_pvar_start(session, handle), to_start);
@@ -123,6 +125,7 @@ void try_performance_variable(Context& t, MPI_T_pvar_session session, const Tool
   CHECK_TOOL(t, MPI_T_pvar_handle_free(session, &handle), MPI_SUCCESS);
   t.check(handle == MPI_T_PVAR_HANDLE_NULL, "MPI_T_pvar_handle_free",
           {ProblemKind::wrong_handle, "does not set the handle to MPI_T_PVAR_HANDLE_NULL"});
+  return true;
 }
 
 void try_performance_variables(Context& t, std::vector<char>& value) {
@@ -131,10 +134,13 @@ void try_performance_variables(Context& t, std::vector<char>& value) {
       !t.check(session != MPI_T_PVAR_SESSION_NULL, "MPI_T_pvar_session_create",
                {ProblemKind::wrong_handle, "gives no session"}))
     return;
+  std::set<bool> answers;
   for (const ToolVariable& variable : performance_variables(t)) {
     if (variable.binding == MPI_T_BIND_NO_OBJECT || variable.binding == MPI_T_BIND_MPI_COMM)
-      try_performance_variable(t, session, variable, value);
+      answers.insert(try_performance_variable(t, session, variable, value));
   }
+  t.check(answers != std::set{false}, "MPI_T_pvar_handle_alloc",
+          {ProblemKind::wrong_error, "refuses every variable that the library lists"});
   CHECK_TOOL(t, MPI_T_pvar_start(session, MPI_T_PVAR_ALL_HANDLES), MPI_SUCCESS);
   CHECK_TOOL(t, MPI_T_pvar_reset(session, MPI_T_PVAR_ALL_HANDLES), MPI_SUCCESS);
   CHECK_TOOL(t, MPI_T_pvar_stop(session, MPI_T_PVAR_ALL_HANDLES), MPI_SUCCESS);
