@@ -72,8 +72,9 @@ void Supervisor::start(Batch batch, harness::Variant variant, JobStarter& starte
     spec.roll_call = options_.roll_call;
   Asked asked{ranks_, repeats_placement_ ? hosts_ : std::vector<harness::Host>(),
               variant.library.title(), starter.promised(variant), variant.controls};
-  // Trying the other PMLs takes a third of a short job, and would end in the same choice.
-  if (batch.shares_cores && pmls_.contains(batch.variant))
+  // Trying the other PMLs takes a third of a short job, and would end in the same choice. A job
+  // that starts in another way is about that start, and may choose otherwise.
+  if (batch.shares_cores && spec.start == harness::Start::init && pmls_.contains(batch.variant))
     variant.environment.insert({"OMPI_MCA_pml", pmls_.at(batch.variant)});
   if (batch.spawns && (hosts_.empty() ? seems_to_use_one_host(variant) : hosts_.size() == 1)) {
     if (!loopback_.contains(batch.variant)) loopback_[batch.variant] = loopback_settings(variant);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 
 #include "core/report/paint.hpp"
 #include "core/report/side_by_side.hpp"
@@ -17,6 +18,28 @@ std::string defect_line(const KnownDefect& defect, const char* mark, bool colour
   return fmt::format("  {}{} {}{}\n", mark, one_line(defect.reason),
                      remedy.empty() ? "" : painted(remedy, Colour::green, colour) + ' ',
                      painted('[' + one_line(defect.id) + ']', Colour::dim, colour));
+}
+
+constexpr int kLinesForTheRest = 4;
+
+// What the screen has no room for is still named by its calls.
+std::string rest_lines(std::span<const KnownDefect> rest) {
+  constexpr std::size_t kWidth = 116;
+  std::vector<std::string> calls;
+  for (const KnownDefect& defect : rest) {
+    if (defect.functions.empty()) continue;
+    const std::string call = one_line(defect.functions.front());
+    if (std::ranges::count(calls, call) == 0) calls.push_back(call);
+  }
+  std::vector<std::string> lines =
+      wrapped(fmt::format("and {} more{}{}", rest.size(), calls.empty() ? "" : ", in ",
+                          fmt::join(calls, ", ")),
+              kWidth);
+  if (lines.size() > kLinesForTheRest) {
+    lines.resize(kLinesForTheRest);
+    lines.back() += " ...";
+  }
+  return fmt::format("  {}\n", fmt::join(lines, "\n    "));
 }
 
 // The subject comes last, since its length varies most.
@@ -47,7 +70,9 @@ std::string defect_lines(const std::vector<std::string>& preface, const Defects&
     // One line is kept for the counts. Only the gravest impact is ever listed in part.
     const int fitting = room - 1 - (&group == &groups.back() && counts.empty() ? 0 : 1);
     const int count = static_cast<int>(group.defects.size());
-    const int shown = count <= fitting ? count : &group == &groups.front() ? fitting - 1 : 0;
+    const int shown = count <= fitting            ? count
+                      : &group == &groups.front() ? fitting - kLinesForTheRest
+                                                  : 0;
     if (shown < 1 && !in_full && (count > 0 || fitting < 0)) {
       counts.push_back(group.heading() + '.');
       room = 0;
@@ -57,7 +82,7 @@ std::string defect_lines(const std::vector<std::string>& preface, const Defects&
                    colour) +
            '\n';
     for (int i = 0; i < shown; ++i) out += defect_line(group.defects[i], "", colour);
-    if (shown < count) out += fmt::format("  and {} more\n", count - shown);
+    if (shown < count) out += rest_lines(std::span(group.defects).subspan(shown));
     room = shown < count ? 0 : room - 1 - shown;
     if (!in_full) continue;
     for (const KnownDefect& defect : group.not_called)

@@ -69,7 +69,7 @@ def test_every_built_in_defect_at_once_still_fits_the_screen(commtest, run):
     report["cases"][0]["known_issues"] = [{"id": one["id"], "reason": "r"} for one in records()]
     lines = commtest.plain("report", save(commtest, "all.json", report)).stdout.splitlines()
     assert len(lines) <= 60
-    assert any(re.fullmatch(r"  and \d+ more", line) for line in lines)
+    assert any(re.match(r"  and \d+ more, in MPI_\w+, MPI_", line) for line in lines)
     assert any("Crashes: " in line and "--verbose" in line for line in lines)
 
 
