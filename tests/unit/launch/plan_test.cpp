@@ -78,9 +78,9 @@ TEST(Plan, AcrossHostsACaseThatStartsMpiItselfRunsAlone) {
   const harness::Cases cases = {{.id = "session.alone", .needs = {.start = harness::Start::none}}};
   Situation given = situation(false, true);
   given.variant.launcher = {"mpiexec"};
-  EXPECT_FALSE(make_plan({cases}, given).fresh.at(0).quiet);
+  EXPECT_FALSE(make_plan({cases, {}, {}}, given).fresh.at(0).quiet);
   given.variant.placement.hosts = {{"a", 2}, {"b", 2}};
-  EXPECT_TRUE(make_plan({cases}, given).fresh.at(0).quiet);
+  EXPECT_TRUE(make_plan({cases, {}, {}}, given).fresh.at(0).quiet);
 }
 
 }  // namespace
