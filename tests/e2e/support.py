@@ -1,5 +1,6 @@
 """Runs the built commtest and reads what it wrote. `./dev test` puts it and its MPI on PATH."""
 
+import ctypes
 import functools
 import itertools
 import json
@@ -30,13 +31,14 @@ def version_text():
     return subprocess.run([BINARY, "--version"], capture_output=True, text=True, check=True).stdout
 
 
+_CLONE_NEWNET = 0x40000000  # os has it only from Python 3.12
 _WAY_BACK = []
 
 
 def leave_the_network():
     """Gives this process and its later children only a loopback, since spawning takes TCP."""
     outside = os.open("/proc/self/ns/net", os.O_RDONLY)
-    os.unshare(os.CLONE_NEWNET)
+    assert ctypes.CDLL(None).unshare(_CLONE_NEWNET) == 0
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     _WAY_BACK[:] = ["nsenter", f"--net=/proc/{os.getpid()}/fd/{outside}"]
 
