@@ -27,7 +27,9 @@ def test_a_fault_of_the_network_path_shows_on_one_host_and_names_its_component(c
 
 @pytest.mark.skipif(not library_is("Open MPI 5.0.11"), reason="the components are this build's")
 def test_a_component_without_its_hardware_fails_nothing(commtest):
-    result = run(commtest, "--filter", CASE)
+    # The second case has a job of its own, which is then never started.
+    result = run(commtest, "--filter", CASE, "--filter", "threads.messages.wildcards")
+    assert not result.findings("inconclusive")
     assert result.code == 0, result.output
     uses = {name: entry["use"] for name, entry in accounts(result).items()}
     assert uses["pml/cm"] == "not-run" and uses["pml/ob1"] == uses["net/tcp"] == "confirmed"
