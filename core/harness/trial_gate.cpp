@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace commtest::harness {
+namespace {
+
+bool may_damage_memory(const TrialPattern& pattern) {
+  return std::ranges::any_of(pattern.outcomes, [](const Matches& outcome) {
+    return outcome.contains("kind") &&
+           outcome.at("kind")(std::string(name(ProblemKind::stray_write)));
+  });
+}
+
+}  // namespace
 
 TrialGate::TrialGate(std::string case_id, int rank, const TrialPlan& plan, const Progress& progress)
     : case_id_(std::move(case_id)), rank_(rank), plan_(plan), progress_(progress) {}
@@ -54,9 +64,14 @@ const TrialGate::Candidate* TrialGate::claim_on(const TrialKey& key) {
         candidates.push_back({holder, &pattern});
     };
     for (const TrialPattern& pattern : plan_.left_out) consider(nullptr, pattern);
-    for (const Expectation& expectation : plan_.expected) {
-      for (const TrialPattern& pattern : expectation.trials) {
-        if (pattern.is_held()) consider(&expectation.id, pattern);
+    // In the job of another defect's witnesses, damaged memory would end a trial that no record
+    // allows to end so.
+    for (const bool damages : {true, false}) {
+      for (const Expectation& expectation : plan_.expected) {
+        for (const TrialPattern& pattern : expectation.trials) {
+          if (pattern.is_held() && may_damage_memory(pattern) == damages)
+            consider(&expectation.id, pattern);
+        }
       }
     }
   }

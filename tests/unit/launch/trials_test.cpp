@@ -186,6 +186,24 @@ TEST_F(Trials, OneWitnessOfEachFunctionBlocksTheOthersInEveryCase) {
   EXPECT_EQ(library.deadlines.size(), 3U);
 }
 
+TEST_F(Trials, ATrialThatMayDamageMemoryStaysOutOfTheJobOfAKnownHang) {
+  issues = known::parse_issues(R"({"format": "commtest-known-issues", "version": 2, "issues": [
+      {"id": "any", "reason": "r", "impact": "hang", "functions": "MPI_Scan", "libraries": {"M": {}},
+       "trials": [{"case": "op.*", "function": "MPI_Scan", "outcomes": [{"kind": "hang"}]}]},
+      {"id": "one", "reason": "r", "impact": "crash", "functions": "MPI_Scan", "libraries": {"M": {}},
+       "trials": [{"case": "op.*", "function": "MPI_Scan", "arguments": {"count": 3},
+                   "outcomes": [{"kind": "crash", "signal": "SIGSEGV"}, {"kind": "stray-write"}]}]}]})",
+                               "test");
+  std::size_t damaged_job = 0;
+  const auto& result = run([&](const std::string& function, int count) {
+    const bool is_damaged = damaged_job == library.deadlines.size();
+    if (function == "MPI_Scan" && count == 3) damaged_job = library.deadlines.size();
+    return is_damaged ? "SIGSEGV" : "";
+  });
+  EXPECT_EQ(result.status, Status::pass);
+  EXPECT_EQ(counts(result), (Counts{20, 0, 0}));
+}
+
 TEST_F(Trials, WithoutAWitnessAllRun) {
   record_long_aborts();
   EXPECT_EQ(run(from_count(11, "SIGABRT")).status, Status::pass);
