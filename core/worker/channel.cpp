@@ -36,9 +36,10 @@ void on_fatal_signal(int number, siginfo_t* details, void* context) {
   const auto written = fmt::format_to_n(how.data(), how.size(), "died of {} (signal {})",
                                         signal_name(number), number);
   send_death({how.data(), written.out});
+  // No sooner, or a second thread that crashes would end the process before that is sent.
+  std::signal(number, SIG_DFL);
   const struct sigaction& library = library_handlers.at(number);
   if ((library.sa_flags & SA_SIGINFO) != 0) library.sa_sigaction(number, details, context);
-  std::signal(number, SIG_DFL);
   std::raise(number);
 }
 
@@ -79,7 +80,7 @@ void Channel::send_about(int other_rank, Record::Kind kind) const {
 void report_unordered_death() {
   struct sigaction action{};
   action.sa_sigaction = on_fatal_signal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
     struct sigaction before{};
     sigaction(number, &action, &before);

@@ -89,8 +89,8 @@ def outcomes(request, tmp_path_factory):
     chosen = [spec.params["scenario"] for spec in parameters if spec and "scenario" in spec.params]
 
     def timeout(scenario):
-        # Under ULFM nobody hears of a rank that left with status 0.
-        is_unheard = scenario.way == "silent-exit" and STRUCK_UNDER_ULFM in scenario.cases
+        # Under ULFM the driver may hear of these only at the deadline.
+        is_unheard = scenario.way in ("silent-exit", "kill") and STRUCK_UNDER_ULFM in scenario.cases
         return ["--timeout", 3] if scenario.way == "hang" or is_unheard else []
 
     with ThreadPoolExecutor(3) as pool:
@@ -106,7 +106,7 @@ def check_struck_case(scenario, case):
     if scenario.way == "hang":
         late = [line for line in message.splitlines() if line.startswith("not arrived: ")]
         assert any(str(scenario.rank) in line.split(" on ")[0] for line in late), message
-    if scenario.way == "segfault":
+    if scenario.way.startswith("segfault"):
         assert f"rank {scenario.rank} on" in message and "SIGSEGV" in message
     if scenario.way == "exit":
         assert f"rank {scenario.rank} on" in message and "called exit()" in message
@@ -117,6 +117,7 @@ def check_struck_case(scenario, case):
     scenarios(["driver", "in-place"], WAYS, ["case"])
     + scenarios(["driver", "mpirun"], ["abort-with-0"], ["case"], [1])
     + scenarios(["in-place"], ["abort-with-0"], ["case"])
+    + scenarios(["one-job"], ["segfault-in-two-threads"], ["case"], [1])
     + scenarios(["one-job"], ["hang", "segfault", "silent-exit"], ["case"], [1]),
     ids=str,
 )

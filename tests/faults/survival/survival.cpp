@@ -9,10 +9,12 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <fstream>
 #include <string>
+#include <thread>
 
 #include "tests/faults/fault.hpp"
 
@@ -30,6 +32,18 @@ void wait_until_read(int fd) {
     usleep(1000);
 }
 
+// The second crashes as soon as the signal would end the process.
+void crash_in_two_threads() {
+  static std::atomic<bool> is_watching = false;
+  std::thread([] {
+    for (struct sigaction now{}; sigaction(SIGSEGV, nullptr, &now) == 0; is_watching = true) {
+      if (now.sa_handler == SIG_DFL) std::raise(SIGSEGV);
+    }
+  }).detach();
+  while (!is_watching) continue;
+  std::raise(SIGSEGV);
+}
+
 void strike(std::string_view place) {
   // From the launcher's variables, since MPI may not be up yet.
   const std::string rank = variable("OMPI_COMM_WORLD_RANK") + variable("PMI_RANK");
@@ -40,6 +54,7 @@ void strike(std::string_view place) {
     std::ofstream(pipe) << getppid() << '\n';
   }
   if (fault::active("segfault")) std::raise(SIGSEGV);
+  if (fault::active("segfault-in-two-threads")) crash_in_two_threads();
   if (fault::active("abort")) PMPI_Abort(MPI_COMM_WORLD, 3);
   if (fault::active("abort-with-0")) PMPI_Abort(MPI_COMM_WORLD, 0);
   if (fault::active("exit")) std::exit(0);
