@@ -28,14 +28,15 @@ std::string_view without_torn_record(std::string_view line, const std::string& t
   constexpr auto kNowhere = std::string_view::npos;
   const auto mark = line.rfind(token);
   const bool has_keys = line.find(kKeyEnd) != line.rfind(kKeyEnd);
-  if (!has_keys && mark == kNowhere && !line.ends_with("};")) return line;
+  if (token.starts_with(line) || line.ends_with(';')) return {};
+  if (!has_keys && mark == kNowhere) return line;
   if (mark != kNowhere) {
     const auto after_kind = mark + token.size() + 2;
     line.remove_prefix(std::min(line.find_first_not_of(" +-.0123456789", after_kind), line.size()));
   }
   if (const auto key = line.rfind(kKeyEnd); key != kNowhere)
     line.remove_prefix(key + kKeyEnd.size());
-  return line.find(' ') == kNowhere || line.ends_with(';') ? std::string_view() : line;
+  return line.find(' ') == kNowhere ? std::string_view() : line;
 }
 
 }  // namespace

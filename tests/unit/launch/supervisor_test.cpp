@@ -43,6 +43,7 @@ struct Script : JobStarter {
         write_all(fd, fmt::format("{0}\n{0}the last words\n", piece));
         write_all(fd, spec.token + " H 0 -1 17and more\n");
         write_all(fd, "88326 16 . l,\"seconds\":0.0};\n");
+        write_all(fd, spec.token.substr(0, 12) + "\nresized(MPI_INT, 0, ;\n");
       }
       if (id == "crashes" || id == "torn") {
         send({.kind = RecordKind::died, .text = "died of SIGSEGV;MPI_Bcast"});
