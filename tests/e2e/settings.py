@@ -44,6 +44,8 @@ SETTINGS = {
         Setting(
             "OMPI_MCA_coll_basic_priority=100", "collectives use the simplest algorithms", "coll"
         ),
+        Setting("OMPI_MCA_sharedfp=lockedfile", "shared file pointers use file locks", "io"),
+        Setting("OMPI_MCA_fcoll=individual", "collective I/O no longer gathers the data", "io"),
         Setting(
             "OMPI_MCA_coll_han_priority=0", "collectives no longer work host by host", "", True
         ),
