@@ -40,6 +40,7 @@ void on_fatal_signal(int number, siginfo_t* details, void* context) {
   std::signal(number, SIG_DFL);
   const struct sigaction& library = library_handlers.at(number);
   if ((library.sa_flags & SA_SIGINFO) != 0) library.sa_sigaction(number, details, context);
+  std::signal(number, SIG_DFL);  // the library may have put this handler back
   std::raise(number);
 }
 

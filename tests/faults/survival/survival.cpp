@@ -32,16 +32,24 @@ void wait_until_read(int fd) {
     usleep(1000);
 }
 
-// The second crashes as soon as the signal would end the process.
+// The second crashes just as the first enters its handler. Two signals that are unblocked together
+// are both taken, and the handler of the later one runs first.
 void crash_in_two_threads() {
-  static std::atomic<bool> is_watching = false;
+  static std::atomic<bool> has_first_crashed = false;
   std::thread([] {
-    for (struct sigaction now{}; sigaction(SIGSEGV, nullptr, &now) == 0; is_watching = true) {
-      if (now.sa_handler == SIG_DFL) std::raise(SIGSEGV);
-    }
+    while (!has_first_crashed) usleep(1000);
+    std::raise(SIGSEGV);
   }).detach();
-  while (!is_watching) continue;
-  std::raise(SIGSEGV);
+  std::signal(SIGUSR2, [](int) {
+    has_first_crashed = true;
+    sleep(1);
+  });
+  sigset_t all{};
+  sigset_t before{};
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  for (const int number : {SIGSEGV, SIGUSR2}) std::raise(number);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void strike(std::string_view place) {
