@@ -47,7 +47,7 @@ const suites::Module& module_for(const std::string& abi, const std::string& libr
   }
   throw UsageError(fmt::format(
       "{} has {}, but this commtest serves only {}. Use the portable package, which serves Open "
-      "MPI's and MPICH's, or build commtest with that library's mpicc on PATH",
+      "MPI's, MPICH's and the standard one, or build commtest with that library's mpicc on PATH",
       library, loader::describe_abi(abi), served_abis()));
 }
 
@@ -57,7 +57,7 @@ std::string served_abis() {
     names.push_back(image.name == "other" ? pinned_library()
                                           : loader::describe_abi(std::string(image.name)));
   }
-  return fmt::format("{}", fmt::join(names, " and "));
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 }  // namespace commtest::cmd

@@ -28,7 +28,7 @@ int run_report(const ReportOptions& options) {
     report::Report& report =
         stored.emplace_back(known::StoredReport{path, report::read_report(path)}).report;
     known::Issues applied = records;
-    known::apply_all(applied, known::library_titled(report.run.mpi_library));
+    known::apply_all(applied, known::library_of(report.run));
     known::complete_defects(applied, report);
     // Each report may have been marked for another program.
     if (options.paths.size() > 1) {

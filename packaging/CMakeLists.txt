@@ -32,7 +32,7 @@ if(fmt_DIR MATCHES "^/usr/lib" AND NOT COMMTEST_CARRY_LIBRARIES)
 endif()
 # The binary links no MPI, and some of its commands need none.
 set(launchers ${COMMTEST_ABIS})
-list(REMOVE_ITEM launchers other)
+list(REMOVE_ITEM launchers other standard)
 list(TRANSFORM launchers REPLACE openmpi openmpi-bin)
 list(JOIN launchers " | " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)

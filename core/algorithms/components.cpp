@@ -91,8 +91,8 @@ Algorithms components_of_mpich(const harness::Library& library,
 Algorithms components_of(const harness::Library& library,
                          const std::vector<harness::ControlVariable>& variables,
                          std::size_t hosts) {
-  return library.abi == "openmpi" ? components_of_open_mpi(variables, hosts)
-                                  : components_of_mpich(library, variables, hosts);
+  return library.is_open_mpi() ? components_of_open_mpi(variables, hosts)
+                               : components_of_mpich(library, variables, hosts);
 }
 
 }  // namespace commtest::algorithms

@@ -24,11 +24,11 @@ bool lists(const Variables& variables, const std::string& name) {
 Limit limit_of(const std::string& name) {
   if (matches_any(name, {"allreduce/tuned/*ring", "reduce_scatter/tuned/recursive_halving",
                          "reduce_scatter/tuned/ring", "reduce/tuned/chain", "reduce/tuned/pipeline",
-                         "reduce/tuned/binary", "reduce/tuned/binomial"}))
+                         "reduce/tuned/binary", "reduce/tuned/binomial", "reduce/tuned/knomial"}))
     return Limit::commutative;
   if (matches_any(name, {"*reduce_scatter/intra/*noncommutative"})) return Limit::halving_blocks;
   if (name.ends_with("/two_proc")) return Limit::two_ranks;
-  if (matches_any(name, {"*/sm/*"})) return Limit::one_host;
+  if (matches_any(name, {"*/sm/*", "*/xhc/*"})) return Limit::one_host;
   if (matches_any(name, {"*/han/*"})) return Limit::full_hosts;
   return name.ends_with("/ccl") ? Limit::gpu : Limit::none;
 }
@@ -49,13 +49,16 @@ void set_mca(Algorithm& algorithm, const std::string& variable, const std::strin
   algorithm.controls[variable] = value;
 }
 
+// Any higher, and `basic` takes the communicators of `inter` and `self` too.
+int priority_of(const std::string& component) { return component == "basic" ? 38 : 100; }
+
 // The component of the highest priority gets the calls that it has a function for.
 Algorithm of_component(const std::string& function, const std::string& component,
                        const std::string& choice) {
   Algorithm algorithm{function, component, choice};
-  // Any higher, and `basic` takes the communicators of `inter` and `self` too.
   set_mca(algorithm, fmt::format("coll_{}_priority", component),
-          component == "basic" ? "38" : "100");
+          std::to_string(priority_of(component)));
+  if (component == "acoll") set_mca(algorithm, "coll_acoll_comm_size_thresh", "2");
   if (component == "tuned") set_mca(algorithm, "coll_tuned_use_dynamic_rules", "true");
   algorithm.serves_persistent = component == "libnbc";
   algorithm.company = component == "libnbc" ? "tuned" : component;
@@ -68,12 +71,36 @@ void add_choices(const ControlVariable& variable, const std::string& function,
   for (const auto& [number, choice] :
        has_names ? variable.choices : numbered_in(variable.description)) {
     if (number == 0) continue;  // the component decides
-    set_mca(all.emplace_back(of_component(function, component, choice)), variable.name,
-            has_names ? choice : std::to_string(number));
+    Algorithm& algorithm = all.emplace_back(of_component(function, component, choice));
+    set_mca(algorithm, variable.name, has_names ? choice : std::to_string(number));
+    // At the default of 0 these send no segments, and so are other algorithms.
+    if (matches_any(algorithm.name(),
+                    {"*/tuned/segmented_ring", "*/tuned/pipeline", "bcast/tuned/split_binary_tree",
+                     "gather/tuned/linear_sync"}))
+      set_mca(algorithm, variable.name + "_segmentsize", "8192");
   }
 }
 
-Algorithms of_open_mpi(const Variables& variables) {
+// What the site has set, or a vendor has added, must not take the calls of the forced algorithm.
+void overrule_site(const harness::Library& library, const Variables& variables,
+                   Algorithm& algorithm) {
+  for (const ControlVariable& variable : variables) {
+    if (variable.name == "coll_tuned_dynamic_rules_filename" && !variable.value.empty() &&
+        algorithm.component == "tuned" && library.is_open_mpi_before_5()) {
+      set_mca(algorithm, variable.name, "/dev/null");
+    }
+    // Those left out serve other communicators, or pass each call on.
+    const std::string rival = between("coll_", variable.name, "_priority").value_or("");
+    if (rival != algorithm.component &&
+        std::strtol(variable.value.c_str(), nullptr, 10) >= priority_of(algorithm.component) &&
+        !matches_any(
+            rival, {"", "self", "inter", "sync", "cuda", "accelerator", "monitoring", "ftagree"})) {
+      set_mca(algorithm, variable.name, "20");
+    }
+  }
+}
+
+Algorithms of_open_mpi(const harness::Library& library, const Variables& variables) {
   Algorithms all;
   for (const ControlVariable& variable : variables) {
     for (const std::string component : {"tuned", "libnbc", "han", "adapt"}) {
@@ -90,7 +117,11 @@ Algorithms of_open_mpi(const Variables& variables) {
   };
   add_whole("basic", {"allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier",
                       "bcast", "gather", "reduce", "reduce_scatter", "scatter"});
-  add_whole("sm", {"allreduce", "barrier", "bcast", "reduce"});
+  for (const char* component : {"sm", "xhc"})
+    add_whole(component, {"allreduce", "barrier", "bcast", "reduce"});
+  add_whole("acoll",
+            {"allgather", "allreduce", "alltoall", "barrier", "bcast", "gather", "reduce"});
+  for (Algorithm& algorithm : all) overrule_site(library, variables, algorithm);
   return all;
 }
 
@@ -141,7 +172,8 @@ Algorithms of_mpich(const harness::Library& library, const Variables& variables)
 }  // namespace
 
 Algorithms algorithms_of(const harness::Library& library, const Variables& variables) {
-  Algorithms all = library.abi == "openmpi" ? of_open_mpi(variables) : of_mpich(library, variables);
+  Algorithms all =
+      library.is_open_mpi() ? of_open_mpi(library, variables) : of_mpich(library, variables);
   for (Algorithm& algorithm : all) algorithm.limit = limit_of(algorithm.name());
   return all;
 }

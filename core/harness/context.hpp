@@ -159,8 +159,8 @@ class Context {
   // Collective over the world: one row of a table, as a trial.
   void trial(TrialKey key, const std::function<void()>& body);
 
-  // For what the standard leaves undefined: from now on every problem is only a warning.
-  void only_warn() { advisory_ = true; }
+  // For what the standard leaves open or only advises: while this holds, a problem is a warning.
+  void only_warn(bool holds = true) { advisory_ = holds; }
 
   // A fact for the report that is no verdict. The lowest rank's value stands.
   void note(const std::string& key, std::string value);

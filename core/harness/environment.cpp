@@ -28,9 +28,9 @@ bool is_carried(const std::string& name) {
   const bool is_of_one_host = matches_any(
       name, {"*_INTERFACE_HOSTNAME", "HCCL_IF_IP", "*_VISIBLE_DEVICES", "ASCEND_DEVICE_ID"});
   return !is_of_one_host &&
-         matches_any(name, {kPreload, "LD_LIBRARY_PATH", "UCX_*", "UCC_*", "FI_*", "PSM[23]_*",
-                            "HCOLL_*", "HCCL_*", "ASCEND_*", "MPIR_CVAR_*", "MPICH_*", "MVP_*",
-                            "MV2_*", "COMMTEST_*"});
+         matches_any(name, {kPreload, "LD_LIBRARY_PATH", "OPAL_PREFIX", "UCX_*", "UCC_*", "FI_*",
+                            "PSM[23]_*", "HCOLL_*", "HCCL_*", "ASCEND_*", "MPIR_CVAR_*", "MPICH_*",
+                            "MVP_*", "MV2_*", "COMMTEST_*"});
 }
 
 bool is_secret(const std::string& name) {

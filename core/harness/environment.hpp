@@ -14,7 +14,7 @@ Environment current_environment();
 Environment parse_environment(const std::vector<std::string>& assignments);
 
 // Whether the variable steers the library, its transports or a layer, and so must reach every rank.
-// Open MPI's own are not among them: its launcher sends those on, and changes some.
+// Open MPI's settings are not among them: its launcher sends those on, and changes some.
 bool is_carried(const std::string& name);
 
 // Whether the value must stay out of reports and command lines.

@@ -31,6 +31,7 @@ std::set<std::string> values_in(const Problem& problem, const std::string& field
 }
 
 bool has_outcome(const Problem& problem, const Matches& outcome) {
+  if (!fails_run(problem.status, false) && !outcome.contains("status")) return false;
   return std::ranges::all_of(outcome, [&](const auto& entry) {
     const auto& [field, match] = entry;
     const std::set<std::string> values = values_in(problem, field);
@@ -94,6 +95,12 @@ bool Match::operator()(const std::string& value) const {
   return holds != is_negated;
 }
 
+bool allows(const std::vector<Matches>& outcomes, ProblemKind kind) {
+  return std::ranges::any_of(outcomes, [&](const Matches& outcome) {
+    return outcome.contains("kind") && outcome.at("kind")(std::string(name(kind)));
+  });
+}
+
 bool has_regex(const Matches& matches) {
   return std::ranges::any_of(matches, [](const auto& entry) { return bool(entry.second.regex); });
 }
@@ -117,9 +124,9 @@ bool TrialPattern::fits(const Arguments& given) const {
 }
 
 const std::vector<std::string>& outcome_fields() {
-  static const std::vector<std::string> fields = {"kind",     kCall,     kStep,     kStart,
-                                                  "signal",   "output",  "rule",    "expected",
-                                                  "observed", "subject", "symptom", "text"};
+  static const std::vector<std::string> fields = {
+      "kind", "status",   kCall,      kStep,     kStart,    "signal", "output",
+      "rule", "expected", "observed", "subject", "symptom", "text"};
   return fields;
 }
 
@@ -133,9 +140,8 @@ bool Expectation::concerns(const std::string& case_id) const {
 }
 
 bool Expectation::covers(const std::string& case_id, const Problem& problem) const {
-  return fails_run(problem.status, false) && std::ranges::any_of(trials, [&](const auto& one) {
-           return one.concerns(case_id) && is_in(one, problem);
-         });
+  return std::ranges::any_of(
+      trials, [&](const auto& one) { return one.concerns(case_id) && is_in(one, problem); });
 }
 
 // These travel on a command line, so they are arrays and not objects.

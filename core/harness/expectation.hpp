@@ -30,6 +30,9 @@ using Matches = std::map<std::string, Match>;
 
 bool has_regex(const Matches& matches);
 
+// Whether one of the outcomes names this kind of problem.
+bool allows(const std::vector<Matches>& outcomes, ProblemKind kind);
+
 // Some trials, and what may come of them.
 struct TrialPattern {
   std::vector<std::string> cases;  // globs

@@ -3,16 +3,6 @@
 #include <algorithm>
 
 namespace commtest::harness {
-namespace {
-
-bool may_damage_memory(const TrialPattern& pattern) {
-  return std::ranges::any_of(pattern.outcomes, [](const Matches& outcome) {
-    return outcome.contains("kind") &&
-           outcome.at("kind")(std::string(name(ProblemKind::stray_write)));
-  });
-}
-
-}  // namespace
 
 TrialGate::TrialGate(std::string case_id, int rank, const TrialPlan& plan, const Progress& progress)
     : case_id_(std::move(case_id)), rank_(rank), plan_(plan), progress_(progress) {}
@@ -69,7 +59,7 @@ const TrialGate::Candidate* TrialGate::claim_on(const TrialKey& key) {
     for (const bool damages : {true, false}) {
       for (const Expectation& expectation : plan_.expected) {
         for (const TrialPattern& pattern : expectation.trials) {
-          if (pattern.is_held() && may_damage_memory(pattern) == damages)
+          if (pattern.is_held() && allows(pattern.outcomes, ProblemKind::stray_write) == damages)
             consider(&expectation.id, pattern);
         }
       }

@@ -19,7 +19,7 @@ bool is_named_as_mpi(const std::string& name) {
   return matches_any(
       name, {"libmpi.so*", "libmpich.so*", "libmpi_abi.so*", "libmpi_cray.so*", "libmpi_gnu*.so*",
              "libmpi_mpifh.so*", "libmpi_usempi*.so*", "libmpifort*.so*", "libmpichfort.so*",
-             "libopen-pal.so*", "libopen-rte.so*"});
+             "libopen_mpi.so*", "libopen-pal.so*", "libopen-rte.so*"});
 }
 
 // The C++ bindings call nearly every function, and mpicxx links them whether they are used or not.

@@ -94,11 +94,6 @@ Issue read_common_keys(JsonFields& entry) {
   return issue;
 }
 
-bool allows(const std::vector<harness::Matches>& outcomes, ProblemKind kind) {
-  return std::ranges::any_of(
-      outcomes, [&](const harness::Matches& outcome) { return outcome.at("kind")(name(kind)); });
-}
-
 bool may_end_job(const std::vector<harness::Matches>& outcomes) {
   return allows(outcomes, ProblemKind::crash) || allows(outcomes, ProblemKind::hang);
 }

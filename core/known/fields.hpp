@@ -23,8 +23,6 @@ Releases read_range(std::string library, JsonFields& range);
 // The id, the reason and the link, the jobs in which it shows, how often, and its deadline.
 Issue read_common_keys(JsonFields& entry);
 
-// Whether a problem of this kind fits one of the outcomes.
-bool allows(const std::vector<harness::Matches>& outcomes, ProblemKind kind);
 bool may_end_job(const std::vector<harness::Matches>& outcomes);  // by a crash or a hang
 
 }  // namespace commtest::known

@@ -65,19 +65,30 @@ bool Workaround::works_on(const Version& version) const {
 }
 
 void Issue::apply_to(const harness::Library& under_test) {
-  const Version version = version_numbers(under_test.version);
-  const auto range = std::ranges::find_if(releases, [&](const Releases& one) {
-    return strcasecmp(under_test.name.c_str(), one.library.c_str()) == 0 &&
-           version >= one.from.value_or(version) && version <= one.to.value_or(version);
-  });
+  Version version;
+  const auto range_for = [&](const std::string& name, const std::string& release) {
+    version = version_numbers(release);
+    const bool is_standard_abi = under_test.abi == harness::kStandardAbi;
+    return std::ranges::find_if(releases, [&](const Releases& one) {
+      return strcasecmp(name.c_str(), one.library.c_str()) == 0 &&
+             one.is_standard_abi.value_or(is_standard_abi) == is_standard_abi &&
+             version >= one.from.value_or(version) && version <= one.to.value_or(version);
+    });
+  };
+  auto range = range_for(under_test.name, under_test.version);
+  const bool is_of_base = range == releases.end() && !under_test.mpich_base.empty();
+  if (is_of_base) range = range_for("MPICH", under_test.mpich_base);
   standing = range == releases.end()    ? Standing::foreign
              : has_fix(*range, version) ? Standing::fixed
                                         : Standing::holds;
   if (standing != Standing::holds) return;
   if (!range->algorithms.empty()) algorithms = range->algorithms;
-  is_due = range->seen.empty() || std::ranges::any_of(range->seen, [&](const std::string& seen) {
-             return version_numbers(seen) <= version;
-           });
+  const auto is_no_later = [&](const std::string& seen) {
+    return version_numbers(seen) <= version;
+  };
+  // A vendor may have mended it, and MPICH's releases and settings are no advice to its users.
+  is_due = !is_of_base && (range->seen.empty() || std::ranges::any_of(range->seen, is_no_later));
+  if (is_of_base) return;
   for (const std::string& fix : range->fixed) {
     if (version_numbers(fix) > version &&
         (defect.fixed.empty() || version_numbers(fix) < version_numbers(defect.fixed)))
@@ -159,10 +170,11 @@ std::vector<report::KnownDefect> due_defects(const Issues& issues) {
   return defects;
 }
 
-harness::Library library_titled(const std::string& title) {
-  const std::size_t blank = title.rfind(' ');
-  if (blank == std::string::npos) return {title};
-  return {title.substr(0, blank), title.substr(blank + 1)};
+harness::Library library_of(const report::Run& run) {
+  for (const harness::Variant& variant : run.variants) {
+    if (variant.library.title() == run.mpi_library) return variant.library;
+  }
+  return harness::library_titled(run.mpi_library);
 }
 
 void complete_defects(const Issues& records, report::Report& report) {

@@ -25,6 +25,7 @@ struct Releases {
   std::optional<Version> from;
   std::optional<Version> to;
   std::vector<std::string> algorithms;  // as in Issue, for this library alone
+  std::optional<bool> is_standard_abi;  // if it shows through only one of a release's two ABIs
 };
 
 // A setting under which the defect was measured to go, while nothing else went wrong.
@@ -90,8 +91,8 @@ void apply_all(Issues& issues, const harness::Library& under_test);
 // Those that an applied record expects of its library, with no algorithm forced.
 std::vector<report::KnownDefect> due_defects(const Issues& issues);
 
-// The name and the version in a report's "Open MPI 5.0.11".
-harness::Library library_titled(const std::string& title);
+// The one that the run tested, as far as its report tells.
+harness::Library library_of(const report::Run& run);
 
 // Takes from the applied records what a report of an older release does not say of its defects.
 void complete_defects(const Issues& records, report::Report& report);

@@ -48,6 +48,11 @@ std::vector<Releases> read_releases(JsonFields& entry) {
     releases.seen = read_versions(range, "seen");
     releases.fixed = read_versions(range, "fixed");
     if (range.offers("algorithm")) releases.algorithms = read_one_or_many(range, "algorithm");
+    if (range.offers("abi")) {
+      const std::string abi = read_text(range, "abi");
+      require_among({abi}, {harness::kStandardAbi, "native"}, range, "abi");
+      releases.is_standard_abi = abi == harness::kStandardAbi;
+    }
     range.reject_unread();
   }
   if (all.empty()) throw entry.error("libraries", "this must not be empty");

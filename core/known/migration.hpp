@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/known/issue.hpp"
-#include "core/known/regex.hpp"
+#include "core/support/regex.hpp"
 
 namespace commtest::known {
 

@@ -54,8 +54,8 @@ Column column_of(const StoredReport& stored, const std::vector<StoredReport>& al
         "side; `commtest compare` takes timings",
         stored.path));
   }
-  const auto library_of = [](const StoredReport& one) { return one.report.run.mpi_library; };
-  if (std::ranges::count(all, column.name, library_of) > 1) column.name += " in " + stored.path;
+  const auto title_of = [](const StoredReport& one) { return one.report.run.mpi_library; };
+  if (std::ranges::count(all, column.name, title_of) > 1) column.name += " in " + stored.path;
   return column;
 }
 
@@ -98,7 +98,7 @@ bool could_show(const Showing& showing, const Column& column) {
 bool may_come_and_go(const Showing& showing, const Column& column) {
   if (showing.record == nullptr || !showing.record->defect.intermittent) return false;
   Issue applied = *showing.record;
-  applied.apply_to(library_titled(column.report.run.mpi_library));
+  applied.apply_to(library_of(column.report.run));
   return applied.standing == Standing::holds && applied.is_due;
 }
 

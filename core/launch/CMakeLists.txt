@@ -1,1 +1,1 @@
-commtest_library(core_launch core_harness core_known core_report)
+commtest_library(core_launch core_harness core_imports core_known core_report)

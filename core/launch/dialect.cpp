@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <map>
 
+#include "core/launch/process.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
 
@@ -67,6 +68,39 @@ Words srun_flags(const std::vector<HostSlots>& hosts, bool for_display) {
   return {"--distribution=arbitrary", "--nodelist", list, "-n", std::to_string(names.size())};
 }
 
+// PALS takes no count beside a name. Uneven counts need a line for each rank, as PBS writes them.
+Words pals_flags(const std::vector<HostSlots>& listed, bool for_display) {
+  const std::vector<HostSlots> hosts = added_up(listed);
+  const bool is_even = std::ranges::all_of(
+      hosts, [&](const HostSlots& host) { return host.ranks == hosts.front().ranks; });
+  Words names;
+  int ranks = 0;
+  for (const HostSlots& host : hosts) {
+    names.insert(names.end(), is_even ? 1 : std::max(host.ranks, 1), host.name);
+    ranks += std::max(host.ranks, 1);
+  }
+  Words words = {"--hosts", fmt::format("{}", fmt::join(names, ","))};
+  if (!for_display && (!is_even || words.back().size() > kMaxListBytes))
+    words = {"--hostfile", file_with(fmt::format("{}\n", fmt::join(names, "\n")))};
+  if (is_even) words.insert(words.end(), {"--ppn", std::to_string(ranks / std::ssize(hosts))});
+  words.insert(words.end(), {"-n", std::to_string(ranks)});
+  return words;
+}
+
+// Cray's launcher has the name mpiexec too, in a folder such as /opt/cray/pals/1.7/bin.
+bool is_pals(const std::string& launcher) {
+  std::error_code absent;
+  const std::string path =
+      std::filesystem::canonical(find_program(launcher, current_environment()), absent);
+  return matches_any(path, {"*/pals/*", "*/cray-pals*"});
+}
+
+const char* flag_for_ranks_per_host(Dialect dialect) {
+  if (dialect == Dialect::srun) return "--ntasks-per-node";
+  if (dialect == Dialect::pals) return "--ppn";
+  return dialect == Dialect::open_mpi ? "-N" : "-ppn";
+}
+
 Words host_flags(const harness::Variant& variant, bool for_display) {
   const std::vector<HostSlots>& listed = variant.placement.hosts;
   const Dialect dialect = dialect_of(variant);
@@ -93,10 +127,24 @@ std::string word_after(const std::string& line, std::string_view mark) {
 
 }  // namespace
 
+bool is_launcher(const std::filesystem::path& program) {
+  return matches_any(program.filename(), {"mpiexec*", "mpirun*", "prte*", "orte*", "*hydra*"});
+}
+
+std::string launcher_among(const Words& words) {
+  const auto found = std::ranges::find_if(words, [](const std::string& word) {
+    return !matches_any(word, {"-*", "[!/]*=*"}) &&
+           (is_launcher(word) || matches_any(word, {"srun", "*/srun"}));
+  });
+  return found == words.end() ? "" : *found;
+}
+
 Dialect dialect_of(const harness::Variant& variant) {
-  if (std::filesystem::path(variant.launcher.front()).filename() == "srun") return Dialect::srun;
+  const std::string launcher = launcher_among(variant.launcher);
+  if (std::filesystem::path(launcher).filename() == "srun") return Dialect::srun;
+  if (is_pals(launcher)) return Dialect::pals;
   const std::string& name = variant.library.name;
-  if (variant.library.abi == "openmpi") return Dialect::open_mpi;
+  if (variant.library.is_open_mpi()) return Dialect::open_mpi;
   return name == "MPICH" || name == "MVAPICH" || name == "Intel MPI" ? Dialect::hydra
                                                                      : Dialect::plain;
 }
@@ -107,11 +155,10 @@ Words placement_flags(const harness::Variant& variant, bool for_display) {
   Words words;
   if (!placement.hosts.empty()) {
     if (dialect == Dialect::srun) return srun_flags(placement.hosts, for_display);
+    if (dialect == Dialect::pals) return pals_flags(placement.hosts, for_display);
     words = host_flags(variant, for_display);
   } else if (placement.ranks_per_host) {
-    const char* const flag = dialect == Dialect::open_mpi ? "-N" : "-ppn";
-    words = {dialect == Dialect::srun ? "--ntasks-per-node" : flag,
-             std::to_string(*placement.ranks_per_host)};
+    words = {flag_for_ranks_per_host(dialect), std::to_string(*placement.ranks_per_host)};
   }
   if (placement.ranks) words.insert(words.end(), {"-n", std::to_string(*placement.ranks)});
   return words;
@@ -119,8 +166,9 @@ Words placement_flags(const harness::Variant& variant, bool for_display) {
 
 bool places_ranks(const Words& launcher) {
   return std::ranges::any_of(launcher, [](const std::string& word) {
-    return matches_any(word, {"-[Hf]", "-[Nw]*", "-host*", "--host*", "-*machine*", "--node*",
-                              "-*map-by*", "-*rankfile*", "-ppn", "-perhost", "-*per*node*"}) &&
+    return matches_any(
+               word, {"-[Hf]", "-[Nw]*", "-host*", "--host*", "-*machine*", "--node*", "-*map-by*",
+                      "-*mapby*", "-*rankfile*", "-*ppn*", "-perhost", "-*per*node*"}) &&
            !word.starts_with("-wd") && !word.starts_with("-with");
   });
 }

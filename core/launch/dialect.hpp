@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,13 @@
 // How each kind of launcher is told where the ranks go, and how it tells of a death.
 namespace commtest::launch {
 
-enum class Dialect { open_mpi, hydra, srun, plain };
+enum class Dialect { open_mpi, hydra, srun, pals, plain };
+
+// Whether it has the name of an MPI library's launcher or daemon.
+bool is_launcher(const std::filesystem::path& program);
+
+// It need not be the first word, as in "env A=1 srun". Empty if no word has a launcher's name.
+std::string launcher_among(const std::vector<std::string>& words);
 
 Dialect dialect_of(const harness::Variant& variant);
 

@@ -215,7 +215,7 @@ std::vector<std::string> Driver::settings_command() const {
         std::ranges::count(variant.launcher, name.substr(std::size("OMPI_MCA"))) > 0;
     // Paths are long, and come from the modules that are loaded.
     if (is_flag || std::ranges::count(variant.wrapper, assignment) > 0 ||
-        matches_any(name, {"*PATH", "*_path", "*_ROOT", "*_HOME", kLibraryVariable,
+        matches_any(name, {"*PATH", "*_path", "*_ROOT", "*_HOME", "*_PREFIX", kLibraryVariable,
                            "COMMTEST_BUILD", "COMMTEST_CACHE"})) {
       continue;
     }

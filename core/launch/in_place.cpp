@@ -12,6 +12,7 @@
 
 #include "core/harness/journal.hpp"
 #include "core/harness/worker_command.hpp"
+#include "core/imports/search_path.hpp"
 #include "core/launch/deadlines.hpp"
 #include "core/launch/outer_launcher.hpp"
 #include "core/launch/signal_watch.hpp"
@@ -115,7 +116,8 @@ Installation InPlace::installation(const Options& options) const {
       .outer_launcher = outer_ && !outer_->is_shell_for(options) ? nearest_launcher() : "",
       .launcher = options.launcher,
       .pinned = options.pinned_library,
-      .environment = current_environment()};
+      .environment = current_environment(),
+      .system_folders = imports::system_folders()};
   if (const char* const asked = std::getenv(kLibraryVariable);
       asked != nullptr && clues.asked.empty()) {
     clues.asked = asked;

@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <set>
 
+#include "core/launch/dialect.hpp"
+#include "core/launch/library_environment.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -32,6 +34,17 @@ bool same_file(const fs::path& one, const fs::path& other) {
   return fs::equivalent(one, other, absent);
 }
 
+// A release keeps the library of the standard ABI beside that of its own.
+bool same_install(const fs::path& one, const fs::path& other) {
+  const auto is_standard = [](const fs::path& library) {
+    return library.filename().string().starts_with("libmpi_abi.");
+  };
+  return same_file(one, other) ||
+         (is_standard(one) != is_standard(other) &&
+          (same_file(one.parent_path(), other.parent_path()) ||
+           same_file(real_path(one).parent_path(), real_path(other).parent_path())));
+}
+
 // In order, and none if the folder is absent.
 Paths entries_matching(const fs::path& folder, std::initializer_list<const char*> globs) {
   std::set<fs::path> found;
@@ -43,17 +56,17 @@ Paths entries_matching(const fs::path& folder, std::initializer_list<const char*
   return {found.begin(), found.end()};
 }
 
-bool is_launcher(const fs::path& program) {
-  return matches_any(program.filename(), {"mpiexec*", "mpirun*", "prte*", "orte*", "*hydra*"});
-}
-
 // Where a folder holds both families, as Debian's does, the launcher's real name decides.
 fs::path library_among(const Paths& folders, const fs::path& launcher) {
   const std::string name = real_path(launcher).filename();
   const bool hydra = matches_any(name, {"*hydra*", "*gforker"});
   const bool open_mpi = matches_any(name, {"prte*", "orte*"});
   for (const fs::path& folder : folders) {
-    const Paths all = entries_matching(folder, {"libmpi.so*", "libmpich.so*", "libmpi_cray.so*"});
+    Paths all = entries_matching(folder, {"libmpi*.so*"});
+    std::erase_if(all, [](const fs::path& file) {
+      return !matches_any(file.filename(), {"libmpi.so*", "libmpich.so*", "libmpi_abi.so*"}) &&
+             !is_named_as_crays(file);
+    });
     for (const char* glob : {"libmpi.so.40", "libmpi*.so.12", "libmpi.so.[0-9]*", "*"}) {
       for (const fs::path& file : all) {
         const std::string real_name = real_path(file).filename();
@@ -113,20 +126,30 @@ std::vector<GivenLauncher> given_launchers(const LibraryClues& clues) {
                                        by_prte && variable != clues.environment.end()
                                            ? library_among({variable->second}, clues.outer_launcher)
                                            : library_of(clues.outer_launcher)}};
-  // It need not be the first word, as in "env A=1 mpirun".
-  for (const std::string& word : clues.launcher) {
-    const fs::path program = is_launcher(word) ? find_program(word, clues.environment) : "";
-    if (program.empty()) continue;
-    given.push_back({"--launcher", program, library_of(program)});
-    break;
-  }
+  const fs::path program = find_program(launcher_among(clues.launcher), clues.environment);
+  given.push_back({"--launcher", program, library_of(program)});
   std::erase_if(given, [](const GivenLauncher& launcher) { return launcher.library.empty(); });
   return given;
 }
 
-Paths library_search_path(const Environment& environment) {
-  const std::vector<std::string> folders = folders_in("LD_LIBRARY_PATH", environment);
+Paths paths_under(const char* variable, const Environment& environment) {
+  const std::vector<std::string> folders = folders_in(variable, environment);
   return {folders.begin(), folders.end()};
+}
+
+// Cray's modules leave LD_LIBRARY_PATH alone, and without them the loader has a default release.
+fs::path library_of_cray(const LibraryClues& clues) {
+  Paths folders = paths_under("CRAY_MPICH_DIR", clues.environment);
+  for (fs::path& prefix : folders) prefix /= "lib";
+  std::ranges::move(paths_under("CRAY_LD_LIBRARY_PATH", clues.environment),
+                    std::back_inserter(folders));
+  if (fs::path library = library_among(folders, {}); !library.empty()) return library;
+  for (const std::string& folder : clues.system_folders) {
+    const Paths all = entries_matching(folder, {"libmpi_*.so.12"});
+    if (const auto found = std::ranges::find_if(all, is_named_as_crays); found != all.end())
+      return *found;
+  }
+  return {};
 }
 
 fs::path default_library(const LibraryClues& clues) {
@@ -139,19 +162,12 @@ fs::path default_library(const LibraryClues& clues) {
     found = fmt::format("{} has none under its prefix", launcher);
     break;
   }
-  // A library that was built for srun alone has no launcher.
-  if (fs::path library = library_among(library_search_path(clues.environment), {});
-      !library.empty()) {
-    return library;
-  }
+  // A library that was built for srun or PALS alone has no launcher.
+  fs::path library = library_among(paths_under("LD_LIBRARY_PATH", clues.environment), {});
+  if (library.empty()) library = library_of_cray(clues);
+  if (!library.empty()) return library;
   throw UsageError(fmt::format(
       "no MPI library was found: {}, and LD_LIBRARY_PATH has no libmpi. {}", found, kHowToChoose));
-}
-
-// The folders that may be the library's prefix, nearest first: it may lie in lib/release.
-Paths prefixes_of(const fs::path& library) {
-  const fs::path real = real_path(library).parent_path().parent_path();
-  return {library.parent_path().parent_path(), real, real.parent_path()};
 }
 
 void find_own_launcher(const LibraryClues& clues, Installation& installation) {
@@ -160,7 +176,7 @@ void find_own_launcher(const LibraryClues& clues, Installation& installation) {
     const std::string program = find_program(name, clues.environment);
     if (program.empty() || !installation.launcher.empty()) return;
     const fs::path owner = library_of(program);
-    if (owner.empty() ? !must_be_sure : same_file(owner, library)) {
+    if (owner.empty() ? !must_be_sure : same_install(owner, library)) {
       installation.launcher = program;
       installation.foreign_launcher.clear();
     } else if (!owner.empty() && installation.foreign_launcher.empty()) {
@@ -176,25 +192,6 @@ void find_own_launcher(const LibraryClues& clues, Installation& installation) {
   for (const char* name : kLauncherNames) consider(name, false);
 }
 
-Environment environment_for(const fs::path& library, const Environment& users) {
-  Environment needed;
-  // Otherwise the library could get its own parts, such as libopen-pal, from a module that is
-  // loaded.
-  const fs::path loaded = library_among(library_search_path(users), {});
-  if (!loaded.empty() && !same_file(loaded, library)) {
-    needed["LD_LIBRARY_PATH"] =
-        fmt::format("{}:{}", library.parent_path().string(), users.at("LD_LIBRARY_PATH"));
-  }
-  // Intel MPI finds its tuning files and its fabric providers through this.
-  for (const fs::path& prefix : prefixes_of(library)) {
-    if (std::error_code absent; !fs::exists(prefix / "bin/hydra_bstrap_proxy", absent)) continue;
-    const auto root = users.find("I_MPI_ROOT");
-    if (root == users.end() || !same_file(root->second, prefix)) needed["I_MPI_ROOT"] = prefix;
-    break;
-  }
-  return needed;
-}
-
 }  // namespace
 
 Installation find_installation(const LibraryClues& clues) {
@@ -203,15 +200,18 @@ Installation find_installation(const LibraryClues& clues) {
                            : !given.empty()     ? given.front().library
                                                 : default_library(clues);
   for (const auto& [role, program, owner] : given) {
-    if (same_file(owner, library)) continue;
+    if (same_install(owner, library)) continue;
     throw WrongLauncher(
         fmt::format("{}, {}, belongs to {}, but {} chose {}. Use the library's own launcher, or "
                     "leave one of the two out",
                     role, program.string(), owner.string(),
                     clues.asked.empty() ? given.front().role : clues.asked_by, library.string()));
   }
-  Installation installation{.library = library,
-                            .environment = environment_for(library, clues.environment)};
+  const fs::path loaded = library_among(paths_under("LD_LIBRARY_PATH", clues.environment), {});
+  Installation installation{
+      .library = library,
+      .environment = environment_for(library, !loaded.empty() && !same_install(loaded, library),
+                                     clues.environment)};
   find_own_launcher(clues, installation);
   return installation;
 }

@@ -17,6 +17,7 @@ struct LibraryClues {
   std::vector<std::string> launcher;  // the words of --launcher
   std::string pinned;                 // the library that the build was configured with
   Environment environment;
+  std::vector<std::string> system_folders;  // in which the loader looks last
 };
 
 struct Installation {

@@ -13,6 +13,7 @@
 #include "core/harness/record.hpp"
 #include "core/harness/worker_command.hpp"
 #include "core/launch/dialect.hpp"
+#include "core/launch/mca_settings.hpp"
 #include "core/launch/session_folder.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_file.hpp"
@@ -27,10 +28,6 @@ constexpr const char* kUcxHooks = "UCX_MEM_MMAP_HOOK_MODE";
 
 bool mentions(const std::vector<std::string>& words, std::string_view part) {
   return std::ranges::any_of(words, [&](const auto& word) { return word.find(part) != word.npos; });
-}
-
-bool is_before_5(const harness::Library& open_mpi) {
-  return matches_any(open_mpi.version, {"[1-4].*"});
 }
 
 class LaunchedJob : public ChildJob {
@@ -98,15 +95,14 @@ void select_ob1(std::vector<std::string>& words) {
   }
 }
 
-// Without "slot", Open MPI 5 puts every rank on the first host.
-void allow_oversubscription(Environment& variables) {
-  std::string& policy = variables["PRTE_MCA_rmaps_default_mapping_policy"];
-  if (const auto users = variables.find("OMPI_MCA_rmaps_base_mapping_policy");
-      policy.empty() && users != variables.end()) {
-    policy = users->second;
-  }
+// The setting is part of the mapping, so the site's own must be repeated. Without "slot", Open MPI
+// 5 puts every rank on the first host.
+void allow_oversubscription(const harness::Library& library, Environment& variables) {
+  std::string policy = site_mapping(library.path, variables);
   if (policy.empty()) policy = "slot";
   if (!matches_any(policy, {"*oversubscribe*", "*OVERSUBSCRIBE*"})) policy += ":oversubscribe";
+  for (const char* first_name : {"PRTE_MCA_mapby", "PRTE_MCA_map_by"}) variables.erase(first_name);
+  variables["PRTE_MCA_rmaps_default_mapping_policy"] = policy;
   variables.insert({"OMPI_MCA_rmaps_base_oversubscribe", "1"});
 }
 
@@ -190,12 +186,12 @@ Environment Launcher::promised(const harness::Variant& variant) const {
   return variables;
 }
 
-// Hydra and srun pass on the whole environment.
+// Hydra, srun and PALS pass on the whole environment.
 std::vector<std::string> Launcher::carrying_words(const harness::Variant& variant) const {
   std::vector<std::string> words;
   std::vector<std::string> assignments;
   // Open MPI 4 refuses -x where a site has set mca_base_env_list.
-  const bool takes_flags = !is_before_5(variant.library);
+  const bool takes_flags = !variant.library.is_open_mpi_before_5();
   for (const auto& [name, value] :
        dialect_of(variant) == Dialect::open_mpi ? carried(variant) : Environment()) {
     if (std::ranges::count(variant.launcher, name) > 0) continue;
@@ -221,21 +217,26 @@ Environment Launcher::environment(const harness::Variant& variant, bool shares_c
     variables["SLURM_EXPORT_ENV"] = "ALL";
     variables["SLURM_STDINMODE"] = "0";
   }
+  // Under a scheduler, Intel's launcher would put its placement before that of the flags.
+  if (variant.library.name == "Intel MPI" &&
+      (!variant.placement.hosts.empty() || variant.placement.ranks_per_host)) {
+    variables.insert({"I_MPI_JOB_RESPECT_PROCESS_PLACEMENT", "0"});
+  }
   if (dialect_of(variant) != Dialect::open_mpi) return variables;
   if (geteuid() == 0) {
     variables.insert({{"OMPI_ALLOW_RUN_AS_ROOT", "1"}, {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"}});
   }
-  if (variant.oversubscribes) allow_oversubscription(variables);
+  if (variant.oversubscribes) allow_oversubscription(variant.library, variables);
   if (variant.fault_tolerant) variables["OMPI_MCA_pml"] = "ob1";
   // UCX's hooks into mmap() take half of a launch. ULFM does not run over UCX, and from release 5
   // Open MPI tells UCX of freed memory through hooks of its own.
-  if (variant.fault_tolerant || (shares_cores && !is_before_5(variant.library)))
+  if (variant.fault_tolerant || (shares_cores && !variant.library.is_open_mpi_before_5()))
     variables.insert({kUcxHooks, "none"});
   // The usual MPI_Finalize waits for the dead, now and then for ever.
   if (variant.fault_tolerant) variables.insert({"OMPI_MCA_async_mpi_finalize", "1"});
   if (shares_cores) {
     variables.insert({"OMPI_MCA_mpi_yield_when_idle", "1"});
-    if (!mentions(variant.launcher, "bind-to")) {
+    if (!mentions(variant.launcher, "bind-to") && !mentions(variant.launcher, "bindto")) {
       variables.insert({{"OMPI_MCA_hwloc_base_binding_policy", "none"},
                         {"PRTE_MCA_hwloc_default_binding_policy", "none"}});
     }

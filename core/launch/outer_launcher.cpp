@@ -48,7 +48,8 @@ bool is_job_variable(const std::string& name) {
     return false;
   }
   return matches_any(name, {"OMPI_*", "PMIX_*", "PRTE_*", "OPAL_*", "ORTE_*", "PMI_*", "HYDI_*",
-                            "HYDRA_*", "MPI_LOCAL*", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"});
+                            "HYDRA_*", "MPI_LOCAL*", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME", "PALS_*ID",
+                            "PALS_APINFO", "PALS_LOCAL_*", "PALS_SPOOL_DIR", "PALS_FD"});
 }
 
 // The nearest launcher or daemon above this process, then those directly above that one.
@@ -79,16 +80,18 @@ struct Flag {
 std::optional<Flag> flag_named(const std::string& name) {
   if (matches_any(name, {"mca", "gmca", "omca", "prtemca", "pmixmca"})) return Flag{2, true};
   if (matches_any(name, {"genv", "env"})) return Flag{2, false};
-  if (matches_any(name, {"x", "bind-to", "tune", "am", "prefix", "launcher", "launcher-exec",
-                         "bootstrap", "bootstrap-exec", "iface", "cpu-set", "cpu-list"})) {
+  if (matches_any(name,
+                  {"x", "bind-to", "bindto", "tune", "am", "prefix", "launcher", "launcher-exec",
+                   "bootstrap", "bootstrap-exec", "iface", "cpu-set", "cpu-list"})) {
     return Flag{1, true};
   }
   if (matches_any(name, {"bind-to-*", "oversubscribe", "use-hwthread-cpus", "allow-run-as-root",
                          "fwd-environment", "pmi-port"})) {
     return Flag{0, true};
   }
-  if (matches_any(name, {"map-by", "rank-by", "H", "host", "hosts", "f", "*file", "wd", "wdir",
-                         "path", "output*", "display", "stdin", "rmk", "demux", "*envlist"})) {
+  if (matches_any(name,
+                  {"map-by", "mapby", "rank-by", "rankby", "H", "host", "hosts", "f", "*file", "wd",
+                   "wdir", "path", "output*", "display", "stdin", "rmk", "demux", "*envlist"})) {
     return Flag{1, false};
   }
   return std::nullopt;

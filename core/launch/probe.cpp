@@ -10,8 +10,8 @@
 
 #include "core/harness/worker_command.hpp"
 #include "core/launch/dialect.hpp"
+#include "core/launch/mca_settings.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/text.hpp"
 
 namespace commtest::launch {
 namespace {
@@ -72,16 +72,15 @@ harness::Library probe_library(const Installation& installation) {
 }
 
 std::vector<harness::ControlVariable> probe_variables(const harness::Variant& variant) {
+  Environment environment = mca_flags_among(variant.launcher);
+  environment.insert(variant.environment.begin(), variant.environment.end());
   return ask(harness::WorkerRole::lister, "for its control variables",
-             {.library = variant.library.path, .environment = variant.environment});
+             {.library = variant.library.path, .environment = environment});
 }
 
 Environment loopback_settings(const harness::Variant& variant) {
-  const auto chooses = [](const std::string& word) { return matches_any(word, {"*btl_tcp_if_*"}); };
   try {
-    if (dialect_of(variant) != Dialect::open_mpi ||
-        std::ranges::any_of(variant.launcher, chooses) ||
-        chooses_interfaces(probe_variables(variant)))
+    if (dialect_of(variant) != Dialect::open_mpi || chooses_interfaces(probe_variables(variant)))
       return {};
   } catch (const BrokenLibrary&) {
     return {};  // it is for the cases of the tool interface to say so

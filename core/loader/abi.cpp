@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <limits>
-#include <span>
 
 #include "core/support/files.hpp"
 
@@ -14,40 +13,54 @@ namespace {
 struct AbiFamily {
   const char* name;
   const char* description;
-  const char* marker;  // a symbol that every library of the family has
+  const char* marker;  // a name that the file of every library of the family holds
 };
 
-// The first that matches counts.
+// The first that matches counts: Open MPI's libmpi_abi has the marker of its own ABI too.
 constexpr AbiFamily kAbiFamilies[] = {
+    {"standard", "the standard ABI of MPI 5.0", "libmpi_abi.so"},
     {"openmpi", "Open MPI's ABI", "ompi_mpi_comm_world"},
     {"mpich", "MPICH's ABI", "MPIR_Dup_fn"},
-    {"standard", "the standard ABI of MPI 5.0", "PMPI_Abi_get_version"},
     {"other", "an unknown ABI", "MPI_Init"},
 };
-constexpr std::size_t kFamiliesWithOwnMarker = 2;  // one that no other library and no layer defines
+
+// The call alone proves nothing: a library of MPI 5.0 with another ABI answers -1.
+bool claims_standard_abi(void* library) {
+  auto* const ask = reinterpret_cast<int (*)(int*, int*)>(dlsym(library, "PMPI_Abi_get_version"));
+  int major = 0;
+  int minor = 0;
+  return ask != nullptr && ask(&major, &minor) == 0 && major > 0;
+}
+
+// For a library that cannot be loaded beside another just to ask.
+const AbiFamily* family_in_file(const std::string& path) {
+  const std::string file = read_file(path, "MPI library", std::numeric_limits<int>::max());
+  for (const AbiFamily& family : kAbiFamilies) {
+    if (file.find(family.marker) != std::string::npos) return &family;
+  }
+  return nullptr;
+}
 
 }  // namespace
 
 std::string abi_of(void* library) {
+  if (claims_standard_abi(library)) return kAbiFamilies[0].name;
   for (const AbiFamily& family : kAbiFamilies) {
     if (dlsym(library, family.marker) != nullptr) return family.name;
   }
   return "";
 }
 
+// Some layers define PMPI_Init, and from release 6 Open MPI keeps its handles in a second file.
 std::optional<Rival> rival_of(const std::string& path) {
-  for (const AbiFamily& family : std::span(kAbiFamilies).first(kFamiliesWithOwnMarker)) {
-    Dl_info origin{};
-    std::error_code absent;
-    void* const marker = dlsym(RTLD_DEFAULT, family.marker);
-    if (marker != nullptr && dladdr(marker, &origin) != 0 &&
-        !std::filesystem::equivalent(origin.dli_fname, path, absent)) {
-      // Its names are in the file, which cannot be loaded beside the rival just to ask.
-      const std::string file = read_file(path, "MPI library", std::numeric_limits<int>::max());
-      return Rival{origin.dli_fname, file.find(family.marker) != std::string::npos};
-    }
+  Dl_info origin{};
+  std::error_code absent;
+  void* const call = dlsym(RTLD_DEFAULT, "PMPI_Get_library_version");
+  if (call == nullptr || dladdr(call, &origin) == 0 ||
+      std::filesystem::equivalent(origin.dli_fname, path, absent)) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  return Rival{origin.dli_fname, family_in_file(origin.dli_fname) == family_in_file(path)};
 }
 
 std::string describe_abi(const std::string& abi) {

@@ -11,6 +11,9 @@ namespace commtest::mpi {
 int rank_in(MPI_Comm comm);
 int size_of(MPI_Comm comm);
 
+// For a new communicator, which need not inherit a handler: errors return unless it has a user's.
+void keep_errors_returning(MPI_Comm comm);
+
 // Collective over `comm`. split() gives a null communicator for MPI_UNDEFINED.
 Comm duplicate(harness::Context& t, MPI_Comm comm);
 Comm split(harness::Context& t, MPI_Comm comm, int colour, int key);

@@ -154,7 +154,7 @@ std::vector<harness::ControlVariable> choosing_variables() {
     const std::optional<VariableInfo> info = info_of(index);
     if (!info) continue;
     const std::string name = info->name.data();
-    if (name.starts_with("btl_tcp_if_")) {
+    if (matches_any(name, {"btl_tcp_if_*", "coll_*_priority", "coll_*_rules_filename"})) {
       variables.push_back({.name = name, .value = value_of(index, *info, bytes).value_or("")});
     } else if (matches_any(name, {"coll_*_algorithm", "*_priority", "*_ALGORITHM", "*COLLECTIVE*",
                                   "osc_*_no_locks", "pml_*_free_list_num", "btl_*_exclusivity",

@@ -23,29 +23,11 @@ std::pair<int, int> standard() {
   return version;
 }
 
-void read_banner(harness::Library& library) {
+std::string banner() {
   std::array<char, MPI_MAX_LIBRARY_VERSION_STRING + 1> buffer{};
   int length = 0;
   MPI_Get_library_version(buffer.data(), &length);
-  std::string banner = buffer.data();
-  banner.erase(0, banner.find_first_not_of(" \t\n"));
-  const std::string line = banner.substr(0, banner.find_first_of(",\n"));
-
-  // The version is the first word that starts with a digit, or with a "v" and a digit.
-  std::size_t at = 0;
-  for (; (at = line.find_first_of("0123456789", at)) != std::string::npos; ++at) {
-    if (at == 0 || std::string_view(" \tv:").find(line[at - 1]) != std::string::npos) break;
-  }
-  if (at != std::string::npos)
-    library.version = line.substr(at, line.find_first_of(" \t", at) - at);
-  library.name = line.substr(0, at);
-  library.name.erase(library.name.find_last_not_of(" \tv:") + 1);
-
-  constexpr std::pair<const char*, const char*> kPrefixes[] = {
-      {"MVAPICH", "MVAPICH"}, {"Intel(R) MPI", "Intel MPI"}, {"MPICH", "MPICH"}};
-  for (const auto& [prefix, name] : kPrefixes) {
-    if (line.starts_with(prefix)) library.name = name;
-  }
+  return buffer.data();
 }
 
 std::string why_no_ulfm(const harness::Library& library) {
@@ -59,16 +41,15 @@ std::string why_no_ulfm(const harness::Library& library) {
   }
   return fmt::format(
       "{} does not claim ULFM: it lacks {}. Its other fault-tolerance calls are not tried, since "
-      "in "
-      "MPICH and its derivatives they are stubs that crash",
+      "in MPICH and its derivatives they are stubs that crash",
       library.title(), fmt::join(missing, ", "));
 }
 
 }  // namespace
 
 harness::Library identify_library() {
-  harness::Library library;
-  read_banner(library);
+  harness::Library library = harness::library_in_banner(banner());
+  library.abi = COMMTEST_ABI;
   const auto [major, minor] = standard();
   library.standard = fmt::format("{}.{}", major, minor);
   if (Dl_info origin; dladdr(dlsym(RTLD_DEFAULT, "PMPI_Init"), &origin) != 0) {
@@ -82,13 +63,9 @@ bool has_symbol(const std::string& name) { return optional_function<void()>(name
 
 bool claims_standard(int major, int minor) { return standard() >= std::pair(major, minor); }
 
-bool spawns_with_environment() {
-#ifdef OPEN_MPI
-  return false;
-#else
-  return true;
-#endif
-}
+bool is_open_mpi() { return has_symbol("ompi_mpi_comm_world"); }
+
+bool spawns_with_environment() { return !is_open_mpi(); }
 
 // MPI_T does not tell. The description has the form "pml.ob1.5.0".
 std::string chosen_pml() {

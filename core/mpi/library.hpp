@@ -15,6 +15,9 @@ bool has_symbol(const std::string& name);
 // Whether MPI_Get_version claims at least this edition of the standard.
 bool claims_standard(int major, int minor);
 
+// Whether it is Open MPI or made from it, through whichever ABI. No MPI call.
+bool is_open_mpi();
+
 // Whether a process that is spawned on another host gets the variables of the job's ranks.
 bool spawns_with_environment();
 

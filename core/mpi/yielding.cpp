@@ -5,6 +5,7 @@
 #include <ctime>
 #include <optional>
 
+#include "core/mpi/library.hpp"
 #include "core/mpi/yield_timer.hpp"
 
 namespace commtest::mpi {
@@ -42,9 +43,7 @@ Yielding::Yielding() {
 
 Yielding::Yielding(Always /*tag*/) {
   is_always_on = true;
-#ifndef OPEN_MPI  // which is told to yield by itself
-  if (!main_timer) start();
-#endif
+  if (!main_timer && !is_open_mpi()) start();  // which is told to yield by itself
 }
 
 void Yielding::start() {

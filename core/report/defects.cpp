@@ -73,7 +73,7 @@ std::string release_line(const std::string& library, const Defects& defects) {
   const KnownDefect last = *std::ranges::max_element(grave, is_older);
   std::erase_if(fixed, [&](const KnownDefect& defect) { return is_older(last, defect); });
   return fmt::format(
-      "# Install {} {}: it fixes {}{}.", library.substr(0, library.rfind(' ')), last.fixed,
+      "# Install {} {}: it fixes {}{}.", harness::library_titled(library).name, last.fixed,
       amount_of(fixed),
       last.fixed_adds == 0 ? "" : fmt::format(", but has {} not seen in yours", last.fixed_adds));
 }

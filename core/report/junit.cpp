@@ -13,6 +13,10 @@
 namespace commtest::report {
 namespace {
 
+// GitLab shows nothing of a file above 30 MB.
+constexpr std::size_t kMostFileBytes = 25'000'000;
+constexpr std::size_t kMostMessageBytes = 300;
+
 struct TestCase {
   std::string suite;
   std::string name;
@@ -102,7 +106,11 @@ void set_totals(pugi::xml_node node, const std::vector<TestCase>& tests) {
   set(node, "time", fmt::format("{:.3f}", seconds));
 }
 
-void add_test(pugi::xml_node suite, const TestCase& test) {
+std::string cut_to(std::size_t bytes, const std::string& text, const char* mark) {
+  return text.size() <= bytes ? text : text.substr(0, bytes) + mark;
+}
+
+void add_test(pugi::xml_node suite, const TestCase& test, std::size_t text_bytes) {
   pugi::xml_node node = suite.append_child("testcase");
   set(node, "name", test.name);
   set(node, "classname", "commtest." + test.suite);
@@ -113,15 +121,14 @@ void add_test(pugi::xml_node suite, const TestCase& test) {
   pugi::xml_node detail = node.append_child(element.c_str());
   if (!test.element.empty()) {
     set(detail, "type", test.type);
-    set(detail, "message", test.text);
+    set(detail, "message",
+        cut_to(std::min(kMostMessageBytes, text_bytes), first_line(test.text), "..."));
   }
-  detail.text() = printable(test.text).c_str();
+  detail.text() = printable(cut_to(text_bytes, test.text, "\n... (--json has it all)")).c_str();
 }
 
-}  // namespace
-
-std::string render_junit(const Report& report) {
-  const std::vector<TestCase> tests = test_cases(report);
+std::string document_of(const Report& report, const std::vector<TestCase>& tests,
+                        std::size_t text_bytes) {
   std::vector<std::string> order;
   std::map<std::string, std::vector<TestCase>> by_suite;
   for (const auto& test : tests) {
@@ -141,11 +148,25 @@ std::string render_junit(const Report& report) {
     set(suite, "skipped",
         std::to_string(std::ranges::count(members, "skipped", &TestCase::element)));
     set(suite, "timestamp", report.run.started);
-    for (const auto& test : members) add_test(suite, test);
+    for (const auto& test : members) add_test(suite, test, text_bytes);
   }
   std::ostringstream text;
   document.save(text, "  ");
   return text.str();
+}
+
+}  // namespace
+
+std::string render_junit(const Report& report) {
+  const std::vector<TestCase> tests = test_cases(report);
+  std::size_t text_bytes = std::ranges::max(tests, {}, [](const TestCase& test) {
+                             return test.text.size();
+                           }).text.size();
+  while (true) {
+    std::string text = document_of(report, tests, text_bytes);
+    if (text.size() <= kMostFileBytes || text_bytes == 0) return text;
+    text_bytes = std::min(text_bytes / 2, text_bytes * kMostFileBytes / text.size());
+  }
 }
 
 }  // namespace commtest::report

@@ -74,7 +74,7 @@ std::string message_of(const std::vector<harness::Problem>& problems) {
   std::vector<std::string> explained;
   std::vector<std::string> warnings;
   for (const harness::Problem& problem : problems) {
-    if (problem.status == harness::Status::warn) {
+    if (problem.status == harness::Status::warn && problem.known_issue.empty()) {
       warnings.push_back(line_of(problem));
     } else if (problem.known_issue.empty()) {
       lines.push_back(line_of(problem));

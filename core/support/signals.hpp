@@ -15,6 +15,8 @@ constexpr std::string_view signal_name(int number) {
       return "SIGQUIT";
     case SIGILL:
       return "SIGILL";
+    case SIGTRAP:
+      return "SIGTRAP";
     case SIGABRT:
       return "SIGABRT";
     case SIGBUS:

@@ -82,7 +82,8 @@ void report_unordered_death() {
   struct sigaction action{};
   action.sa_sigaction = on_fatal_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
+  // A compiler's trap is SIGILL on x86-64, and SIGTRAP on Arm.
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
     struct sigaction before{};
     sigaction(number, &action, &before);
     if (before.sa_sigaction != on_fatal_signal) library_handlers.at(number) = before;

@@ -127,9 +127,9 @@ void splits_by_type(Context& t) {
           return me != outsider && other != outsider && hosts[parent.local[other]] == host;
         });
         mpi::Comm part;
-        if (!CHECK_MPI(t, MPI_Comm_split_type(parent.comm,
-                                              me == outsider ? MPI_UNDEFINED : MPI_COMM_TYPE_SHARED,
-                                              key(me), MPI_INFO_NULL, part.address())))
+        const int type = me == outsider ? +MPI_UNDEFINED : +MPI_COMM_TYPE_SHARED;
+        if (!CHECK_MPI(
+                t, MPI_Comm_split_type(parent.comm, type, key(me), MPI_INFO_NULL, part.address())))
           continue;
         if (!part.is_null()) {
           mpi::Group group;

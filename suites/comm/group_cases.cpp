@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "core/mpi/fortran_handles.hpp"
 #include "suites/comm/judge.hpp"
 #include "suites/comm/topics.hpp"
 #include "suites/kit/random.hpp"
@@ -187,6 +188,7 @@ void groups_of_groups(Context& t) {
     group = std::move(next);
     members = picked(members, positions);
   }
+  if (!kHasFortranHandles) return;
   t.check(MPI_Group_f2c(MPI_Group_c2f(group)) == group.get(), "MPI_Group_f2c(MPI_Group_c2f(group))",
           {ProblemKind::wrong_handle, "is another handle"});
 }

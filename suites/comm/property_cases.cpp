@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/mpi/fortran_handles.hpp"
 #include "suites/comm/constructors.hpp"
 #include "suites/comm/topics.hpp"
 
@@ -30,6 +31,7 @@ void given_names(Context& t) {
     expect(t, "MPI_Comm_set_name", name.size() > longest ? "name for one that is too long" : "name",
            name_of(t, comm), name.substr(0, longest));
   }
+  if (!kHasFortranHandles) return;
   t.check(MPI_Comm_f2c(MPI_Comm_c2f(comm)) == comm.get(), "MPI_Comm_f2c(MPI_Comm_c2f(comm))",
           {ProblemKind::wrong_handle, "is another handle"});
 }
@@ -110,12 +112,19 @@ void handlers_are_called(Context& t) {
           {ProblemKind::extra_callback, "leaves the old handler in place of MPI_ERRORS_RETURN"});
 }
 
+// That a child has its parent's handler is only advice.
+void expect_parents_handler(Context& t, const char* call, MPI_Comm child) {
+  t.only_warn();
+  expect_handler(t, call, child, 1);
+  t.only_warn(false);
+}
+
 void handlers_are_inherited(Context& t) {
   const mpi::Comm parent = mpi::duplicate(t, MPI_COMM_WORLD);
   attach(t, parent, note_call<1>);
   const auto expect_inherited = [&](const char* call, MPI_Comm child) {
     if (child == MPI_COMM_NULL) return;
-    expect_handler(t, call, child, 1);
+    expect_parents_handler(t, call, child);
     attach(t, child, note_call<2>);
     expect_handler(t, "MPI_Comm_set_errhandler on a child", parent, 1);
   };
@@ -143,7 +152,7 @@ void handlers_are_inherited(Context& t) {
   attach(t, side, note_call<1>);
   mpi::Comm inter;
   SETUP_MPI(t, MPI_Intercomm_create(side, 0, parent, 1 - t.rank() % 2, 0, inter.address()));
-  expect_handler(t, "MPI_Intercomm_create", inter, 1);
+  expect_parents_handler(t, "MPI_Intercomm_create", inter);
   attach(t, inter, note_call<1>);
   inherits("MPI_Intercomm_merge",
            [&](MPI_Comm* made) { return CHECK_MPI(t, MPI_Intercomm_merge(inter, 0, made)); });
@@ -220,8 +229,8 @@ harness::Cases property_cases() {
        .source = "Error Handling",
        .run = handlers_are_called},
       {.id = "comm.error.inherited",
-       .claim = "Every constructor passes on the error handler, to grandchildren "
-                "too, and a child's change stays its own.",
+       .claim = "A child's change of its error handler stays its own. It is a warning if a "
+                "constructor does not pass the handler on, to grandchildren too.",
        .source = "Error Handling",
        .run = handlers_are_inherited},
       {.id = "comm.error.codes",

@@ -4,6 +4,7 @@
 
 #include "core/mpi/checks.hpp"
 #include "core/mpi/comms.hpp"
+#include "core/mpi/fortran_handles.hpp"
 #include "suites/datatype/topics.hpp"
 #include "suites/datatype/trial.hpp"
 #include "suites/kit/datatypes.hpp"
@@ -183,6 +184,7 @@ void names(Context& t) {
   mpi::Datatype made;
   SETUP_MPI(t, MPI_Type_contiguous(1, type, made.address()));
   t.equal("the name of a datatype made from a named one", name_of(t, made), "");
+  if (!kHasFortranHandles) return;
   t.check(MPI_Type_f2c(MPI_Type_c2f(made)) == made.get(), "MPI_Type_f2c(MPI_Type_c2f(type))",
           {ProblemKind::wrong_handle, "is another handle"});
 }

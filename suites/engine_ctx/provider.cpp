@@ -11,7 +11,7 @@ namespace {
 
 // MPI_Finalize deletes the attributes of MPI_COMM_SELF while MPI still works.
 Provider* keep_until_finalize(harness::Context& t, std::unique_ptr<Provider> provider) {
-  const auto close = [](MPI_Comm, int, void* value, void*) {
+  const auto close = [](MPI_Comm, int, void* value, void*) -> int {
     delete static_cast<Provider*>(value);
     return MPI_SUCCESS;
   };

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/mpi/comms.hpp"
+#include "core/mpi/fortran_handles.hpp"
 #include "suites/env/calls.hpp"
 #include "suites/env/topics.hpp"
 #include "suites/kit/round_trip.hpp"
@@ -62,6 +63,7 @@ struct Handles {
 };
 
 void handles_as_fortran(Context& t) {
+  require_fortran_handles(t);
   const Handles made(t);
   // They may be macros.
 #define ROUND_TRIP(Kind, handles)                                          \

@@ -181,7 +181,7 @@ void callbacks_fail(Context& t) {
   constexpr int kCode = MPI_ERR_QUOTA;
   MPI_Request request = MPI_REQUEST_NULL;
   for (const char* call : kCompletions) {
-    for (const int query_code : {kCode, MPI_SUCCESS}) {
+    for (const int query_code : {kCode, +MPI_SUCCESS}) {
       t.trial({call, {{"failing", query_code == kCode ? "query_fn and free_fn" : "free_fn"}}}, [&] {
         start(t, request, {.query_code = query_code, .free_code = kCode});
         CHECK_MPI(t, MPI_Grequest_complete(request));

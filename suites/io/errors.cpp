@@ -35,7 +35,7 @@ void opening_fails(Context& t, Folder& folder) {
   };
   for (const int mode : {MPI_MODE_RDONLY, MPI_MODE_WRONLY, MPI_MODE_RDWR})
     row(false, mode, MPI_ERR_NO_SUCH_FILE);
-  for (const int more : {0, MPI_MODE_DELETE_ON_CLOSE})
+  for (const int more : {0, +MPI_MODE_DELETE_ON_CLOSE})
     row(true, MPI_MODE_CREATE | MPI_MODE_EXCL | MPI_MODE_RDWR | more, MPI_ERR_FILE_EXISTS);
   folder.trial({"MPI_File_open", {{"file", "in no folder"}}}, [&] {
     t.check(
@@ -46,7 +46,7 @@ void opening_fails(Context& t, Folder& folder) {
 
 void bad_modes(Context& t, Folder& folder) {
   const std::string name = folder.new_file({1});
-  for (const int mode : {MPI_MODE_CREATE, MPI_MODE_RDONLY | MPI_MODE_RDWR,
+  for (const int mode : {+MPI_MODE_CREATE, MPI_MODE_RDONLY | MPI_MODE_RDWR,
                          MPI_MODE_WRONLY | MPI_MODE_RDWR, MPI_MODE_RDONLY | MPI_MODE_CREATE,
                          MPI_MODE_RDONLY | MPI_MODE_EXCL, MPI_MODE_RDWR | MPI_MODE_SEQUENTIAL}) {
     folder.trial({"MPI_File_open", {{"amode", mode_name(mode)}}}, [&] {

@@ -252,7 +252,7 @@ void long_paths(Context& t, Folder& folder) {
 
 void after_chdir(Context& t, Folder& folder) {
   folder.prepare([] { return errno_unless(mkdir("inner", 0700) == 0); });
-  for (const int more : {0, MPI_MODE_DELETE_ON_CLOSE}) {
+  for (const int more : {0, +MPI_MODE_DELETE_ON_CLOSE}) {
     const int mode = MPI_MODE_CREATE | MPI_MODE_WRONLY | more;
     folder.trial({"MPI_File_close", {{"amode", mode_name(mode)}}}, [&] {
       const std::string name = folder.new_name();

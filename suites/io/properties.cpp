@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "core/mpi/fortran_handles.hpp"
 #include "core/mpi/optional.hpp"
 #include "suites/io/folder.hpp"
 #include "suites/io/placement.hpp"
@@ -227,6 +228,7 @@ void convert_handles(Context& t, Folder& folder, const char* call,
 }
 
 void fortran_handles(Context& t, Folder& folder) {
+  require_fortran_handles(t);
   convert_handles(t, folder, "MPI_File_f2c",
                   [](MPI_File file) { return MPI_File_f2c(MPI_File_c2f(file)); });
 }

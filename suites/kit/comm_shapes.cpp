@@ -103,6 +103,7 @@ CommShape cartesian() {
             const int periodic[] = {1, 0};
             MPI_Comm grid = MPI_COMM_NULL;
             SETUP_MPI(t, MPI_Cart_create(MPI_COMM_WORLD, 2, extents, periodic, 0, &grid));
+            mpi::keep_errors_returning(grid);
             return Communicator{grid, RankSet::all(t.size()).list()};
           }};
 }

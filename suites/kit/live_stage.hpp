@@ -31,6 +31,7 @@ class LiveStage : public Stage {
   void expect_blocks(const Operand& buffer, const Blocks& blocks) override;
   void load_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) override;
   void expect_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) override;
+  void only_warn(bool holds) override { t_.only_warn(holds); }
 
   bool has_failed() const { return has_failed_; }
 

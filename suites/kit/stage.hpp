@@ -59,6 +59,8 @@ class Stage {
   // Bytes one by one, from an offset on. Any may be kAnyByte.
   virtual void load_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) = 0;
   virtual void expect_bytes(const Operand& buffer, std::int64_t offset, const Numbers& bytes) = 0;
+  // As that of the Context. A written program fails on a warning too.
+  virtual void only_warn(bool /*holds*/) {}
 
   // A committed datatype, made when it is first asked for. Its old types are freed at once.
   Operand type(const Model& model);

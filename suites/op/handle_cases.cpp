@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/mpi/checks.hpp"
+#include "core/mpi/fortran_handles.hpp"
 #include "core/mpi/optional.hpp"
 #include "suites/op/kernels.hpp"
 #include "suites/op/topics.hpp"
@@ -90,6 +91,7 @@ void round_trips(Context& t, const char* functions, There there, Back back) {
 }
 
 void through_fortran(Context& t) {
+  require_fortran_handles(t);
   round_trips(
       t, "MPI_Op_c2f and MPI_Op_f2c", [](MPI_Op op) { return MPI_Op_c2f(op); },
       [](MPI_Fint integer) { return MPI_Op_f2c(integer); });

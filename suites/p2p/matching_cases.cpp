@@ -195,7 +195,7 @@ void probes_only_look(Context& t) {
     expect_no_message(t, other, MPI_ANY_SOURCE, MPI_ANY_TAG, "on another communicator");
     for (const auto& [tag, serial] :
          {std::pair(2, 1), {MPI_ANY_TAG, 0}, {MPI_ANY_TAG, 2}, {2, 3}}) {
-      for (const int source : {pair.peer, MPI_ANY_SOURCE}) {
+      for (const int source : {pair.peer, +MPI_ANY_SOURCE}) {
         MPI_Status status = spoilt_status();
         CHECK_MPI(t, MPI_Probe(source, tag, pair.comm, &status));
         expect_status(t, "MPI_Probe", status, pair.peer, envelopes[serial].tag,

@@ -30,7 +30,7 @@ void send_when_signalled(Context& t, const Pair& pair, int count, int serial) {
 // The cancelled receive would win the message if it were still there.
 void cancel_unmatched(Context& t) {
   in_pairs(t, [&](const Pair& pair) {
-    for (const int source : {pair.peer, MPI_ANY_SOURCE}) {
+    for (const int source : {pair.peer, +MPI_ANY_SOURCE}) {
       if (pair.sends) {
         send_when_signalled(t, pair, kEager, 1);
         continue;

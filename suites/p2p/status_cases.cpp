@@ -230,8 +230,10 @@ void receive_too_much(Context& t, const Pair& pair, Overflow how, int room) {
     PMPI_Request_free(&requests[0]);
 }
 
+// The standard only advises the error, and that memory past the buffer stays untouched.
 void truncation(Context& t) {
   using enum Overflow;
+  t.only_warn();
   in_pairs(t, [&](const Pair& pair) {
     for (const auto& [count, room] : {std::pair(kEager, kEager - 1),
                                       {1, 0},
@@ -287,8 +289,8 @@ harness::Cases status_cases() {
        .source = "Return Status",
        .run = status_can_be_set},
       {.id = "p2p.status.truncation",
-       .claim = "A message that does not fit gives MPI_ERR_TRUNCATE, and nothing is written past "
-                "the buffer.",
+       .claim = "It is a warning if a message that does not fit gives no MPI_ERR_TRUNCATE, or is "
+                "written past the buffer.",
        .source = "Return Status",
        .needs = {.ranks = 2},
        .effect = harness::Effect::erroneous,

@@ -202,13 +202,16 @@ class Transfer {
     }
   }
 
+  // The standard does not say what the status of MPI_Isendrecv holds.
   void check_status() {
+    stage_.only_warn(trial_.is_exchange() && trial_.mode != Mode::blocking);
     stage_.expect("MPI_SOURCE", field(kTheStatus, "MPI_SOURCE", offsetof(MPI_Status, MPI_SOURCE)),
                   number(*route_.from), ProblemKind::wrong_value);
     stage_.expect("MPI_TAG", field(kTheStatus, "MPI_TAG", offsetof(MPI_Status, MPI_TAG)),
                   number(tag_from(*route_.from)), ProblemKind::wrong_value);
     const TypeMap& sent = sent_.type->map;
     stage_.expect_count(*room_.type, sent_.count * sent.size, sent_.count * sent.elements());
+    stage_.only_warn(false);
   }
 
   void check_arrival() {

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "core/mpi/comms.hpp"
+#include "core/mpi/fortran_handles.hpp"
 #include "core/mpi/library.hpp"
 #include "core/mpi/optional.hpp"
 #include "suites/rma/int_window.hpp"
@@ -222,6 +223,7 @@ void check_conversion(Context& t, kit::WindowMaker& maker, const char* call,
 }
 
 void fortran_handles(Context& t, kit::WindowMaker& maker) {
+  require_fortran_handles(t);
   check_conversion(t, maker, "MPI_Win_f2c",
                    [](MPI_Win win) { return MPI_Win_f2c(MPI_Win_c2f(win)); });
 }

@@ -39,7 +39,7 @@ void acknowledge_all(Context& t, const Communicator& team) {
 void error_classes(Context& t) {
   std::set<std::string> texts;
   for (const int code :
-       {MPI_SUCCESS, MPIX_ERR_PROC_FAILED, MPIX_ERR_PROC_FAILED_PENDING, MPIX_ERR_REVOKED}) {
+       {+MPI_SUCCESS, MPIX_ERR_PROC_FAILED, MPIX_ERR_PROC_FAILED_PENDING, MPIX_ERR_REVOKED}) {
     const std::string name = mpi::class_name(code);
     int error_class = -1;
     CHECK_MPI(t, MPI_Error_class(code, &error_class));

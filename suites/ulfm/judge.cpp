@@ -125,6 +125,7 @@ Communicator check_shrunk(Context& t, const Communicator& parent, mpi::Comm comm
           {ProblemKind::wrong_handle, "it is MPI_COMM_NULL", "a communicator", "MPI_COMM_NULL"})) {
     throw harness::LeaveCase();
   }
+  mpi::keep_errors_returning(comm);
   const auto scope = t.on("comm", "the shrunk communicator");
   Communicator team{comm.release(), without(parent.local, t.victims()),
                     without(parent.remote, t.victims())};

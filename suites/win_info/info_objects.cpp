@@ -1,5 +1,6 @@
 // Info objects by themselves. Unlike hints, nothing put in one may be ignored.
 #include "core/mpi/checks.hpp"
+#include "core/mpi/fortran_handles.hpp"
 #include "core/mpi/optional.hpp"
 #include "core/support/text.hpp"
 #include "suites/win_info/hints.hpp"
@@ -28,8 +29,8 @@ void life_cycle(Context& t) {
     if (!CHECK_MPI(t, MPI_Info_create(info.address()))) return;
     expect_info(t, "a new info object", info, {});
     CHECK_MPI(t, MPI_Info_set(info, "key", "value"));
-    t.check(MPI_Info_f2c(MPI_Info_c2f(info)) == info.get(), "MPI_Info_f2c(MPI_Info_c2f(info))",
-            {ProblemKind::wrong_handle, "is another handle"});
+    t.check(!kHasFortranHandles || MPI_Info_f2c(MPI_Info_c2f(info)) == info.get(),
+            "MPI_Info_f2c(MPI_Info_c2f(info))", {ProblemKind::wrong_handle, "is another handle"});
     MPI_Info handle = info.release();
     CHECK_MPI(t, MPI_Info_free(&handle));
     t.check(

@@ -94,10 +94,14 @@ class Cluster(contextlib.AbstractContextManager):
     def address(self, host):
         return f"10.77.0.{self.hosts.index(host) + 1}"
 
+    def holder(self, host):
+        """The id of the process that keeps the host's namespaces."""
+        return self._holders[host].pid
+
     def on(self, host="n0"):
         """The prefix that runs a command on a host, or on "switch", which holds the bridge."""
         kinds = ["-n"] if host == "switch" else ["-n", "-u", "-m", "-i", f"--wdns={self.folder}"]
-        return ["nsenter", "-t", str(self._holders[host].pid), *kinds]
+        return ["nsenter", "-t", str(self.holder(host)), *kinds]
 
     def run(self, host, *command):
         words = [*self.on(host), *map(str, command)]
@@ -139,7 +143,7 @@ class Cluster(contextlib.AbstractContextManager):
 
     def processes(self, host):
         """The ids of the live processes on a host, which only this test can have started."""
-        holder = self._holders[host].pid
+        holder = self.holder(host)
         namespace = os.readlink(f"/proc/{holder}/ns/net")
         found = []
         for entry in Path("/proc").glob("[0-9]*"):
@@ -179,7 +183,7 @@ class Cluster(contextlib.AbstractContextManager):
             self._hold(
                 host, "unshare", "-n", "-u", "-m", "-i", "sh", "-c", HOST, "-", host, *shared
             )
-            holder = self._holders[host].pid
+            holder = self.holder(host)
             (self.folder / f"{host}.pid").write_text(str(holder))
             by_address = self.folder / f"{self.address(host)}.pid"
             by_address.unlink(missing_ok=True)

@@ -45,7 +45,8 @@ def releases(record: Record) -> str:
         span = seen[0] if len(seen) == 1 else f"{seen[0]} to {seen[-1]}"
         fixed = f", fixed in {' and '.join(listed(facts['fixed']))}" if "fixed" in facts else ""
         under = f" under `{facts['algorithm']}`" if "algorithm" in facts else ""
-        return f"{name} {span}{under}{fixed}"
+        abi = f" through the {facts['abi']} ABI" if "abi" in facts else ""
+        return f"{name} {span}{abi}{under}{fixed}"
 
     return "; ".join(of(name, facts) for name, facts in record["libraries"].items())
 

@@ -50,7 +50,9 @@ def headers_for(release: Release) -> Path:
     """Intel's runtime and Debian's MPICH come without; they have the ABI of MPICH 4."""
     if release.source.endswith(".openmpi"):
         return release.file.parent / "openmpi" / "include"
-    own = Path(release.where) / "include"
+    if release.is_standard_abi:
+        return Path(release_of("MPICH", "5.0.2").prefix) / "include"
+    own = Path(release.prefix) / "include"
     return own if (own / "mpi.h").exists() else headers_for(release_of("MPICH", "4.1.2"))
 
 
@@ -72,6 +74,7 @@ class Program:
     def compile(self, release: Release, folder: Path) -> Path:
         (folder / "repro.c").write_text(self.source)
         words = [os.getenv("CC", "cc"), "-Wall", "-Werror", f"-isystem{headers_for(release)}"]
+        words += ["-DMPI_ABI"] * release.is_standard_abi
         words += ["repro.c", release.file, f"-Wl,-rpath,{release.file.parent}"]
         subprocess.run([*words, "-Wl,--allow-shlib-undefined"], cwd=folder, check=True)
         return folder / "a.out"
@@ -88,7 +91,7 @@ class Program:
         }
         environment |= {"PRTE_MCA_rmaps_default_mapping_policy": "slot:oversubscribe"}
         if release.library == "Intel MPI":
-            environment |= {"I_MPI_ROOT": release.where}
+            environment |= {"I_MPI_ROOT": release.prefix}
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             environment |= {"TMPDIR": name}
@@ -143,13 +146,18 @@ class Claim:
 def claims_of(record: Record) -> Iterator[Claim]:
     libraries = record["libraries"].items()
     seen = [
-        release_of(name, one) for name, facts in libraries for one in listed(facts["seen"])[::-1]
+        release_of(name, one, facts.get("abi", "native"))
+        for name, facts in libraries
+        for one in listed(facts["seen"])[::-1]
     ]
     yield Claim(
         "fails on a release that has the defect", [r for r in seen if r.is_available], False, {}
     )
     for name, facts in libraries:
-        for release in (release_of(name, version) for version in listed(facts.get("fixed", []))):
+        for release in (
+            release_of(name, version, facts.get("abi", "native"))
+            for version in listed(facts.get("fixed", []))
+        ):
             yield Claim(f"passes on {release}", [release], True, {})
     for setting in workarounds():
         for version, ids in setting["avoids"].items():

@@ -18,26 +18,32 @@ class Release:
     library: str
     version: str
     source: str  # a conda-forge package, or the launcher of Debian's
+    is_standard_abi: bool = False
 
     def __str__(self) -> str:
-        return f"{self.library} {self.version}"
+        return f"{self.library} {self.version}" + " (standard ABI)" * self.is_standard_abi
 
     @property
     def name(self) -> str:
-        return self.source.replace("/usr/bin/mpiexec.", "system-").replace("=", "-")
+        name = self.source.replace("/usr/bin/mpiexec.", "system-").replace("=", "-")
+        return "abi-" * self.is_standard_abi + name
 
     @property
     def is_available(self) -> bool:
         return "=" in self.source or os.path.exists(self.source)
 
     @property
-    def where(self) -> str:
-        """For --mpi."""
+    def prefix(self) -> str:
         return dev("prefix", self.source)[0] if "=" in self.source else self.source
 
     @property
+    def where(self) -> str:
+        """For --mpi."""
+        return self.prefix + "/lib/libmpi_abi.so" * self.is_standard_abi
+
+    @property
     def mpirun(self) -> str:
-        return f"{self.where}/bin/mpiexec" if "=" in self.source else self.source
+        return f"{self.prefix}/bin/mpiexec" if "=" in self.source else self.source
 
     @functools.cached_property
     def file(self) -> Path:
@@ -60,6 +66,7 @@ class Release:
             return Commtest(folder).plain(*words, prefix=NO_NETWORK, env=env)
         with Cluster(folder, hosts, ranks // hosts, mpirun=self.mpirun) as cluster:
             words = [*cluster.driver_flags(*self.flags_for_hosts), *flags]
+            words += ["--mpi", self.where] * self.is_standard_abi
             variables = self.variables_for_hosts | (env or {})
             return Commtest(folder).plain(*words, prefix=cluster.on(), env=variables)
 
@@ -75,11 +82,15 @@ RELEASES = [
     *_conda("MPICH", "mpich", "4.1.2 4.2.3 4.3.2 5.0.0 5.0.1 5.0.2"),
     *_conda("Intel MPI", "impi_rt", "2021.17"),
     *_conda("MVAPICH", "mvapich", "4.1"),
+    Release("MPICH", "5.0.2", "mpich=5.0.2", is_standard_abi=True),
 ]
 
 
-def release_of(library: str, version: str) -> Release:
-    return next(one for one in RELEASES if (one.library, one.version) == (library, version))
+def release_of(library: str, version: str, abi: str = "native") -> Release:
+    wanted = (library, version, abi == "standard")
+    return next(
+        one for one in RELEASES if (one.library, one.version, one.is_standard_abi) == wanted
+    )
 
 
 def use_defaults_of_a_user() -> None:

@@ -1,7 +1,7 @@
 """Tests the tester: each row of tests/faults/*/faults.tsv against the suite of its area.
 
 A defect names the case that must catch it, and the kind of problem. An oddity is legal, and names
-the cases that must not blame it. Without --slow, a seeded third of the rows run.
+the cases that must not blame it; if it has a problem, they must warn of that. Without --slow, a seeded third of the rows run.
 """
 
 import random
@@ -62,7 +62,9 @@ def test_a_defect_is_caught_by_its_case_as_its_kind(without_faults, runs, inject
 def test_a_legal_oddity_fails_nothing(runs, injected):
     result = runs[name_of(injected)].result()
     assert result.code == 0, result.output
-    assert result.with_status(*GOOD), "no case ran"
+    assert result.with_status(*GOOD, "known"), "no case ran"
+    problems = [p for case in result.cases.values() for p in case.get("problems", [])]
+    assert injected["problem"] in ["-", *(p["kind"] for p in problems if not p["known_issue"])]
 
 
 def test_the_set_is_as_large_as_the_readme_says():

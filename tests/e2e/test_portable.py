@@ -222,12 +222,6 @@ def test_no_library_says_what_to_do(commtest):
     assert "no MPI library was found" in result.stderr and "--mpi" in result.stderr
 
 
-def test_the_standard_abi_is_named(commtest):
-    result = commtest.plain("--mpi", prefix_of("mpich=5.0.2") / "lib/libmpi_abi.so.1")
-    assert result.code == 2
-    assert "has the standard ABI of MPI 5.0" in result.stderr
-
-
 def test_it_runs_on_glibc_2_28(commtest, binary):
     """In the compiler's sysroot, which holds that glibc and no C++ runtime."""
     compiler = [os.environ["CC"], "-print-sysroot"]

@@ -256,3 +256,9 @@ def test_a_dead_job_leaves_no_shared_memory(commtest, tmp_path, way):
         result = commtest.run("-n", 2, "--filter", STRUCK, env=environment, prefix=cluster.on())
         assert result.cases[STRUCK]["status"] == "crash"
         assert cluster.run("n0", "ls", "/dev/shm") == ""
+
+
+def test_a_trap_is_named_as_arm_raises_it(commtest):
+    scenario = Scenario("driver", "trap", "case", 1)
+    result = commtest.run("-n", 2, "--filter", STRUCK, env=scenario.environment())
+    assert result.cases[STRUCK]["problems"][0]["signal"] == "SIGTRAP"

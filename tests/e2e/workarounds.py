@@ -173,7 +173,7 @@ def main() -> None:
     options = parser.parse_args()
     use_defaults_of_a_user()
     REPORTS.mkdir(parents=True, exist_ok=True)
-    for release in RELEASES:
+    for release in (one for one in RELEASES if not one.is_standard_abi):
         if release.is_available and any(
             fnmatch.fnmatch(release.name, one) for one in options.globs
         ):

@@ -63,6 +63,7 @@ void strike(std::string_view place) {
   }
   if (fault::active("segfault")) std::raise(SIGSEGV);
   if (fault::active("segfault-in-two-threads")) crash_in_two_threads();
+  if (fault::active("trap")) std::raise(SIGTRAP);
   if (fault::active("abort")) PMPI_Abort(MPI_COMM_WORLD, 3);
   if (fault::active("abort-with-0")) PMPI_Abort(MPI_COMM_WORLD, 0);
   if (fault::active("exit")) std::exit(0);

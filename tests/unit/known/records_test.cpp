@@ -156,5 +156,39 @@ TEST(BuiltInRecords, MatchNoTextAndPinEachOutcome) {
   }
 }
 
+TEST(Records, HoldForBothAbisUnlessTheyNameOne) {
+  const auto holds = [](const char* libraries, const char* abi) {
+    Issue issue = record_with(libraries);
+    issue.apply_to({.name = "MPICH", .version = "5.0.2", .abi = abi});
+    return issue.standing == Standing::holds;
+  };
+  EXPECT_TRUE(holds(R"({"MPICH": {}})", "standard") && holds(R"({"MPICH": {}})", "mpich"));
+  EXPECT_TRUE(holds(R"({"MPICH": {"abi": "standard"}})", "standard"));
+  EXPECT_FALSE(holds(R"({"MPICH": {"abi": "standard"}})", "mpich"));
+  EXPECT_TRUE(holds(R"({"MPICH": {"abi": "native"}})", "mpich"));
+  EXPECT_FALSE(holds(R"({"MPICH": {"abi": "native"}})", "standard"));
+}
+
+TEST(Records, OfMpichHoldForCraysByItsBaseAndAdviseNoRelease) {
+  const auto on_base = [](const char* base) {
+    Issue issue = record_with(R"({"MPICH": {"seen": "3.4", "fixed": "4.1.2"}})");
+    issue.apply_to({.name = "Cray MPICH", .version = "8.1.28.2", .mpich_base = base});
+    return issue;
+  };
+  EXPECT_EQ(on_base("3.4a2").standing, Standing::holds);
+  EXPECT_FALSE(on_base("3.4a2").is_due);
+  EXPECT_EQ(on_base("3.4a2").defect.fixed, "");
+  EXPECT_EQ(on_base("4.1.2").standing, Standing::fixed);
+}
+
+TEST(Records, FitAWarningOnlyIfTheySaySo) {
+  const auto covers = [](const char* outcome) {
+    return record_with(R"({"M": {}})", outcome)
+        .expected.covers("op.x", {.status = harness::Status::warn, .kind = "unwritten"});
+  };
+  EXPECT_FALSE(covers(R"({"kind": "unwritten"})"));
+  EXPECT_TRUE(covers(R"({"kind": "unwritten", "status": "warn"})"));
+}
+
 }  // namespace
 }  // namespace commtest::known

@@ -130,5 +130,29 @@ TEST(Launcher, EachReleaseIsToldToCarryInItsOwnWay) {
             "-x FI_KEY");
 }
 
+TEST(Launcher, SrunNeedNotBeTheFirstWord) {
+  const Launcher launcher(Environment{{"UCX_TLS", "tcp"}});
+  EXPECT_TRUE(launcher.carrying_words(open_mpi("5.0.11", "env A=1 srun --mpi=pmix")).empty());
+  for (const char* line : {"env X=/usr/bin/srun mpirun", "mpirun --mca plm_slurm_exec srun"})
+    EXPECT_EQ(dialect_of(open_mpi("5.0.11", line)), Dialect::open_mpi) << line;
+}
+
+TEST(Launcher, PrrtesFirstNamesCountAsTheOlderOnesDo) {
+  EXPECT_EQ(shell_line(kept_of("prterun --bindto core --mapby node commtest").flags),
+            "--bindto core");
+  EXPECT_FALSE(Launcher(Environment{})
+                   .environment(open_mpi("5.0.11", "mpirun --bindto core"), true)
+                   .contains("PRTE_MCA_hwloc_default_binding_policy"));
+  EXPECT_TRUE(places_ranks({"mpirun", "--mapby", "node"}));
+}
+
+TEST(Launcher, IntelsIsToldToPutAPlacementBeforeTheSchedulers) {
+  const char* const respect = "I_MPI_JOB_RESPECT_PROCESS_PLACEMENT";
+  harness::Variant variant{.library = {.name = "Intel MPI"}, .launcher = {"mpiexec"}};
+  EXPECT_FALSE(Launcher(Environment{}).environment(variant, false).contains(respect));
+  variant.placement.ranks_per_host = 2;
+  EXPECT_EQ(Launcher(Environment{}).environment(variant, false).at(respect), "0");
+}
+
 }  // namespace
 }  // namespace commtest::launch

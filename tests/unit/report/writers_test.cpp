@@ -79,6 +79,21 @@ TEST(JunitWriter, EachStatusHasTheElementOfTheContract) {
   EXPECT_EQ(junit_element(report, "op.known"), "failure");
 }
 
+TEST(JunitWriter, AVeryRedRunFitsWhatGitLabReads) {
+  Report report;
+  report.cases.assign(40,
+                      {"op.long", "op", Status::fail, 0, 0, "first\n" + std::string(200000, '<')});
+  report.cases.push_back({"op.short", "op", Status::fail, 0, 0, "first\nsecond"});
+  const std::string text = render_junit(report);
+  EXPECT_LE(text.size(), 25'000'000U);
+  pugi::xml_document document;
+  ASSERT_TRUE(document.load_string(text.c_str()));
+  const pugi::xpath_node_set failures = document.select_nodes("//failure[@message='first']");
+  ASSERT_EQ(failures.size(), 41U);
+  EXPECT_TRUE(std::string_view(failures[0].node().text().get()).ends_with("(--json has it all)"));
+  EXPECT_STREQ(failures[40].node().text().get(), "first\nsecond");
+}
+
 TEST(JunitWriter, AnUnfinishedRunIsNotGreen) {
   EXPECT_EQ(junit_element({.run = {.complete = false}}, "complete"), "error");
 }

@@ -1,15 +1,14 @@
-#include "core/known/regex.hpp"
+#include "core/support/regex.hpp"
 
 #include <fmt/format.h>
-#include <regex.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <memory>
+#include <stdexcept>
 #include <vector>
 
-namespace commtest::known {
+namespace commtest {
 namespace {
 
 constexpr double kMostLength = 2000;  // with its repetitions written out
@@ -64,8 +63,36 @@ double written_out_length(const std::string& source) {
 
 }  // namespace
 
-std::function<bool(const std::string&)> RegexReader::read(JsonFields& fields, const char* key,
-                                                          Extent extent) {
+Regex::Regex(const std::string& source) {
+  auto regex = std::make_unique<regex_t>();
+  if (const int code = regcomp(regex.get(), source.c_str(), REG_EXTENDED)) {
+    std::array<char, 200> cause{};
+    regerror(code, regex.get(), cause.data(), cause.size());
+    throw std::invalid_argument(cause.data());
+  }
+  compiled_.reset(regex.release(), [](regex_t* done) {
+    regfree(done);
+    delete done;
+  });
+}
+
+// POSIX takes the leftmost match, and of those the longest.
+bool Regex::matches(const std::string& text, Extent extent) const {
+  regmatch_t match{};
+  return regexec(compiled_.get(), text.c_str(), 1, &match, 0) == 0 &&
+         (extent == Extent::anywhere || (match.rm_so == 0 && match.rm_eo == std::ssize(text)));
+}
+
+std::optional<std::string> Regex::first_group_in(const std::string& text) const {
+  std::array<regmatch_t, 2> found{};
+  if (regexec(compiled_.get(), text.c_str(), found.size(), found.data(), 0) != 0 ||
+      found[1].rm_so < 0) {
+    return std::nullopt;
+  }
+  return text.substr(found[1].rm_so, found[1].rm_eo - found[1].rm_so);
+}
+
+Regex RegexReader::read(JsonFields& fields, const char* key) {
   const auto source = fields.required<std::string>(key);
   if (source.empty()) throw fields.error(key, "this must not be empty");
   const double length = std::max(written_out_length(source), static_cast<double>(source.size()));
@@ -76,23 +103,18 @@ std::function<bool(const std::string&)> RegexReader::read(JsonFields& fields, co
   cost_ += length * length;
   if (cost_ > kMostCost)
     throw fields.error(key, "the regular expressions of this file are too long, taken together");
-
-  auto regex = std::make_unique<regex_t>();
-  if (const int code = regcomp(regex.get(), source.c_str(), REG_EXTENDED)) {
-    std::array<char, 200> cause{};
-    regerror(code, regex.get(), cause.data(), cause.size());
-    throw fields.error(key, fmt::format("not a regular expression: {}", cause.data()));
+  try {
+    return Regex(source);
+  } catch (const std::invalid_argument& cause) {
+    throw fields.error(key, fmt::format("not a regular expression: {}", cause.what()));
   }
-  const std::shared_ptr<regex_t> compiled(regex.release(), [](regex_t* done) {
-    regfree(done);
-    delete done;
-  });
-  // POSIX takes the leftmost match, and of those the longest.
-  return [compiled, extent](const std::string& text) {
-    regmatch_t match{};
-    return regexec(compiled.get(), text.c_str(), 1, &match, 0) == 0 &&
-           (extent == Extent::anywhere || (match.rm_so == 0 && match.rm_eo == std::ssize(text)));
+}
+
+std::function<bool(const std::string&)> RegexReader::read(JsonFields& fields, const char* key,
+                                                          Extent extent) {
+  return [regex = read(fields, key), extent](const std::string& text) {
+    return regex.matches(text, extent);
   };
 }
 
-}  // namespace commtest::known
+}  // namespace commtest
