@@ -83,6 +83,7 @@ std::set<std::string> library_suites(const EngineOptions& engine) {
 
 void add_measurements(const harness::Settings& settings, double duration, accept::Plan& plan) {
   for (harness::Case& test : suite_cases(suites::accept::Options::kSuite, settings)) {
+    if (test.id == suites::accept::kChecksCase && plan.policy.checks.empty()) continue;
     if (test.id != suites::accept::kBurnInCase) {
       plan.measurements.push_back(std::move(test));
     } else if (duration > 0) {
@@ -107,8 +108,10 @@ int run_accept(AcceptOptions& options, launch::InPlace& in_place) {
                     .left_out = session.driver().left_out()};
   options.engine.apply(session);
   reject_refused_table(report);
-  const suites::accept::Options probes{plan.policy.criteria, options.session.launch.timeout_seconds,
-                                       options.duration};
+  const suites::accept::Options probes{.criteria = plan.policy.criteria,
+                                       .timeout_seconds = options.session.launch.timeout_seconds,
+                                       .duration = options.duration,
+                                       .checks = plan.policy.checks};
   set_options(settings, probes);
 
   const std::optional<Selection> selection = choose_suites(options.suites, plan.policy);
@@ -147,7 +150,7 @@ void add_accept(CLI::App& root, Commands& commands) {
   add_duration_option(app, "--duration", options->duration,
                       "End with a burn-in of this length, such as 30m");
   app.add_option("--policy", options->policy,
-                 "Required suites, expected hosts, limits and tolerances")
+                 "Required suites, expected hosts, limits, tolerances and the site's own checks")
       ->type_name("FILE");
   app.add_option("--baseline", options->baseline,
                  "The --json report of an accepted run, to hold this one to")

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "cmd/modules.hpp"
+#include "core/accept/site_check.hpp"
+#include "core/launch/watched_program.hpp"
 #include "core/loader/library.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/files.hpp"
@@ -27,7 +29,6 @@ int answer_probe(const harness::WorkerCommand& command, char** argv) {
   if (command.role == harness::WorkerRole::lister) answer(module.choosing_variables());
   harness::Library library = module.identify_library();
   library.path = command.library;
-  library.abi = abi;
   if (library.standard < "1")
     throw std::runtime_error("MPI_Get_version gives the version " + library.standard);
   if (library.standard < kOldestStandard) {
@@ -37,9 +38,18 @@ int answer_probe(const harness::WorkerCommand& command, char** argv) {
   answer(library);
 }
 
+int run_site_check(const std::string& json) {
+  const auto check = parse_json(json, "the site's check").get<accept::SiteCheck>();
+  accept::CheckOutput output(check);
+  std::string failure = launch::run_watched(check.command, check.timeout_seconds,
+                                            [&](std::string_view piece) { output.add(piece); });
+  answer(output.close(std::move(failure)));
+}
+
 }  // namespace
 
 int run_worker(const harness::WorkerCommand& command, char** argv) {
+  if (command.role == harness::WorkerRole::checker) return run_site_check(command.arguments.at(0));
   if (command.role >= harness::WorkerRole::probe) return answer_probe(command, argv);
   try {
     return module_for(loader::open_library(command.library, argv), command.library)

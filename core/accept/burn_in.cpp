@@ -36,8 +36,8 @@ Findings BurnInLog::new_findings(const Findings& earlier) {
       const Subject subject(finding.kind, finding.hosts);
       if (finding.kind == report::kInconclusive) continue;
       Moment began = look.began;
-      // Among so many looks one may be disturbed, so slowness must show in two in a row.
-      if (finding.kind.starts_with("slow")) {
+      // Among so many looks one may be disturbed, so slowness or loss must show in two in a row.
+      if (matches_any(finding.kind, {"slow-*", "lossy-*"})) {
         slow_now[subject] = began;
         if (!slow_before.contains(subject)) continue;
         began = slow_before.at(subject);

@@ -4,8 +4,10 @@
 
 #include <set>
 
+#include "core/accept/check_survey.hpp"
 #include "core/accept/findings.hpp"
 #include "core/accept/inventory.hpp"
+#include "core/accept/port_findings.hpp"
 #include "core/accept/summary.hpp"
 #include "core/support/text.hpp"
 
@@ -21,7 +23,7 @@ Coverage coverage_of(const Evidence& evidence, int rounds) {
 }
 
 // Its id lacks the host's name.
-report::CaseResult unblamed_host(const Evidence& evidence, int host) {
+report::CaseResult unblamed_host(const Evidence& evidence, int host, bool lacks_checks) {
   report::CaseResult result{.id = fmt::format("{}.", kHostSuite),
                             .suite = std::string(kHostSuite),
                             .status = Status::skip,
@@ -36,6 +38,9 @@ report::CaseResult unblamed_host(const Evidence& evidence, int host) {
   if (!measured || (links == 0 && evidence.host_count() > 1)) {
     result.status = Status::not_run;
     result.message = "the run ended before this host and its links were measured";
+  } else if (lacks_checks) {
+    result.status = Status::not_run;
+    result.message = "the run ended before the policy's checks had run on this host";
   }
   return result;
 }
@@ -54,7 +59,7 @@ std::vector<HostProfile> all_hosts(const Evidence& evidence,
 // Returns the state of each host that is not sound.
 std::map<std::string, std::string> add_host_cases(const Evidence& evidence,
                                                   const std::vector<HostProfile>& hosts,
-                                                  report::Report& report) {
+                                                  bool lacks_checks, report::Report& report) {
   std::multimap<std::string, const report::Finding*> blame;
   for (const auto& finding : report.findings) {
     if (blames_host(finding)) blame.emplace(finding.hosts.front(), &finding);
@@ -62,7 +67,8 @@ std::map<std::string, std::string> add_host_cases(const Evidence& evidence,
   std::map<std::string, std::string> states;
   for (int host = 0; host < std::ssize(hosts); ++host) {
     const std::string& name = hosts[host].name;
-    report::CaseResult& result = report.cases.emplace_back(unblamed_host(evidence, host));
+    report::CaseResult& result =
+        report.cases.emplace_back(unblamed_host(evidence, host, lacks_checks));
     result.id += name;
     if (result.status != Status::pass) states[name] = "untested";
     for (auto [entry, end] = blame.equal_range(name); entry != end; ++entry) {
@@ -82,7 +88,8 @@ void conclude(const MeasurementLog& log, const Policy& policy, report::Report& r
               const std::vector<HostProfile>& others) {
   const Evidence nothing({});
   const Evidence& evidence = log.evidence() ? *log.evidence() : nothing;
-  const Diagnosis diagnosis = diagnose(evidence, policy.criteria);
+  Diagnosis diagnosis = diagnose(evidence, policy.criteria);
+  if (log.halves()) excuse_crossings(*log.halves(), evidence, diagnosis);
   const Coverage coverage = coverage_of(evidence, log.link_rounds());
   const std::vector<HostProfile> hosts = all_hosts(evidence, others);
 
@@ -93,12 +100,18 @@ void conclude(const MeasurementLog& log, const Policy& policy, report::Report& r
     for (const auto& more :
          {check_expectations(policy, hosts), suspect_findings(evidence, diagnosis),
           interruption_findings(log), baseline_findings(evidence, diagnosis, policy.criteria),
-          odd_host_findings(hosts), coverage_findings(evidence, diagnosis, coverage)}) {
+          odd_host_findings(hosts), coverage_findings(evidence, diagnosis, coverage),
+          network_findings(evidence, log.ports(), policy), fault_findings(log.ports()),
+          check_findings(policy, log.checks(), evidence.hosts())}) {
       findings.insert(findings.end(), more.begin(), more.end());
     }
+    if (log.halves()) findings.push_back(halves_finding(*log.halves(), evidence.hosts()));
   }
-  const auto states = add_host_cases(evidence, hosts, report);
-  report.extra[kSummaryKey] = summarize(evidence, diagnosis, coverage, hosts, states);
+  const auto states =
+      add_host_cases(evidence, hosts, log.checks().size() < policy.checks.size(), report);
+  Json& summary = report.extra[kSummaryKey] =
+      summarize(evidence, diagnosis, coverage, hosts, states);
+  add_hardware(log, policy, summary);
 }
 
 }  // namespace commtest::accept

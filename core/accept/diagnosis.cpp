@@ -6,6 +6,12 @@
 namespace commtest::accept {
 namespace {
 
+// A link is lossy only above all of these. TCP takes segments that come out of order for lost, and
+// does not always learn better: a sound link between busy hosts shows over 0.1%.
+constexpr double kLeastLoss = 0.003;
+constexpr double kTimesPeersLoss = 10;
+constexpr int kFewestLost = 4;
+
 Figures median(const std::vector<Figures>& samples) {
   Figures middle{};
   for (const int figure : kFigures) {
@@ -35,6 +41,23 @@ Fault fault_of(const Record& record, const Reference& reference) {
   if (record.silences > 0) return Fault::unreachable;
   const auto slow = [&](int figure) { return reference.is_slow(figure, record.best[figure]); };
   return std::ranges::any_of(kFigures, slow) ? Fault::slow : Fault::none;
+}
+
+double usual_loss(const Evidence& evidence, const PeerGroup& group) {
+  std::vector<double> losses;
+  for (const int index : group.records) {
+    const Segments segments = evidence.records()[index].segments;
+    if (segments.sent > 0) losses.push_back(std::max(segments.loss(), 0.0));
+  }
+  std::ranges::sort(losses);
+  return losses.empty() ? 0 : losses[losses.size() / 4];
+}
+
+Fault loss_of(const Record& record, const Reference& reference) {
+  return record.segments.lost > kFewestLost &&
+                 record.segments.loss() > std::max(kLeastLoss, kTimesPeersLoss * reference.loss)
+             ? Fault::lossy
+             : Fault::none;
 }
 
 // Finds the hosts that explain links with one fault, among the links of one group or of all.
@@ -84,8 +107,8 @@ class HostSearch {
     if (bad < 2) return std::nullopt;
     // Corruption may be rare, so two links that share a host are enough.
     if (fault_ != Fault::corrupt && 4 * bad < 3 * suspect.links) return std::nullopt;
-    if (fault_ == Fault::slow && clean_retries > suspect.retries) return std::nullopt;
-    suspect.confirmed = fault_ != Fault::slow || suspect.retries >= kRetries;
+    if (may_be_noise(fault_) && clean_retries > suspect.retries) return std::nullopt;
+    suspect.confirmed = !may_be_noise(fault_) || suspect.retries >= kRetries;
     return suspect;
   }
 
@@ -112,6 +135,17 @@ std::vector<Suspect> hosts_behind_links(const Evidence& evidence, const std::vec
   search(Fault::unreachable, std::nullopt);
   for (int group = 0; group < std::ssize(evidence.groups()); ++group) {
     if (evidence.groups()[group].is_link) search(Fault::slow, group);
+  }
+  return suspects;
+}
+
+// Loss makes links slow too, now and then, so a lossy host explains its slow links.
+std::vector<Suspect> lossy_hosts(const Evidence& evidence, const std::vector<Fault>& losses,
+                                 Explanations& explained) {
+  std::vector<Suspect> suspects = HostSearch(evidence, losses, Fault::lossy, std::nullopt).run();
+  for (const Suspect& suspect : suspects) {
+    for (const Fault fault : {Fault::lossy, Fault::slow})
+      explained.emplace(suspect.subject.low, fault);
   }
   return suspects;
 }
@@ -166,16 +200,20 @@ Diagnosis diagnose(const Evidence& evidence, const Criteria& criteria) {
   for (const PeerGroup& group : evidence.groups()) {
     result.references.push_back(
         reference(group, typical[result.references.size()], criteria.of(group.is_link)));
+    result.references.back().loss = usual_loss(evidence, group);
   }
   for (const Record& record : evidence.records()) {
     result.faults.push_back(fault_of(record, result.references[record.group]));
+    result.losses.push_back(loss_of(record, result.references[record.group]));
   }
   Explanations explained;
   result.suspects = hosts_behind_links(evidence, result.faults, explained);
+  std::ranges::move(lossy_hosts(evidence, result.losses, explained),
+                    std::back_inserter(result.suspects));
   for (const bool links : {false, true}) {
     for (int index = 0; index < std::ssize(evidence.records()); ++index) {
       const Record& record = evidence.records()[index];
-      const Fault fault = result.faults[index];
+      const Fault fault = result.fault_of(index);
       if (fault == Fault::none || record.pair.is_link() != links) continue;
       if (explained.contains({record.pair.low, fault}) ||
           explained.contains({record.pair.high, fault})) {

@@ -34,7 +34,8 @@ void Evidence::add(const Measurement& measurement) {
   if (measurement.figures[kRate] > record.best[kRate]) record.where = measurement.where;
   record.best = better(record.best, measurement.figures);
   if (purpose == Purpose::screen) record.screened = better(record.screened, measurement.figures);
-  if (purpose == Purpose::retry) ++record.retries;
+  if (purpose == Purpose::retry && record.retries++ == 0) record.segments = {};
+  record.segments = record.segments + measurement.segments;
   if (purpose == Purpose::control) groups_[record.group].controls.push_back(measurement.figures);
   if (record.corruption.empty()) record.corruption = measurement.corruption;
   record.silences = measurement.silence.empty() ? 0 : record.silences + 1;

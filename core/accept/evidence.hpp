@@ -19,6 +19,7 @@ struct Record {
   std::string silence;     // the latest, even if the link has answered since
   std::string corruption;  // the first
   std::string where;       // of the best rate
+  Segments segments;       // of the retries if there are any, since first looks share the network
 };
 
 // Links of one tier, or hosts with one number of ranks.
@@ -37,6 +38,10 @@ class Evidence {
   // A wrong result that this host saw in traffic among all hosts, any of which may have caused it.
   void add_sighting(int host, const std::string& text) { sightings_.emplace(host, text); }
 
+  // The ports that carried the host's traffic, for messages.
+  void name_carriers(int host, const std::string& ports) { carriers_[host] = ports; }
+
+  const std::map<int, std::string>& carriers() const { return carriers_; }
   const std::vector<HostProfile>& hosts() const { return hosts_; }
   int host_count() const { return static_cast<int>(hosts_.size()); }
   const std::vector<Record>& records() const { return records_; }
@@ -58,6 +63,7 @@ class Evidence {
   std::vector<PeerGroup> groups_;
   std::map<Pair, int> index_;
   std::map<int, std::string> sightings_;
+  std::map<int, std::string> carriers_;
   std::vector<std::vector<int>> links_of_;
 };
 

@@ -18,6 +18,7 @@ using report::Severity;
 
 // A bad switch makes thousands of bad links, and a list of them all would hide everything else.
 constexpr std::size_t kLinksNamed = 100;
+constexpr double kLeastLossToTell = 0.001;
 
 // The hosts of these findings, each once.
 std::vector<std::string> hosts_in(Findings::const_iterator first, Findings::const_iterator last) {
@@ -40,7 +41,7 @@ void append_abridged(Findings& findings, Findings more) {
 Finding finding_for(const Suspect& suspect, const Evidence& evidence, const Diagnosis& diagnosis) {
   const auto hosts = names_of(evidence.hosts(), suspect.subject);
   std::string message = describe(suspect, evidence, diagnosis);
-  if (!suspect.confirmed && suspect.fault == Fault::slow) {
+  if (!suspect.confirmed && may_be_noise(suspect.fault)) {
     return inconclusive(hosts, "not confirmed: " + message);
   }
   const bool link = suspect.subject.is_link();
@@ -147,6 +148,7 @@ Findings coverage_findings(const Evidence& evidence, const Diagnosis& diagnosis,
     text = fmt::format("{} of {} between {} hosts measured in {}", coverage.links,
                        counted(coverage.possible, "link"), evidence.host_count(),
                        counted(coverage.rounds, "round"));
+    if (evidence.host_count() < kFewestHostsForHalves) text += "; too few hosts to load an uplink";
   }
   bool links_judged = false;
   for (std::size_t index = 0; index < evidence.groups().size(); ++index) {
@@ -155,7 +157,11 @@ Findings coverage_findings(const Evidence& evidence, const Diagnosis& diagnosis,
     if (reference.typical == Figures{}) continue;
     const bool judged = group.records.size() > 1 || has_own_standard(reference);
     links_judged = links_judged || (judged && group.is_link);
-    text += fmt::format("\n{}: {}{}", group.name, figures_text(group, reference.typical),
+    const std::string loss =
+        reference.loss < kLeastLossToTell
+            ? ""
+            : fmt::format(", {} of TCP's segments lost", percent(reference.loss));
+    text += fmt::format("\n{}: {}{}{}", group.name, figures_text(group, reference.typical), loss,
                         judged ? "" : " (speed not judged: no peer, limit or baseline)");
   }
   Findings findings = {{Severity::info, "coverage", {}, text}};

@@ -16,9 +16,10 @@ COMMTEST_JSON_STRUCT(HostProfile, name, pod, ranks, library, cpu, kernel, cores,
                      interfaces, launcher_name)
 COMMTEST_JSON_STRUCT(Pair, low, high)
 COMMTEST_JSON_STRUCT(Probe, pair, purpose)
-COMMTEST_JSON_STRUCT(Measurement, probe, figures, silence, corruption, where)
+COMMTEST_JSON_STRUCT(Measurement, probe, figures, silence, corruption, where, segments)
 COMMTEST_JSON_STRUCT(Standard, tolerance, limit, baseline)
-COMMTEST_JSON_STRUCT(Criteria, links, hosts)
+COMMTEST_JSON_STRUCT(Criteria, links, hosts, uplink_tolerance)
+COMMTEST_JSON_STRUCT(Halves, sides, across, within, is_thin)
 
 Json discovery_entry(const Discovery& discovery) {
   return {{"discovery", discovery.hosts},
@@ -42,13 +43,38 @@ Json sightings_entry(const std::map<int, std::string>& sightings) {
   return {{"sightings", sightings}};
 }
 
+Json readings_entry(PortLog::Moment moment, const Readings& readings) {
+  // An object of so many keys would be slow to read.
+  Json list = Json::array();
+  for (const auto& [host, counters] : readings) list.push_back(Json::array({host, counters}));
+  return {{"readings", std::move(list)}, {"moment", moment}};
+}
+
+Json plain_rates_entry(const std::map<std::string, double>& rates) {
+  return {{"plain_rates", rates}};
+}
+
+Json halves_entry(const Halves& halves) { return {{"halves", halves}}; }
+
+Json check_entry(const std::vector<CheckResult>& by_host) { return {{"check", by_host}}; }
+
 bool is_discovery(const Json& entry) { return entry.contains("discovery"); }
+
+bool is_reading(const Json& entry) { return entry.contains("readings"); }
 
 void MeasurementLog::add(const Json& entry) {
   if (entry.contains("stray")) {
     strays_[entry["stray"]] = entry.at("host");
   } else if (is_discovery(entry)) {
     open({entry["discovery"], RankSet::of(entry.at("absent")), entry.at("callers")});
+  } else if (is_reading(entry)) {
+    add_readings(entry);
+  } else if (entry.contains("plain_rates")) {
+    ports_.add_plain_rates(entry["plain_rates"]);
+  } else if (entry.contains("halves")) {
+    halves_ = entry["halves"].get<Halves>();
+  } else if (entry.contains("check")) {
+    checks_.push_back(entry["check"]);
   } else if (entry.contains("round")) {
     if (entry.at("stage").get<Stage>() == Stage::links) ++link_rounds_;
     for (const Json& pair : entry["round"]) running_.push_back({pair.at(0), pair.at(1)});
@@ -65,6 +91,17 @@ void MeasurementLog::add(const Json& entry) {
   }
 }
 
+void MeasurementLog::add_readings(const Json& entry) {
+  Readings readings;
+  for (const Json& reading : entry.at("readings")) readings[reading.at(0)] = reading.at(1);
+  ports_.add(entry.at("moment"), readings);
+  for (int host = 0; evidence_ && host < evidence_->host_count(); ++host) {
+    const auto use = ports_.uses().find(evidence_->hosts()[host].name);
+    if (use != ports_.uses().end() && !use->second.carriers.empty())
+      evidence_->name_carriers(host, use->second.names());
+  }
+}
+
 void MeasurementLog::open(Discovery discovery) {
   // Each case discovers the hosts. What earlier ones measured holds only for the same hosts.
   if (evidence_ && discovery.absent.empty() &&
@@ -73,6 +110,8 @@ void MeasurementLog::open(Discovery discovery) {
     return;
   }
   running_.clear();
+  halves_.reset();
+  checks_.clear();
   const auto answering = std::ssize(discovery.hosts);
   std::map<int, RankSet> absent;  // by host
   for (const int rank : discovery.absent.list()) {

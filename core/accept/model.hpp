@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/accept/counters.hpp"
 #include "core/support/machine.hpp"
 
 // The vocabulary of cluster acceptance. docs/acceptance-method.md describes the method.
@@ -86,6 +87,7 @@ struct Measurement {
   std::string silence;     // what did not arrive; empty if the probe finished
   std::string corruption;  // the first wrong data; empty if all was right
   std::string where;       // the rate was lowest: "towards n1", "on CPU 3 of socket 0"
+  Segments segments;       // of both hosts meanwhile
 };
 
 // What links, or hosts by themselves, are held to.
@@ -98,6 +100,7 @@ struct Standard {
 struct Criteria {
   Standard links{.tolerance = {1.4, 3, 1.6}};
   Standard hosts{.tolerance = {2, 3}};
+  double uplink_tolerance = 1.5;  // the largest slowdown across the halves of the cluster
 
   const Standard& of(bool is_link) const { return is_link ? links : hosts; }
   Standard& of(bool is_link) { return is_link ? links : hosts; }

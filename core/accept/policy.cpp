@@ -13,6 +13,7 @@ namespace commtest::accept {
 namespace {
 
 constexpr std::size_t kMaxPolicyBytes = 16 * kMiB;
+constexpr std::size_t kMaxCheckBytes = 30000;  // it travels as one argument
 
 // Asks for the key even if it is absent, so that a misspelling of it gets the suggestion.
 bool present(JsonFields& fields, const char* key) {
@@ -72,12 +73,73 @@ void read_criteria(JsonFields& fields, Criteria& criteria) {
       read_above(tolerances, m.tolerance, 1, " (1.2 allows 1.2 times as slow)",
                  criteria.of(m.is_link).tolerance[m.figure]);
     }
+    // A policy that is lenient on bandwidth is so across the halves too.
+    criteria.uplink_tolerance =
+        std::max(criteria.uplink_tolerance, criteria.links.tolerance[kRate]);
+    read_above(tolerances, "uplink", 1, " (2 allows half the rate)", criteria.uplink_tolerance);
     tolerances.reject_unread();
     // A policy that is lenient on bandwidth is so in both directions at once too.
     Figures& links = criteria.links.tolerance;
     if (!tolerances.has(metric(true, kDuplex).tolerance))
       links[kDuplex] = std::max(links[kDuplex], links[kRate]);
   }
+}
+
+std::vector<std::string> read_words(JsonFields& fields, const char* key, const char* example) {
+  const auto is_word = [](const Json& word) {
+    return word.is_string() && word.get<std::string>().find('\0') == std::string::npos;
+  };
+  const Json& list = fields.field(key);
+  if (!list.is_array() || list.empty() || !std::all_of(list.begin(), list.end(), is_word) ||
+      list.front().get<std::string>().empty()) {
+    throw fields.error(key, fmt::format("expected a list of texts, such as {}", example));
+  }
+  return list;
+}
+
+void read_figure(JsonFields& fields, RegexReader& regexes, SiteCheck& check) {
+  check.figure = fields.required<std::string>("figure");
+  // The C library takes most of these, but for something else than Perl does.
+  for (const char* perl : {"\\d", "(?", ".*?", ".+?"}) {
+    if (check.figure.find(perl) == std::string::npos) continue;
+    throw fields.error("figure", fmt::format("POSIX regular expressions have no {}; write a number "
+                                             "as ([0-9.]+), and what comes before it as [^0-9]*",
+                                             perl));
+  }
+  if (regexes.read(fields, "figure").groups() == 0)
+    throw fields.error("figure", "put the number in parentheses, as in \"Triad: *([0-9.]+)\"");
+  const std::string better =
+      present(fields, "better") ? fields.required<std::string>("better") : "";
+  if (better != "higher" && better != "lower")
+    throw fields.error("better", R"(a figure needs "higher" or "lower" here)");
+  check.is_higher_better = better == "higher";
+  read_above(fields, "tolerance", 1, " (1.2 allows 1.2 times as bad)", check.tolerance);
+  if (present(fields, "limit")) read_above(fields, "limit", 0, "", check.limit.emplace());
+}
+
+std::vector<SiteCheck> read_checks(JsonFields& policy) {
+  std::vector<SiteCheck> checks;
+  RegexReader regexes;
+  for (JsonFields& fields : policy.objects("checks")) {
+    SiteCheck check{
+        fields.required<std::string>("name"),
+        read_words(fields, "command", R"(["/opt/stream/run", "-n", "8"]; no shell sees it)")};
+    if (check.name.empty() || check.name != one_line(check.name) ||
+        std::ranges::count(checks, check.name, &SiteCheck::name) > 0) {
+      throw fields.error("name", "each check needs a name of its own, on one line");
+    }
+    if (present(fields, "figure")) read_figure(fields, regexes, check);
+    for (const char* key : {"better", "tolerance", "limit"}) {
+      if (check.figure.empty() && present(fields, key))
+        throw fields.error(key, "only for a check that has a \"figure\"");
+    }
+    read_above(fields, "timeout_seconds", 0, "", check.timeout_seconds);
+    fields.reject_unread();
+    if (dump_json(check).size() > kMaxCheckBytes)
+      throw fields.error("command", fmt::format("a check may have {} bytes", kMaxCheckBytes));
+    checks.push_back(std::move(check));
+  }
+  return checks;
 }
 
 void check_names(const std::vector<std::string>& expected, const std::vector<HostProfile>& hosts,
@@ -114,13 +176,19 @@ Policy parse_policy(const Json& document, const std::string& source,
   read_hosts(fields, policy);
   policy.ranks = read_count(fields, "expected_ranks");
   policy.ranks_per_host = read_count(fields, "expected_ranks_per_host");
+  if (present(fields, "expected_ports"))
+    policy.ports = read_words(fields, "expected_ports", R"(["mlx5_*"])");
   read_criteria(fields, policy.criteria);
+  policy.checks = read_checks(fields);
   fields.reject_unread();
   return policy;
 }
 
 Policy read_policy(const std::string& path, const std::vector<std::string>& suites) {
-  return parse_policy(read_json(path, "policy", kMaxPolicyBytes), "policy " + path, suites);
+  Policy policy =
+      parse_policy(read_json(path, "policy", kMaxPolicyBytes), "policy " + path, suites);
+  policy.path = path;
+  return policy;
 }
 
 std::vector<report::Finding> check_expectations(const Policy& policy,

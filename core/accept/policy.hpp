@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/accept/model.hpp"
+#include "core/accept/site_check.hpp"
 #include "core/report/model.hpp"
 
 namespace commtest::accept {
@@ -15,7 +16,10 @@ struct Policy {
   std::vector<std::string> host_names;  // empty for any
   std::optional<int> ranks;
   std::optional<int> ranks_per_host;
+  std::vector<std::string> ports;  // globs for those that MPI is to use; empty for the fastest
   Criteria criteria;
+  std::vector<SiteCheck> checks;
+  std::string path;  // as the user gave it
 };
 
 // Both throw UsageError that names the source and the place in it. `suites` are the known names.

@@ -76,6 +76,14 @@ void sweep(const std::vector<HostProfile>& hosts, bool thorough, std::uint64_t s
   }
 }
 
+std::vector<Round> random_rounds(std::size_t hosts, std::size_t count, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  const Tournament everyone(first_numbers(hosts), random);
+  std::vector<Round> rounds(std::min(count, everyone.turns()));
+  for (std::size_t turn = 0; turn < rounds.size(); ++turn) everyone.add_turn(turn, rounds[turn]);
+  return rounds;
+}
+
 std::vector<Round> pack(const std::vector<Probe>& probes, std::size_t width) {
   std::vector<Round> rounds;
   std::set<std::pair<std::size_t, int>> busy;  // round and host

@@ -16,6 +16,9 @@ constexpr int kAllPairsUpTo = 32;  // hosts
 void sweep(const std::vector<HostProfile>& hosts, bool thorough, std::uint64_t seed,
            const std::function<void(const Round&)>& visit);
 
+// Up to `count` rounds in which all hosts are paired at random, and no pair comes twice.
+std::vector<Round> random_rounds(std::size_t hosts, std::size_t count, std::uint64_t seed);
+
 // Puts the probes into rounds of at most `width`, each in the first round that has room for it.
 std::vector<Round> pack(const std::vector<Probe>& probes, std::size_t width);
 

@@ -59,7 +59,9 @@ MeasurementLog StagedRun::read(const std::vector<Published>& published) {
 
 void StagedRun::take_burn_in(const std::vector<Published>& published, BurnInLog& log) {
   for (const Published& entry : published) {
-    if (is_burn_in(entry.case_id)) log.add(entry.data, entry.arrived);
+    if (!is_burn_in(entry.case_id)) continue;
+    log.add(entry.data, entry.arrived);
+    if (is_reading(entry.data)) log_.add(entry.data);
   }
   Findings& findings = report_.findings;
   Findings earlier = findings;

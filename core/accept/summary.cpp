@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/accept/measurement_log.hpp"
+#include "core/accept/port_findings.hpp"
 #include "core/accept/wording.hpp"
 #include "core/support/json_fields.hpp"
 
@@ -83,7 +84,7 @@ Json link_list(const Evidence& evidence, const Diagnosis& diagnosis) {
     if (group.is_link) links.insert(links.end(), group.records.begin(), group.records.end());
   }
   std::ranges::stable_sort(links, {}, [&](int link) {
-    return std::tuple(diagnosis.faults[link] == Fault::none,
+    return std::tuple(diagnosis.fault_of(link) == Fault::none,
                       share_of(evidence, diagnosis, link).value_or(1));
   });
   links.resize(std::min(links.size(), kLinksListed));
@@ -93,7 +94,7 @@ Json link_list(const Evidence& evidence, const Diagnosis& diagnosis) {
     const Record& record = evidence.records()[link];
     Json entry{{"hosts", names_of(evidence.hosts(), record.pair)},
                {"group", evidence.groups()[record.group].name},
-               {"state", name(diagnosis.faults[link])}};
+               {"state", name(diagnosis.fault_of(link))}};
     add_figures(entry, true, record.best);
     list.push_back(std::move(entry));
   }
@@ -131,6 +132,25 @@ Json summarize(const Evidence& evidence, const Diagnosis& diagnosis, const Cover
   summary["links"] = link_list(evidence, diagnosis);
   summary["heat_map"] = heat_map(evidence, diagnosis, static_cast<int>(hosts.size()));
   return summary;
+}
+
+void add_hardware(const MeasurementLog& log, const Policy& policy, Json& summary) {
+  if (!log.evidence()) return;
+  const Evidence& evidence = *log.evidence();
+  for (int host = 0; host < evidence.host_count(); ++host) {
+    Json& entry = summary["hosts"][host];
+    const auto use = log.ports().uses().find(evidence.hosts()[host].name);
+    if (use != log.ports().uses().end() && !use->second.carriers.empty()) {
+      entry["ports"] = use->second.carriers;
+      if (const double share = share_of_rate(evidence, host, use->second); share > 0)
+        entry["share_of_rate"] = rounded(share);
+    }
+    for (std::size_t check = 0; check < log.checks().size(); ++check) {
+      if (const std::optional<double> figure = log.checks()[check][host].figure)
+        entry["checks"][policy.checks[check].name] = *figure;
+    }
+  }
+  if (log.halves()) summary["halves"] = halves_summary(*log.halves(), evidence.hosts());
 }
 
 void adopt_baseline(const report::Report& baseline, const std::string& source, Criteria& criteria) {

@@ -66,12 +66,11 @@ class Pass {
       return std::tuple(suspected_.contains(partner), record(index).retries);
     };
     const Record& chosen = record(*std::ranges::min_element(suspect.records, {}, objection));
-    const bool slow = suspect.fault == Fault::slow;
-    const bool alone =
-        slow && (evidence_.host_count() <= kManyHosts || suspect.retries == kRetries - 1);
+    const bool alone = may_be_noise(suspect.fault) &&
+                       (evidence_.host_count() <= kManyHosts || suspect.retries == kRetries - 1);
     Batch& batch = alone ? lone_ : shared_;
     batch.probes.push_back({chosen.pair, Purpose::retry});
-    if (slow) batch.groups.insert(chosen.group);
+    if (suspect.fault == Fault::slow) batch.groups.insert(chosen.group);
   }
 
   // The control is the healthy member that was nearest to typical.
@@ -83,10 +82,10 @@ class Pass {
         const double ratio = slowdown(figure, record(index).screened[figure], typical[figure]);
         if (ratio > 0) distance += std::abs(std::log(ratio));
       }
-      return std::tuple(diagnosis_.faults[index], distance);
+      return std::tuple(diagnosis_.fault_of(index), distance);
     };
     const int best = *std::ranges::min_element(evidence_.groups()[group].records, {}, objection);
-    if (diagnosis_.faults[best] == Fault::none) {
+    if (diagnosis_.fault_of(best) == Fault::none) {
       batch.probes.push_back({record(best).pair, Purpose::control});
     }
   }

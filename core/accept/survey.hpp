@@ -13,6 +13,7 @@ enum class Stage {
   hosts,    // each host by itself
   links,    // latency and bandwidth
   traffic,  // everyday calls on each host and pair of hosts, to find where they go wrong
+  load,     // all links at once, for load_halves()
 };
 
 struct Survey {

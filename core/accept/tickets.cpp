@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/accept/burn_in.hpp"
+#include "core/accept/check_survey.hpp"
 #include "core/accept/conclusion.hpp"
 #include "core/accept/inventory.hpp"
 #include "core/accept/library_verdict.hpp"
@@ -26,6 +27,8 @@ Names flags_for(const report::Finding& finding) {
   for (const std::string& id : finding.extra.value(kCasesKey, Names()))
     suites.insert(id.substr(0, id.find('.')));
   Names flags = {"--suite", suites.empty() ? "none" : fmt::format("{}", fmt::join(suites, ","))};
+  if (finding.extra.contains(kPolicyKey))
+    flags.insert(flags.end(), {"--policy", report::extra_text(finding, kPolicyKey)});
   if (finding.extra.contains(kSecondsKey)) {
     const int minutes = static_cast<int>(2 * finding.extra[kSecondsKey].get<double>() / 60) + 1;
     flags.insert(flags.end(), {"--duration", fmt::format("{}m", minutes)});

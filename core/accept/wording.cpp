@@ -27,6 +27,7 @@ std::string slow_figures(const Record& record, const PeerGroup& group, const Ref
 
 std::string_view predicate(Fault fault) {
   if (fault == Fault::corrupt) return "corrupts data";
+  if (fault == Fault::lossy) return "loses packets";
   return fault == Fault::slow ? "is slow" : "does not answer";
 }
 
@@ -38,8 +39,11 @@ std::string amount(int figure, double value) {
                       : fmt::format("{:.3g} {}", value, unit);
 }
 
+std::string percent(double share) { return fmt::format("{:.2g}%", 100 * share); }
+
 std::string_view name(Fault fault) {
-  constexpr std::array<std::string_view, 4> kNames = {"ok", "slow", "unreachable", "corrupt"};
+  constexpr std::array<std::string_view, 5> kNames = {"ok", "slow", "lossy", "unreachable",
+                                                      "corrupt"};
   return kNames.at(static_cast<int>(fault));
 }
 
@@ -93,6 +97,15 @@ std::string describe(const Suspect& suspect, const Evidence& evidence, const Dia
     return fmt::format("{}: {} (measured again {})", text,
                        slow_figures(example, group, diagnosis.references[example.group]),
                        counted(suspect.retries, "time"));
+  }
+  if (suspect.fault == Fault::lossy) {
+    const auto ports = evidence.carriers().find(suspect.subject.low);
+    return fmt::format(
+        "{}: TCP lost {} of its segments{}, against {} on other {} (measured again {})", text,
+        percent(example.segments.loss()),
+        ports == evidence.carriers().end() ? "" : " over " + ports->second,
+        percent(diagnosis.references[example.group].loss), group.name,
+        counted(suspect.retries, "time"));
   }
   return text + ": " + (suspect.fault == Fault::corrupt ? example.corruption : example.silence);
 }

@@ -10,7 +10,10 @@ namespace commtest::accept {
 // "1250 MB/s", "8.31 us".
 std::string amount(int figure, double value);
 
-// "ok", "slow", "unreachable" or "corrupt".
+// "0.53%".
+std::string percent(double share);
+
+// "ok", "slow", "lossy", "unreachable" or "corrupt".
 std::string_view name(Fault fault);
 
 // One name for a host, two for a link.

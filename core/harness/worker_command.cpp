@@ -15,12 +15,16 @@ namespace commtest::harness {
 namespace {
 
 constexpr const char* kWorkerWord = "worker";
-constexpr std::array<std::string_view, 7> kRoleNames = {
-    "launched", "leader", "follower", "replacement", "spawned", "probe", "lister"};
+constexpr std::array<std::string_view, 8> kRoleNames = {
+    "launched", "leader", "follower", "replacement", "spawned", "checker", "probe", "lister"};
 
 // The spec starts with a letter, which also keeps a launcher from taking it for a flag.
 constexpr char kInline = 'j';
 constexpr char kInFile = 'f';
+
+bool has_arguments(WorkerRole role) {
+  return role == WorkerRole::spawned || role == WorkerRole::checker;
+}
 
 std::vector<std::string> head_of(const WorkerCommand& command) {
   return {std::filesystem::read_symlink("/proc/self/exe"), kWorkerWord,
@@ -31,7 +35,7 @@ std::vector<std::string> head_of(const WorkerCommand& command) {
 
 std::vector<std::string> WorkerCommand::words() const {
   std::vector<std::string> all = head_of(*this);
-  if (role == WorkerRole::spawned) {
+  if (has_arguments(role)) {
     all.insert(all.end(), arguments.begin(), arguments.end());
   } else {
     all.push_back(kInline + dump_json(spec));
@@ -53,7 +57,7 @@ std::optional<WorkerCommand> WorkerCommand::parse(const std::vector<std::string>
   const auto* const name = std::ranges::find(kRoleNames, words[2]);
   if (name == kRoleNames.end()) return std::nullopt;
   const auto role = static_cast<WorkerRole>(name - kRoleNames.begin());
-  if (role == WorkerRole::spawned)
+  if (has_arguments(role))
     return WorkerCommand{role, words[3], {}, {words.begin() + 4, words.end()}};
   if (words.size() != 5) return std::nullopt;
   std::string text = words[4].substr(std::min<std::size_t>(1, words[4].size()));

@@ -14,6 +14,7 @@ enum class WorkerRole {
   follower,     // the other ranks of that job, which get the rest of the spec from rank 0
   replacement,  // spawned in the place of a dead rank
   spawned,      // by a case of the suite `spawn`: it has arguments in place of a spec
+  checker,      // no rank: it runs the site's check in its argument, and prints the result as JSON
   probe,        // no rank: it prints the Library as JSON after kProbeMark
   lister,       // likewise its control variables that make choices
 };
@@ -25,7 +26,7 @@ struct WorkerCommand {
   WorkerRole role = WorkerRole::launched;
   std::string library;  // the path of its shared object
   JobSpec spec;
-  std::vector<std::string> arguments;  // of a spawned one
+  std::vector<std::string> arguments;  // of a spawned one, or a checker
 
   // For a launcher, and a spec that fits one argument. The first is this program's path.
   std::vector<std::string> words() const;

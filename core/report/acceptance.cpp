@@ -34,6 +34,8 @@ std::string without_a_bad_host(const Report& report, const Json& hosts) {
   };
   if (count(kWrongResult) > 0)
     return "No host is to blame, but everyday traffic gives wrong results";
+  if (count(kWrongNetwork) + count(kSlowNetwork) + count(kThinUplink) > 0)
+    return "No host is to blame, but the network needs attention";
   if (const auto links = count("*-link"))
     return fmt::format("No host is to blame, but {} {}", counted(links, "link"),
                        needs_attention(links));
@@ -59,7 +61,8 @@ bool is_acceptance(const Report& report) {
 
 bool blames_host(const Finding& finding) {
   return !finding.hosts.empty() &&
-         matches_any(finding.kind, {"slow-host", "corrupt-host", kUnreachableHost, kFailedHost});
+         matches_any(finding.kind,
+                     {"slow-host", "corrupt-host", kLossyHost, kUnreachableHost, kFailedHost});
 }
 
 std::string answer(const Report& report) {

@@ -13,6 +13,10 @@ constexpr const char* kAcceptance = "acceptance";  // its key in Report::extra
 // Kinds of findings.
 constexpr const char* kFailedHost = "failed-host";
 constexpr const char* kUnreachableHost = "unreachable-host";
+constexpr const char* kLossyHost = "lossy-host";
+constexpr const char* kWrongNetwork = "wrong-network";
+constexpr const char* kSlowNetwork = "slow-network";
+constexpr const char* kThinUplink = "thin-uplink";
 constexpr const char* kWrongResult = "wrong-result";
 
 // Keys of Finding::extra.

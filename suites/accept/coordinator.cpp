@@ -4,11 +4,13 @@
 
 #include <limits>
 #include <numeric>
+#include <set>
 
 #include "core/mpi/library.hpp"
 #include "core/support/clock.hpp"
 #include "core/support/machine.hpp"
 #include "suites/accept/probes.hpp"
+#include "suites/accept/questions.hpp"
 
 namespace commtest::suites::accept {
 namespace {
@@ -21,6 +23,9 @@ constexpr int kRelays = 3;
 // Each end of a link may wait a while for the other, and then take its samples.
 constexpr double kPatiencesPerRound = 5;
 constexpr double kPatiencesForTraffic = 10;
+// Pairs that load the links together must overlap, though rank 0 gives them their orders in turn.
+constexpr double kLoadSeconds = 0.2;
+constexpr double kLoadSecondsPerRank = 0.0002;
 
 // Of the current round. It goes on from case to case, since they may share a job.
 int serial = 0;
@@ -68,16 +73,16 @@ class Results {
     if (rate > 0 && (whole.where.empty() || rate < whole.figures[commtest::accept::kRate]))
       whole.where = part.where;
     whole.figures = commtest::accept::worse(whole.figures, part.figures);
+    whole.segments = whole.segments + part.segments;
     if (whole.silence.empty()) whole.silence = part.silence;
     if (whole.corruption.empty()) whole.corruption = part.corruption;
     if (--parts_missing_[entry.mapped()] == 0) news_.push_back(whole);
   }
 
-  // Adds the ranks that have yet to report to `stuck`.
-  void give_up(RankSet& stuck) {
+  // On the ranks that have yet to report.
+  void give_up() {
     while (!complete()) {
       const int rank = probe_of_.begin()->first;
-      stuck.add(rank);
       add(rank, {.silence = fmt::format("rank {} did not report back", rank)});
     }
   }
@@ -114,6 +119,10 @@ void Coordinator::serve() {
 
 Json Coordinator::obey(const Json& order) {
   if (order.contains("identify")) return {{"host", this_host()}};
+  if (order.contains("question")) {
+    const auto tick = [&] { t_.rank() == 0 ? keep_alive() : t_.renew_deadline(); };
+    return {{"serial", order.at("serial")}, {"part", answer(order["question"], tick)}};
+  }
   const Stage stage = order.at("stage");
   Measurement part;
   if (stage == Stage::hosts) {
@@ -122,8 +131,9 @@ Json Coordinator::obey(const Json& order) {
     part =
         probe_traffic(t_, order.at("ranks").get<RankSet>(), order.at("shift"), order.at("seconds"));
   } else {
-    part = probe_link(t_, {order.at("low"), order.at("high"), order.at("serial"),
-                           stage == Stage::links, order.at("patience")});
+    part =
+        probe_link(t_, {order.at("low"), order.at("high"), order.at("serial"),
+                        stage != Stage::reach, order.at("patience"), order.value("seconds", 0.0)});
   }
   return {{"serial", order.at("serial")}, {"part", part}};
 }
@@ -230,6 +240,7 @@ Coordinator::Orders Coordinator::orders_for(Stage stage, Pair pair) const {
     low.resize(fewest_ranks_);
     high.resize(fewest_ranks_);
     order.update({{"low", low}, {"high", high}, {"patience", patience_}});
+    if (stage == Stage::load) order["seconds"] = kLoadSeconds + kLoadSecondsPerRank * t_.size();
   } else {
     order["ranks"] = low;
   }
@@ -262,32 +273,61 @@ void Coordinator::keep_alive() {
   tell_everyone({{"wait", true}});
 }
 
-void Coordinator::carry_out(const Orders& orders, double patiences, Results& results) {
+void Coordinator::carry_out(const Orders& orders, double seconds,
+                            const std::function<void(int, const Json&)>& take,
+                            const std::function<void()>& when_idle) {
   keep_alive();
   give(orders);
-  if (orders.contains(0)) results.add(0, obey(orders.at(0)).at("part"));
-  const double deadline = monotonic_seconds() + patiences * patience_;
-  while (!results.complete()) {
+  std::set<int> awaited;
+  for (const auto& order : orders) awaited.insert(order.first);
+  if (awaited.erase(0) > 0) take(0, obey(orders.at(0)).at("part"));
+  const double deadline = monotonic_seconds() + seconds;
+  while (!awaited.empty()) {
     auto message = router_.receive(0);
     if (!message) {
-      results.publish_news(t_);
+      when_idle();
       keep_alive();
       message = router_.receive(std::min(deadline, monotonic_seconds() + patience_));
     }
     if (!message) {
-      if (monotonic_seconds() > deadline) results.give_up(stuck_);
-    } else if (message->body.value("serial", 0) == serial) {
-      results.add(message->from, message->body.at("part"));
-    } else {
+      if (monotonic_seconds() > deadline) break;
+    } else if (message->body.value("serial", 0) != serial) {
       stuck_ = stuck_.without({message->from});
+    } else if (awaited.erase(message->from) > 0) {
+      take(message->from, message->body.at("part"));
     }
   }
+  for (const int rank : awaited) stuck_.add(rank);
+}
+
+void Coordinator::take_probes(const Orders& orders, double patiences, Results& results) {
+  carry_out(
+      orders, patiences * patience_, [&](int rank, const Json& part) { results.add(rank, part); },
+      [&] { results.publish_news(t_); });
+  results.give_up();
   results.publish_news(t_);
+}
+
+std::vector<Json> Coordinator::ask(const std::vector<int>& hosts, const Json& question,
+                                   double seconds) {
+  ++serial;
+  Orders orders;
+  for (const int host : hosts)
+    orders[ranks_[host].front()] = {{"serial", serial}, {"question", question}};
+  std::map<int, Json> by_rank;
+  carry_out(
+      orders, seconds + kPatiencesPerRound * patience_,
+      [&](int rank, const Json& part) { by_rank[rank] = part; }, [] {});
+  std::vector<Json> answers;
+  answers.reserve(hosts.size());
+  for (const int host : hosts) answers.push_back(std::move(by_rank[ranks_[host].front()]));
+  return answers;
 }
 
 std::vector<Measurement> Coordinator::measure(Stage stage, const Round& round) {
   ++serial;
-  Results results(true);
+  // Rates under load say nothing of a link by itself.
+  Results results(stage != Stage::load);
   Orders orders;
   Round begun;
   for (const auto& probe : round) {
@@ -300,8 +340,8 @@ std::vector<Measurement> Coordinator::measure(Stage stage, const Round& round) {
     begun.push_back(probe);
   }
   if (begun.empty()) return {};
-  t_.publish(round_entry(stage, begun));
-  carry_out(orders, stage == Stage::traffic ? kPatiencesForTraffic : kPatiencesPerRound, results);
+  if (stage != Stage::load) t_.publish(round_entry(stage, begun));
+  take_probes(orders, stage == Stage::traffic ? kPatiencesForTraffic : kPatiencesPerRound, results);
   return results.all();
 }
 
@@ -318,7 +358,7 @@ std::map<int, std::string> Coordinator::carry_traffic(double seconds) {
     results.expect({{host, host}}, own);
     orders.merge(own);
   }
-  carry_out(orders, kPatiencesPerRound, results);
+  take_probes(orders, kPatiencesPerRound, results);
   std::map<int, std::string> sightings;
   for (const Measurement& part : results.all()) {
     if (!part.corruption.empty()) sightings[part.probe.pair.low] = part.corruption;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -35,6 +36,9 @@ class Coordinator {
   std::vector<Measurement> measure(Stage stage, const Round& round);
   // Everyday traffic among all ranks. Returns the first wrong result on each host that saw one.
   std::map<int, std::string> carry_traffic(double seconds);
+  // Puts one of questions.hpp to these hosts at once. A host that has not answered after `seconds`
+  // and some patience is stuck, and has null.
+  std::vector<Json> ask(const std::vector<int>& hosts, const Json& question, double seconds = 0);
   // The ranks that owe the report of an earlier round.
   const RankSet& stuck() const { return stuck_; }
   void dismiss();
@@ -50,7 +54,11 @@ class Coordinator {
   void give(const Orders& orders);
   void tell_everyone(const Json& order);
   void keep_alive();
-  void carry_out(const Orders& orders, double patiences, Results& results);
+  // `take` gets each rank's part. Ranks that give none in time are stuck.
+  void carry_out(const Orders& orders, double seconds,
+                 const std::function<void(int rank, const Json& part)>& take,
+                 const std::function<void()>& when_idle);
+  void take_probes(const Orders& orders, double patiences, Results& results);
 
   harness::Context& t_;
   double patience_;

@@ -20,6 +20,7 @@ using commtest::accept::kDuplex;
 using commtest::accept::kRate;
 using commtest::accept::Measurement;
 using commtest::accept::quantile;
+using commtest::accept::Segments;
 
 constexpr int kSmall = 8;
 constexpr int kFirstLarge = 64 << 10;
@@ -65,6 +66,8 @@ Buffers& buffers(bool fresh) {
   return all.back();
 }
 
+std::int64_t payload_bytes = 0;
+
 const std::vector<unsigned char>& pattern() {
   static const auto bytes = [] {
     std::vector<unsigned char> random_bytes(kLargest + kShifts);
@@ -89,13 +92,16 @@ class Link {
   }
 
   Measurement run() {
+    const bool counts_loss = is_first_ && exchange_.timed;
+    const Segments before = counts_loss ? commtest::accept::read_segments() : Segments();
     try {
-      if (is_first_ || !exchange_.timed) take_turns();
+      if (exchange_.load_seconds == 0 && (is_first_ || !exchange_.timed)) take_turns();
       if (exchange_.timed) t_.rank() == leader() ? lead_swaps() : follow_swaps();
     } catch (const Silence& silence) {
       result_.silence = silence.what();
       buffers(true);
     }
+    if (counts_loss) result_.segments = commtest::accept::read_segments() - before;
     return result_;
   }
 
@@ -177,9 +183,28 @@ class Link {
   void lead_swaps() {
     timed_swap(kSmall);  // waits for the other ranks, and for their connections
     result_.figures[kDuplex] =
-        2 * static_cast<double>(exchange_.low.size()) * bandwidth(&Link::timed_swap);
+        2 * static_cast<double>(exchange_.low.size()) *
+        (exchange_.load_seconds > 0 ? sustained() : bandwidth(&Link::timed_swap));
     next_request(0);
     for (const int rank : followers()) tell(rank, kOrder);
+  }
+
+  // Unlike bandwidth(), it takes the mean: the best moments are those when other pairs pause. Its
+  // first third is for those that start late.
+  double sustained() {
+    const double start = monotonic_seconds();
+    double moved = 0;
+    double spent = 0;
+    for (int bytes = kFirstLarge;
+         spent == 0 || monotonic_seconds() - start < exchange_.load_seconds;) {
+      const double seconds = timed_swap(bytes);
+      if (monotonic_seconds() - start > exchange_.load_seconds / 3) {
+        moved += bytes;
+        spent += seconds;
+      }
+      if (seconds < kSampleSeconds / 2 && bytes < kLargest) bytes *= 2;
+    }
+    return moved / spent / 1e6;
   }
 
   // Returns the seconds until the last rank has its payload.
@@ -195,7 +220,8 @@ class Link {
   }
 
   void follow_swaps() {
-    for (bool is_idle = !is_first_; hear(leader(), kOrder, is_idle); is_idle = false) {
+    for (bool is_idle = !is_first_ && exchange_.load_seconds == 0; hear(leader(), kOrder, is_idle);
+         is_idle = false) {
       buffers_.asked = buffers_.heard;
       swap(buffers_.asked);
       tell(leader(), kOrder);
@@ -204,8 +230,12 @@ class Link {
   }
 
   void swap(const Request& what) {
+    // Where the later rank receives first, the earlier one's answer to its send may wait behind a
+    // whole payload. The directions then take turns, and load an uplink by half.
+    const bool sends_first = exchange_.load_seconds > 0;
+    MPI_Request out = sends_first ? send_payload(what, kSwap) : MPI_REQUEST_NULL;
     MPI_Request in = receive_payload(what.bytes, kSwap);
-    MPI_Request out = send_payload(what, kSwap);
+    if (!sends_first) out = send_payload(what, kSwap);
     await(in, partner_, what.bytes, MPI_Test);
     await(out, partner_, what.bytes, MPI_Test);
   }
@@ -276,6 +306,7 @@ class Link {
     const unsigned char* const observed = buffers_.inbox.data();
     const unsigned char* const expected = pattern_ + what.shift;
     const int bytes = what.bytes;
+    payload_bytes += bytes;
     if (!result_.corruption.empty() || std::memcmp(observed, expected, bytes) == 0) return;
     const auto [wrong, right] = std::mismatch(observed, observed + bytes, expected);
     result_.corruption =
@@ -294,6 +325,8 @@ class Link {
 };
 
 }  // namespace
+
+std::int64_t received_payload_bytes() { return payload_bytes; }
 
 Measurement probe_link(harness::Context& t, const Exchange& exchange) {
   return Link(t, exchange).run();

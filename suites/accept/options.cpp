@@ -5,6 +5,6 @@
 
 namespace commtest::suites::accept {
 
-COMMTEST_JSON_STRUCT(Options, criteria, timeout_seconds, duration, burnt)
+COMMTEST_JSON_STRUCT(Options, criteria, timeout_seconds, duration, burnt, checks)
 
 }  // namespace commtest::suites::accept

@@ -14,14 +14,18 @@ struct Exchange {
   // place among those of the other.
   std::vector<int> low;
   std::vector<int> high;
-  int serial = 0;       // keeps the leftovers of an abandoned exchange from matching
-  bool timed = false;   // if not, one small and one large message each way
-  double patience = 0;  // seconds to wait for any one message
+  int serial = 0;           // keeps the leftovers of an abandoned exchange from matching
+  bool timed = false;       // if not, one small and one large message each way
+  double patience = 0;      // seconds to wait for any one message
+  double load_seconds = 0;  // if above 0, only the bandwidth of all ranks, for that long
 };
 
 // Latency and bandwidth from the partner to this rank, on the first rank of each host; then the
 // bandwidth of all ranks in both directions at once. Every byte is verified.
 commtest::accept::Measurement probe_link(harness::Context& t, const Exchange& exchange);
+
+// That this rank has received in all of those.
+std::int64_t received_payload_bytes();
 
 // Collective over `ranks`, those of this host: local reductions, and an allreduce among them.
 commtest::accept::Measurement probe_host(harness::Context& t, const std::vector<int>& ranks);

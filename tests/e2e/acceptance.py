@@ -22,6 +22,13 @@ def policy(folder, **keys):
     return ["--policy", folder / "policy.json"]
 
 
+def triad(figures):
+    """A site's check. `figures` has the branches of a shell's `case` on the host's name."""
+    script = f'case $(hostname) in {figures} ;; *) echo "Triad: 100";; esac'
+    command = ["sh", "-c", script]
+    return {"name": "triad", "command": command, "figure": "Triad: *([0-9.]+)", "better": "higher"}
+
+
 def complaints(result):
     findings = [f for f in result.report["findings"] if f["severity"] != "info"]
     return sorted([f["kind"], *f["hosts"]] for f in findings)
@@ -50,7 +57,7 @@ class Site:
         for host in self.hosts:
             network.throttle_host(self.cluster, host, mbit)
 
-    def start(self, *args, in_place=False, planted=None, trigger=None):
+    def start(self, *args, in_place=False, planted=None, trigger=None, env=None):
         """`planted` is a fault of tests/faults/accept and its host, or None for every host."""
         cluster = self.cluster
         variables = {}
@@ -68,7 +75,7 @@ class Site:
             flags = ["--launcher", " ".join(launcher)]
             flags += [] if "--hosts" in args else ["--hostfile", cluster.hostfile]
         files = ["--bad-hosts", "bad-hosts", "--json", "accept.json", "--junit", "accept.xml"]
-        return self.commtest.start("accept", *args, *flags, *files, prefix=prefix)
+        return self.commtest.start("accept", *args, *flags, *files, prefix=prefix, env=env)
 
     def finish(self, process):
         result = self.commtest.load(self.commtest.wait(process), self.cluster.folder / "accept")

@@ -43,6 +43,23 @@ TEST(Policy, ErrorsNameThePlaceAndTheMend) {
       {R"({"expected_hosts": []})", "/expected_hosts: expected at least one name"},
       {R"({"format": "commtest-report", "version": 1})", "another kind of file"},
       {"[]", "expected an object"},
+      {R"({"check": []})", R"(did you mean "checks")"},
+      {R"({"expected_ports": "ib0"})", "/expected_ports: expected a list of texts"},
+      {R"({"checks": [{"name": "a", "command": "run -n 8"}]})",
+       "/checks/0/command: expected a list"},
+      {R"({"checks": [{"name": "a", "command": ["a\u0000b"]}]})",
+       "/checks/0/command: expected a list"},
+      {R"({"checks": [{"name": "a", "command": ["x"]}, {"name": "a", "command": ["y"]}]})",
+       "/checks/1/name: each check needs a name of its own"},
+      {R"({"checks": [{"name": "a", "command": ["x"], "figur": ""}]})", R"(did you mean "figure")"},
+      {R"({"checks": [{"name": "a", "command": ["x"], "better": "lower"}]})",
+       "only for a check that has"},
+      {R"({"checks": [{"name": "a", "command": ["x"], "figure": "[0-9]+"}]})", "in parentheses"},
+      {R"j({"checks": [{"name": "a", "command": ["x"], "figure": "(\\d+)"}]})j", R"(have no \d)"},
+      {R"j({"checks": [{"name": "a", "command": ["x"], "figure": "([0-9+)"}]})j",
+       "not a regular expression"},
+      {R"j({"checks": [{"name": "a", "command": ["x"], "figure": "([0-9]+)"}]})j",
+       R"(/checks/0/better: a figure needs "higher" or "lower")"},
   };
   for (const auto& [text, message] : rows) {
     try {
