@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <numeric>
-
+#include "core/accept/model.hpp"
 #include "core/report/acceptance.hpp"
 #include "core/support/text.hpp"
 
@@ -77,8 +76,7 @@ Findings faults_of(const SiteCheck& check, const std::vector<CheckResult>& resul
 }  // namespace
 
 std::vector<CheckResult> conduct_check(const SiteCheck& check, int hosts, const RunCheck& run) {
-  std::vector<int> suspects(hosts);
-  std::iota(suspects.begin(), suspects.end(), 0);
+  std::vector<int> suspects = first_numbers(hosts);
   std::vector<CheckResult> results = run(suspects);
   const std::optional<int> control = typical_host(check, results);
   for (CheckResult& result : results)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "core/accept/schedule.hpp"
 #include "core/accept/wording.hpp"
@@ -88,8 +87,7 @@ std::optional<Sides> sides_in(int hosts, const std::vector<Loaded>& rounds) {
 
 // Neighbours in a list of hosts tend to share a switch.
 Sides halves_of_list(const std::vector<HostProfile>& hosts) {
-  std::vector<int> order(hosts.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int> order = first_numbers(hosts.size());
   std::ranges::stable_sort(order, {}, [&](int host) { return hosts[host].pod; });
   const auto middle = order.begin() + std::ssize(order) / 2;
   return {{{order.begin(), middle}, {middle, order.end()}}};

@@ -134,4 +134,7 @@ constexpr const Metric& metric(bool is_link, int figure) {
 // The value that this share of `values` is no better than; 0 if all are missing.
 double quantile(int figure, std::vector<double> values, double share);
 
+// 0, 1, 2 and so on: all hosts, by their places.
+std::vector<int> first_numbers(std::size_t count);
+
 }  // namespace commtest::accept

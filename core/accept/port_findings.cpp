@@ -89,6 +89,10 @@ report::Finding about_network(const char* kind, const std::vector<std::string>& 
       fmt::format("on {}, {}\n{}", is_everywhere ? "every host" : some_names(hosts), text, causes)};
 }
 
+int fastest_rate(const PortUse& use) {
+  return use.carriers.empty() ? 0 : use.ports.at(use.carriers.back()).mbits_per_s;
+}
+
 // The hosts whose traffic took ports of the same names and rates.
 struct Alike {
   const PortUse* use = nullptr;
@@ -115,8 +119,7 @@ std::vector<Alike> hosts_by_carriers(const Evidence& evidence, const PortLog& lo
     const auto found = log.uses().find(evidence.hosts()[host].name);
     if (found == log.uses().end()) continue;
     const PortUse& use = found->second;
-    const int rate = use.carriers.empty() ? 0 : use.ports.at(use.carriers.back()).mbits_per_s;
-    Alike& alike = by_carriers[{use.names(), rate}];
+    Alike& alike = by_carriers[{use.names(), fastest_rate(use)}];
     alike.use = &use;
     alike.hosts.push_back(found->first);
     alike.shares.push_back(share_of_rate(evidence, host, use));
@@ -142,7 +145,7 @@ double least_plain_gain(const Criteria& criteria) {
 }
 
 double share_of_rate(const Evidence& evidence, int host, const PortUse& use) {
-  const int mbits = use.carriers.empty() ? 0 : use.ports.at(use.carriers.back()).mbits_per_s;
+  const int mbits = fastest_rate(use);
   double best = 0;
   for (const int link : evidence.links_of(host)) {
     const Figures& figures = evidence.records()[link].best;

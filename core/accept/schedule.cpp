@@ -1,18 +1,11 @@
 #include "core/accept/schedule.hpp"
 
 #include <bit>
-#include <numeric>
 #include <random>
 #include <set>
 
 namespace commtest::accept {
 namespace {
-
-std::vector<int> first_numbers(std::size_t count) {
-  std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
 
 // A round-robin tournament by the circle method, with its members and its turns in random order.
 class Tournament {

@@ -16,10 +16,10 @@ namespace {
 
 // These need not be found: the program may be read where another MPI is loaded, or none.
 bool is_named_as_mpi(const std::string& name) {
-  return matches_any(
-      name, {"libmpi.so*", "libmpich.so*", "libmpi_abi.so*", "libmpi_cray.so*", "libmpi_gnu*.so*",
-             "libmpi_mpifh.so*", "libmpi_usempi*.so*", "libmpifort*.so*", "libmpichfort.so*",
-             "libopen_mpi.so*", "libopen-pal.so*", "libopen-rte.so*"});
+  return is_named_as_crays(name) ||
+         matches_any(name, {"libmpi.so*", "libmpich.so*", "libmpi_abi.so*", "libmpi_mpifh.so*",
+                            "libmpi_usempi*.so*", "libmpifort*.so*", "libmpichfort.so*",
+                            "libopen_mpi.so*", "libopen-pal.so*", "libopen-rte.so*"});
 }
 
 // The C++ bindings call nearly every function, and mpicxx links them whether they are used or not.
@@ -114,6 +114,12 @@ bool holds_mpi(const ElfFile& file) {
   return std::ranges::any_of(file.defined, [](const std::string& symbol) {
     return lower_case(symbol).starts_with('p') && function_key(symbol) == "comm_rank";
   });
+}
+
+bool is_named_as_crays(const std::filesystem::path& library) {
+  return matches_any(library.filename(),
+                     {"libmpi_gnu*.so*", "libmpi_cray.so*", "libmpi_intel.so*", "libmpi_nvidia.so*",
+                      "libmpi_amd.so*", "libmpi_aocc.so*"});
 }
 
 }  // namespace commtest::imports

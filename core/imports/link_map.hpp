@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -19,5 +20,8 @@ LinkMap link_map_of(const std::string& path);
 
 // Whether the file is an MPI library or one of its Fortran bindings, or has one linked in.
 bool holds_mpi(const ElfFile& file);
+
+// Cray names its library for the compiler, as in libmpi_gnu_123.so.12.
+bool is_named_as_crays(const std::filesystem::path& library);
 
 }  // namespace commtest::imports

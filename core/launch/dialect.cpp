@@ -10,6 +10,7 @@
 
 #include "core/launch/process.hpp"
 #include "core/support/files.hpp"
+#include "core/support/paths.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -89,10 +90,8 @@ Words pals_flags(const std::vector<HostSlots>& listed, bool for_display) {
 
 // Cray's launcher has the name mpiexec too, in a folder such as /opt/cray/pals/1.7/bin.
 bool is_pals(const std::string& launcher) {
-  std::error_code absent;
-  const std::string path =
-      std::filesystem::canonical(find_program(launcher, current_environment()), absent);
-  return matches_any(path, {"*/pals/*", "*/cray-pals*"});
+  return matches_any(real_path(find_program(launcher, current_environment())),
+                     {"*/pals/*", "*/cray-pals*"});
 }
 
 const char* flag_for_ranks_per_host(Dialect dialect) {

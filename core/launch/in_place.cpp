@@ -117,7 +117,7 @@ Installation InPlace::installation(const Options& options) const {
       .launcher = options.launcher,
       .pinned = options.pinned_library,
       .environment = current_environment(),
-      .system_folders = imports::system_folders()};
+      .system_folders = imports::system_folders};
   if (const char* const asked = std::getenv(kLibraryVariable);
       asked != nullptr && clues.asked.empty()) {
     clues.asked = asked;

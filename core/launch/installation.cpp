@@ -7,8 +7,10 @@
 #include <filesystem>
 #include <set>
 
+#include "core/imports/link_map.hpp"
 #include "core/launch/dialect.hpp"
 #include "core/launch/library_environment.hpp"
+#include "core/support/paths.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -23,16 +25,6 @@ constexpr const char* kHowToChoose =
 // Debian keeps several MPIs under one prefix, and tells their launchers apart by a suffix.
 constexpr std::array kLauncherNames = {"mpiexec", "mpirun", "mpiexec.openmpi", "mpiexec.mpich",
                                        "mpiexec.hydra"};
-
-fs::path real_path(const fs::path& path) {
-  std::error_code absent;
-  return fs::canonical(path, absent);
-}
-
-bool same_file(const fs::path& one, const fs::path& other) {
-  std::error_code absent;
-  return fs::equivalent(one, other, absent);
-}
 
 // A release keeps the library of the standard ABI beside that of its own.
 bool same_install(const fs::path& one, const fs::path& other) {
@@ -65,7 +57,7 @@ fs::path library_among(const Paths& folders, const fs::path& launcher) {
     Paths all = entries_matching(folder, {"libmpi*.so*"});
     std::erase_if(all, [](const fs::path& file) {
       return !matches_any(file.filename(), {"libmpi.so*", "libmpich.so*", "libmpi_abi.so*"}) &&
-             !is_named_as_crays(file);
+             !imports::is_named_as_crays(file);
     });
     for (const char* glob : {"libmpi.so.40", "libmpi*.so.12", "libmpi.so.[0-9]*", "*"}) {
       for (const fs::path& file : all) {
@@ -144,16 +136,17 @@ fs::path library_of_cray(const LibraryClues& clues) {
   std::ranges::move(paths_under("CRAY_LD_LIBRARY_PATH", clues.environment),
                     std::back_inserter(folders));
   if (fs::path library = library_among(folders, {}); !library.empty()) return library;
-  for (const std::string& folder : clues.system_folders) {
+  for (const std::string& folder : clues.system_folders()) {
     const Paths all = entries_matching(folder, {"libmpi_*.so.12"});
-    if (const auto found = std::ranges::find_if(all, is_named_as_crays); found != all.end())
+    if (const auto found = std::ranges::find_if(all, imports::is_named_as_crays);
+        found != all.end())
       return *found;
   }
   return {};
 }
 
 fs::path default_library(const LibraryClues& clues) {
-  if (std::error_code absent; fs::exists(clues.pinned, absent)) return clues.pinned;
+  if (is_there(clues.pinned)) return clues.pinned;
   std::string found = "PATH has no mpiexec";
   for (const char* name : {"mpiexec", "mpirun"}) {
     const std::string launcher = find_program(name, clues.environment);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "core/imports/search_path.hpp"
 #include "core/launch/process.hpp"
 #include "core/support/errors.hpp"
 
@@ -17,7 +19,8 @@ struct LibraryClues {
   std::vector<std::string> launcher;  // the words of --launcher
   std::string pinned;                 // the library that the build was configured with
   Environment environment;
-  std::vector<std::string> system_folders;  // in which the loader looks last
+  // Those in which the loader looks last.
+  std::function<imports::Folders()> system_folders = [] { return imports::Folders(); };
 };
 
 struct Installation {

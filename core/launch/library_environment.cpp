@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "core/imports/link_map.hpp"
 #include "core/support/errors.hpp"
+#include "core/support/paths.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
@@ -13,11 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kLibraryPath = "LD_LIBRARY_PATH";
-
-bool is_there(const fs::path& path) {
-  std::error_code absent;
-  return fs::exists(path, absent);
-}
 
 class Needs {
  public:
@@ -30,7 +27,7 @@ class Needs {
   void add_for_open_mpi() {
     const fs::path own = prefix_with("share/openmpi");
     const fs::path other = value("OPAL_PREFIX");
-    if (own.empty() || other.empty() || names(own, "OPAL_PREFIX")) return;
+    if (own.empty() || other.empty() || same_file(own, other)) return;
     for (const auto& [name, path] : users_) {
       const fs::path inside = fs::path(path).lexically_relative(other);
       if (inside.empty() || *inside.begin() == ".." ||
@@ -48,7 +45,7 @@ class Needs {
   // It finds its tuning files through I_MPI_ROOT, and opens libfabric by the bare name.
   void add_for_intel() {
     const fs::path own = prefix_with("bin/hydra_bstrap_proxy");
-    if (own.empty() || names(own, "I_MPI_ROOT")) return;
+    if (own.empty() || same_file(own, value("I_MPI_ROOT"))) return;
     needed_["I_MPI_ROOT"] = own;
     if (matches_any(lower_case(value("I_MPI_OFI_LIBRARY_INTERNAL")), {"0", "no", "off", "disable"}))
       return;
@@ -63,14 +60,11 @@ class Needs {
 
   void add_for_cray() {
     const std::vector<std::string> folders = folders_in("CRAY_LD_LIBRARY_PATH", users_);
-    const bool is_of_module = std::ranges::any_of(folders, [&](const fs::path& folder) {
-      std::error_code absent;
-      return fs::equivalent(folder, library_.parent_path(), absent);
-    });
+    const bool is_of_module = std::ranges::any_of(
+        folders, [&](const fs::path& folder) { return same_file(folder, library_.parent_path()); });
     // Without them it would get the parts of the system's default release.
     if (is_of_module) join(kLibraryPath, value(kLibraryPath), value("CRAY_LD_LIBRARY_PATH"));
-    std::error_code absent;
-    if (is_named_as_crays(fs::canonical(library_, absent)) &&
+    if (imports::is_named_as_crays(real_path(library_)) &&
         value("MPICH_GPU_SUPPORT_ENABLED") == "1" &&
         value(harness::kPreload).find("libmpi_gtl") == std::string::npos) {
       join(harness::kPreload, value(harness::kPreload), gpu_transport_layer());
@@ -83,11 +77,6 @@ class Needs {
   std::string value(const std::string& name) const {
     if (needed_.contains(name)) return needed_.at(name);
     return users_.contains(name) ? users_.at(name) : "";
-  }
-
-  bool names(const fs::path& folder, const std::string& variable) const {
-    std::error_code absent;
-    return fs::equivalent(value(variable), folder, absent);
   }
 
   void join(const char* variable, const std::string& head, const std::string& tail) {
@@ -130,15 +119,8 @@ Environment environment_for(const fs::path& library, bool has_rival, const Envir
 }
 
 std::vector<fs::path> prefixes_of(const fs::path& library) {
-  std::error_code absent;
-  const fs::path real = fs::canonical(library, absent).parent_path().parent_path();
+  const fs::path real = real_path(library).parent_path().parent_path();
   return {library.parent_path().parent_path(), real, real.parent_path()};
-}
-
-bool is_named_as_crays(const fs::path& library) {
-  return matches_any(library.filename(),
-                     {"libmpi_gnu*.so*", "libmpi_cray.so*", "libmpi_intel.so*", "libmpi_nvidia.so*",
-                      "libmpi_amd.so*", "libmpi_aocc.so*"});
 }
 
 }  // namespace commtest::launch

@@ -16,7 +16,4 @@ Environment environment_for(const std::filesystem::path& library, bool has_rival
 // The folders that may be the library's prefix, nearest first: it may lie in lib/release.
 std::vector<std::filesystem::path> prefixes_of(const std::filesystem::path& library);
 
-// Cray names its library for the compiler, as in libmpi_gnu_123.so.12.
-bool is_named_as_crays(const std::filesystem::path& library);
-
 }  // namespace commtest::launch

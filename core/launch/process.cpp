@@ -21,25 +21,6 @@
 #include "core/support/text.hpp"
 
 namespace commtest::launch {
-namespace {
-
-std::vector<char*> pointers(std::vector<std::string>& words) {
-  std::vector<char*> result;
-  result.reserve(words.size() + 1);
-  for (auto& word : words) result.push_back(word.data());
-  result.push_back(nullptr);
-  return result;
-}
-
-}  // namespace
-
-Pipe::Pipe() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "pipe");
-  read_end = Descriptor(ends[0]);
-  write_end = Descriptor(ends[1]);
-}
 
 pid_t fork_or_throw() {
   std::fflush(nullptr);

@@ -7,19 +7,13 @@
 #include <vector>
 
 #include "core/harness/environment.hpp"
-#include "core/support/descriptor.hpp"
+#include "core/support/pipe.hpp"
 
 namespace commtest::launch {
 
 using harness::current_environment;
 using harness::Environment;
 using harness::parse_environment;
-
-struct Pipe {
-  Pipe();
-  Descriptor read_end;
-  Descriptor write_end;
-};
 
 pid_t fork_or_throw();
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <numeric>
 #include <set>
 
 #include "core/mpi/library.hpp"
@@ -347,8 +346,7 @@ std::vector<Measurement> Coordinator::measure(Stage stage, const Round& round) {
 
 std::map<int, std::string> Coordinator::carry_traffic(double seconds) {
   ++serial;
-  std::vector<int> hosts(ranks_.size());
-  std::iota(hosts.begin(), hosts.end(), 0);
+  const std::vector<int> hosts = commtest::accept::first_numbers(ranks_.size());
   const Json order = traffic_order(hosts, seconds);
   Results results(false);
   Orders orders;

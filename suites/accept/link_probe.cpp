@@ -92,7 +92,7 @@ class Link {
   }
 
   Measurement run() {
-    const bool counts_loss = is_first_ && exchange_.timed;
+    const bool counts_loss = is_first_ && exchange_.timed && exchange_.load_seconds == 0;
     const Segments before = counts_loss ? commtest::accept::read_segments() : Segments();
     try {
       if (exchange_.load_seconds == 0 && (is_first_ || !exchange_.timed)) take_turns();

@@ -1,22 +1,20 @@
 #include "suites/accept/questions.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstring>
 #include <optional>
 
 #include "core/accept/counters.hpp"
 #include "core/accept/plain_tcp.hpp"
 #include "core/harness/worker_command.hpp"
-#include "core/support/descriptor.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/pipe.hpp"
 #include "suites/accept/probes.hpp"
 
 namespace commtest::suites::accept {
@@ -29,24 +27,19 @@ using commtest::accept::CheckResult;
 Json run_check(const Json& check, const std::function<void()>& tick) {
   std::vector<std::string> words =
       harness::WorkerCommand{harness::WorkerRole::checker, "none", {}, {dump_json(check)}}.words();
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  std::array<int, 2> ends = {-1, -1};
-  int error = pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno;
-  const Descriptor read_end(ends[0]);
-  Descriptor write_end(ends[1]);
+  Pipe pipe;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, write_end.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, pipe.write_end.get(), STDOUT_FILENO);
   pid_t checker = 0;
-  if (error == 0)
-    error = posix_spawn(&checker, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int error =
+      posix_spawn(&checker, words[0].c_str(), &actions, nullptr, pointers(words).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  write_end.reset();
+  pipe.write_end.reset();
   if (error != 0) return CheckResult{fmt::format("could not be started: {}", std::strerror(error))};
 
-  for (pollfd result{read_end.get(), POLLIN}; poll(&result, 1, 1000) <= 0;) tick();
-  const std::string text = read_bytes(read_end.get(), kMiB);
+  for (pollfd result{pipe.read_end.get(), POLLIN}; poll(&result, 1, 1000) <= 0;) tick();
+  const std::string text = read_bytes(pipe.read_end.get(), kMiB);
   waitpid(checker, nullptr, 0);
   const std::size_t mark = text.find(harness::kProbeMark);
   if (mark == std::string::npos) return CheckResult{"ended the process that watched it"};

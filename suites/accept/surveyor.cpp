@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "core/accept/burn_in.hpp"
 #include "core/accept/check_survey.hpp"
 #include "core/accept/port_findings.hpp"
@@ -39,9 +37,7 @@ commtest::accept::Survey Surveyor::plan_of(Stage stage) const {
 }
 
 std::vector<int> Surveyor::all_hosts() const {
-  std::vector<int> hosts(discovery_.hosts.size());
-  std::iota(hosts.begin(), hosts.end(), 0);
-  return hosts;
+  return commtest::accept::first_numbers(discovery_.hosts.size());
 }
 
 void Surveyor::require_answers() {

@@ -13,8 +13,6 @@
 namespace commtest::suites::env {
 namespace {
 
-void ignore_error(MPI_Comm* /*comm*/, int* /*code*/, ...) {}
-
 // Null, predefined and made handles of each kind. Those of windows, files and sessions are in their
 // suites.
 struct Handles {
@@ -22,7 +20,7 @@ struct Handles {
     SETUP_MPI(t, MPI_Comm_group(MPI_COMM_WORLD, group.address()));
     SETUP_MPI(t, MPI_Type_contiguous(2, MPI_INT, type.address()));
     SETUP_MPI(t, MPI_Info_create(info.address()));
-    SETUP_MPI(t, MPI_Comm_create_errhandler(ignore_error, handler.address()));
+    SETUP_MPI(t, MPI_Comm_create_errhandler(mpi::ignore_error, handler.address()));
     SETUP_MPI(t, MPI_Isend(nullptr, 0, MPI_INT, 0, 0, comm, &requests[0]));
     SETUP_MPI(t, MPI_Mprobe(0, 0, comm, &message, MPI_STATUS_IGNORE));
     SETUP_MPI(t, MPI_Recv_init(nullptr, 0, MPI_INT, 0, 1, comm, &requests[1]));

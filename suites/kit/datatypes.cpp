@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "core/mpi/comms.hpp"
 #include "core/mpi/optional.hpp"
 #include "suites/kit/live_stage.hpp"
 
@@ -155,14 +156,16 @@ const Scalar* scalar_in(const FortranType& type) {
 
 OptionalTypes find_optional_types() {
   OptionalTypes types = {.named = further_c_types()};
-  for (const auto& type : fortran_types()) {
-    if (const Scalar* scalar = scalar_in(type)) {
-      types.named.push_back(repeated(type.name, type.handle, type.family, scalar));
-      types.named.back().fortran = true;
-    } else {
-      types.absent.push_back(type.name);
+  mpi::ignoring_errors([&] {
+    for (const auto& type : fortran_types()) {
+      if (const Scalar* scalar = scalar_in(type)) {
+        types.named.push_back(repeated(type.name, type.handle, type.family, scalar));
+        types.named.back().fortran = true;
+      } else {
+        types.absent.push_back(type.name);
+      }
     }
-  }
+  });
   return types;
 }
 

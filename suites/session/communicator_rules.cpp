@@ -74,14 +74,12 @@ void groups_become_communicators(Context& t, const Session& session) {
   }
 }
 
-void ignore_error(MPI_Comm* /*comm*/, int* /*code*/, ...) {}
-
 void own_handler_is_attached(Context& t, const Session& session) {
   t.trial({kFromGroup, {{"errhandler", "the user's"}}}, [&] {
     mpi::Errhandler own;
     mpi::Errhandler found;
     mpi::Comm comm;
-    SETUP_MPI(t, MPI_Comm_create_errhandler(ignore_error, own.address()));
+    SETUP_MPI(t, MPI_Comm_create_errhandler(mpi::ignore_error, own.address()));
     if (!CHECK_MPI(t, MPI_Comm_create_from_group(session.group(kWorldSet), "own handler",
                                                  MPI_INFO_NULL, own, comm.address())))
       return;

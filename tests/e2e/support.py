@@ -54,6 +54,10 @@ def dev(*words):
     return subprocess.check_output(dev_command(*words), text=True).split("\n")
 
 
+def prefix_of(release):
+    return Path(dev("prefix", release)[0])
+
+
 def library_is(name):
     """As in library_is("Open MPI 5") or library_is("MPICH")."""
     return f"library: {name}" in version_text()

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from cluster import Cluster, why_no_namespaces
-from support import QUICK_LAUNCH, ROOT, Commtest, dev, dev_command, fault
+from support import QUICK_LAUNCH, ROOT, Commtest, dev, dev_command, fault, prefix_of
 
 pytestmark = pytest.mark.portable
 
@@ -57,10 +57,6 @@ ip link set lo up
 shift
 exec chroot "$root" "$@"
 """
-
-
-def prefix_of(release):
-    return Path(dev("prefix", release)[0])
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from cluster import Cluster
-from support import ROOT, Commtest, dev
+from support import ROOT, Commtest, dev, prefix_of
 
 pytestmark = pytest.mark.portable
 
@@ -22,10 +22,6 @@ STAND_INS = ROOT / "tests" / "sites"
 def commtest(tmp_path):
     dev("package")
     return Commtest(tmp_path, ROOT / "build/portable/bin/commtest")
-
-
-def prefix_of(release):
-    return Path(dev("prefix", release)[0])
 
 
 def build_library(path, source, *linked):

@@ -191,7 +191,8 @@ TEST_F(Sites, CraysLibraryIsFoundByItsModuleOrTheLoader) {
   files({"cray/gnu/lib/libmpi_gnu_123.so.12", "cray/gnu/lib/libmpifort_gnu_123.so.12",
          "cray/gtl/libmpi_gtl_cuda.so.0", "cray/lib64/libmpi_cray.so.12", "pals/1.7/bin/mpiexec"});
   const std::string of_module = at("cray/gnu/lib/libmpi_gnu_123.so.12");
-  LibraryClues clues{.environment = path_of("pals/1.7"), .system_folders = {at("cray/lib64")}};
+  LibraryClues clues{.environment = path_of("pals/1.7"),
+                     .system_folders = [&] { return imports::Folders{at("cray/lib64")}; }};
   EXPECT_EQ(find_installation(clues).library, at("cray/lib64/libmpi_cray.so.12"));
   const std::string folders = at("cray/gtl") + ":" + at("cray/gnu/lib");
   clues.environment["CRAY_LD_LIBRARY_PATH"] = folders;
