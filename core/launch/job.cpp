@@ -48,9 +48,11 @@ Job::Job(std::unique_ptr<JobProcess> process, harness::JobSpec spec, Traits trai
       traits_(std::move(traits)),
       on_data_(std::move(on_data)),
       on_output_(std::move(on_output)),
-      log_(static_cast<int>(spec_.steps.size()),
-           !spec_.steps.empty() && spec_.steps.front().progress.is_traced),
+      log_(static_cast<int>(spec_.steps.size())),
       alarm_(monotonic_seconds() + spec_.start_seconds) {
+  for (int step = 0; step < std::ssize(spec_.steps); ++step) {
+    if (spec_.steps[step].progress.is_traced) log_.trace(step);
+  }
   open_streams();
 }
 

@@ -232,7 +232,7 @@ std::optional<Trouble> JobLog::trouble(const Ending& ending) const {
     return std::nullopt;
   }
   Problem& problem = result->problem;
-  if (problem.function.empty() && problem.signal == Problem::kVanished && is_traced_ &&
+  if (problem.function.empty() && problem.signal == Problem::kVanished && at(step).is_traced &&
       has_trials(step)) {
     std::vector<std::string> labels;
     for (const auto& entry : at(step).announced) labels.push_back(entry.second);

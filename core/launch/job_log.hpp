@@ -31,9 +31,10 @@ struct Trouble {
 // The journal of one job, and what follows from it. It does no input or output.
 class JobLog {
  public:
-  // `is_traced` is whether the ranks announce every trial.
-  explicit JobLog(int case_count, bool is_traced = false)
-      : steps_(case_count + 2), is_traced_(is_traced) {}
+  explicit JobLog(int case_count) : steps_(case_count + 2) {}
+
+  // In this step the ranks announce every trial, and in the others only the first.
+  void trace(int step) { steps_.at(step + 1).is_traced = true; }
 
   void add(const harness::Record& record);
   void add_output(std::string_view line);
@@ -71,6 +72,7 @@ class JobLog {
     std::optional<harness::Record> first_death;
     std::size_t found_before_death = 0;  // of `early`, before any death was heard of
     bool ended = false;
+    bool is_traced = false;
     double seconds = 0;
     RankSet victims;
     RankSet waiting;
@@ -91,7 +93,6 @@ class JobLog {
   std::string last_output() const;
 
   std::vector<Step> steps_;  // MPI_Init, the cases, MPI_Finalize
-  bool is_traced_;
   std::optional<harness::Record> hello_;
   RankSet everyone_;
   int current_ = harness::kInitStep;

@@ -141,7 +141,8 @@ bool TrialTracker::take(Attempt attempt, Slot& slot, Batch& batch) {
     const std::string cause = entry.run.trouble ? entry.run.trouble->known_issue : kNoDefect;
     if (!batch.witness.empty()) {
       leave_rest(slot, batch.witness, {{Progress::kEveryFunction, cause}});
-    } else if (attempt.has_trials) {
+    } else if (attempt.has_trials && (!entry.run.trouble || entry.run.trouble->ended_job())) {
+      // An end that is only a warning is a legal answer to the whole case.
       entry.run.outcome.leave(1, cause);  // and however many follow
     }
   }

@@ -1,5 +1,6 @@
 // Misbehaviour of the calls that start, cancel and complete requests.
 #include <algorithm>
+#include <cstdlib>
 
 #include "tests/faults/p2p/requests.hpp"
 
@@ -125,6 +126,7 @@ int MPI_Waitany(int count, MPI_Request requests[], int* index, MPI_Status* statu
   if (backwards) std::reverse(requests, requests + count);
   if (backwards && *index != MPI_UNDEFINED) *index = count - 1 - *index;
   completion.one(*index, status);
+  if (active("waitany-aborts-on-truncation") && code == MPI_ERR_TRUNCATE) std::abort();
   return active("waitany-hides-truncation") && code == MPI_ERR_TRUNCATE ? MPI_SUCCESS : code;
 }
 

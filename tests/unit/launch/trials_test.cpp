@@ -163,6 +163,15 @@ TEST_F(Trials, AJobThatEndsWithoutAWordIsTracedToItsTrial) {
   EXPECT_TRUE(result.problems[0].symptom.ends_with("the library's last words"));
 }
 
+TEST_F(Trials, TheCaseAfterATracedOneIsTracedToo) {
+  cases.push_back({.id = "op.b"});
+  run([](const std::string& function, int count) {
+    return function == "MPI_Exscan" && count == 4 ? "silently" : "";
+  });
+  ASSERT_EQ(report.cases[1].problems.size(), 1U);
+  EXPECT_EQ(report.cases[1].problems[0].arguments.at("count"), "4");
+}
+
 TEST_F(Trials, ASilentEndThatDoesNotComeAgainStillFails) {
   bool is_first = true;
   const auto once = [&](const std::string&, int) {
