@@ -10,7 +10,7 @@ using namespace operand;
 // `text` must live as long as the process.
 Operand literal(const char* text) { return constant(fmt::format("\"{}\"", text), text); }
 
-// Once it has its view, whatever goes wrong, it goes on making the collective calls that the other
+// Once it is set up, whatever goes wrong, it goes on making the collective calls that the other
 // ranks make.
 class Part {
  public:
@@ -45,15 +45,21 @@ class Part {
                                       COMMTEST_CONSTANT(MPI_INFO_NULL)});
   }
 
-  void set_up() {
+  // Returns whether the pointer stands where the first call is to start.
+  bool set_up() {
     if (trial_.is_atomic) stage_.then("MPI_File_set_atomicity", {file_, number(1)});
-    if (trial_.access.positioning == Positioning::offset) return;
+    if (trial_.access.positioning == Positioning::offset) return true;
     const bool is_shared = trial_.access.is_shared();
     const std::int64_t start =
         is_shared ? placement_.shared_start(0) : placement_.piece(member_.rank, 0).start;
-    if (start == 0) return;
-    stage_.then(is_shared ? "MPI_File_seek_shared" : "MPI_File_seek",
-                {file_, number(in_etypes(start)), COMMTEST_CONSTANT(MPI_SEEK_SET)});
+    if (start == 0) return true;
+    const Variable position = {kOffset, "position"};
+    return stage_.then(is_shared ? "MPI_File_seek_shared" : "MPI_File_seek",
+                       {file_, number(in_etypes(start)), COMMTEST_CONSTANT(MPI_SEEK_SET)}) &&
+           stage_.then(is_shared ? "MPI_File_get_position_shared" : "MPI_File_get_position",
+                       {file_, output(position)}) &&
+           stage_.expect("position after the seek", value(position), number(in_etypes(start)),
+                         ProblemKind::wrong_value);
   }
 
   void make_call(int call) {
@@ -129,8 +135,7 @@ void perform(Stage& stage, Disk& disk, const Member& member, const Trial& trial)
   disk.create(placement.before());
   Part part(stage, member, trial, placement);
   if (!part.open(disk.file_name())) return;
-  if (!part.set_view()) return part.close();
-  part.set_up();
+  if (!part.set_view() || !disk.holds_everywhere(part.set_up())) return part.close();
   for (int call = 0; call < trial.calls; ++call) part.make_call(call);
   part.close();
   disk.expect_and_remove(placement.after());

@@ -16,6 +16,7 @@ class Disk {
   virtual Operand file_name() const = 0;
   virtual void create(const Image& image) = 0;
   virtual void expect_and_remove(const Image& image) = 0;
+  virtual bool holds_everywhere(bool holds) = 0;
 };
 
 struct Member {

@@ -48,6 +48,11 @@ class WrittenDisk : public Disk {
     stage_.then("MPI_Barrier", {member_.comm});
   }
 
+  bool holds_everywhere(bool holds) override {
+    stage_.then("MPI_Barrier", {member_.comm});
+    return holds;
+  }
+
   void expect_and_remove(const Image& image) override {
     stage_.then("MPI_Barrier", {member_.comm});
     if (member_.rank != 0) return;

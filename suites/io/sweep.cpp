@@ -27,6 +27,8 @@ class LiveDisk : public Disk {
     });
   }
 
+  bool holds_everywhere(bool holds) override { return folder_.holds_everywhere(holds); }
+
   void expect_and_remove(const Image& image) override {
     folder_.barrier();
     if (folder_.rank() != 0) return;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/mpi/comms.hpp"
+
 namespace commtest::suites::op {
 namespace {
 
@@ -21,13 +23,15 @@ bool is_reduced(const Type& type) {
 ReducedTypes find_reduced_types() {
   ReducedTypes types = {.absent = optional_types().absent};
   for (const Type& type : required_types()) types.present.push_back(&type);
-  for (const Type& type : optional_types().named) {
-    if (is_reduced(type)) {
-      types.present.push_back(&type);
-    } else {
-      types.absent.push_back(type.name);
+  mpi::ignoring_errors([&] {
+    for (const Type& type : optional_types().named) {
+      if (is_reduced(type)) {
+        types.present.push_back(&type);
+      } else {
+        types.absent.push_back(type.name);
+      }
     }
-  }
+  });
   return types;
 }
 

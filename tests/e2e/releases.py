@@ -83,6 +83,7 @@ RELEASES = [
     *_conda("Intel MPI", "impi_rt", "2021.17"),
     *_conda("MVAPICH", "mvapich", "4.1"),
     Release("MPICH", "5.0.2", "mpich=5.0.2", is_standard_abi=True),
+    Release("Intel MPI", "2021.17", "impi_rt=2021.17", is_standard_abi=True),
 ]
 
 
