@@ -34,5 +34,7 @@ dependencies:
   - clang-tools=22.1
   - clang-22=22.1
   - shellcheck=0.11
+  - actionlint=1
+  - check-jsonschema
   - ruff
   - mypy=1

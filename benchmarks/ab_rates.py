@@ -7,14 +7,14 @@
 import json
 import subprocess
 
-from rates import Tally, planned_trials, slowed_by
+from rates import Tally, parser_of, planned_trials, slowed_by
 
 AB = ["commtest", "ab", "--suite=none", "--filter=allreduce/*", "--sizes=4K,1M", "--launches=10"]
 
 
 def main() -> None:
     tally = Tally()
-    for trial in planned_trials(__doc__):
+    for trial in planned_trials(parser_of(__doc__).parse_args()):
         flags = [
             f"--{side}-env={name}={value}"
             for side, percent in (("base", 0), ("new", trial.percent))

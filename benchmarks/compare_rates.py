@@ -12,7 +12,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from rates import Tally, Trial, planned_trials, slowed_by
+from rates import Tally, Trial, parser_of, planned_trials, slowed_by
 
 BENCH = ["commtest", "bench", "--filter", "allreduce/*", "--sizes", "4K,1M", "--launches", "10"]
 
@@ -27,7 +27,7 @@ def record(trial: Trial, side: str, variables: dict[str, str]) -> Path:
 
 
 def main() -> None:
-    trials = planned_trials(__doc__)
+    trials = planned_trials(parser_of(__doc__).parse_args())
     bases = [record(trial, "base", slowed_by(0)) for trial in trials]
     tally = Tally()
     for trial, base in zip(trials, bases, strict=True):

@@ -1,4 +1,4 @@
-"""What ab_rates.py and compare_rates.py share: a plan of comparisons, and their tally.
+"""What the scripts for rates share: a plan of comparisons, and their tally.
 
 Each PERCENT:COUNT asks for so many fresh comparisons, with MPI_Allreduce slowed through PMPI on the
 new side. The kinds are mixed in time, and their reports stay in the folder.
@@ -27,11 +27,14 @@ def slowed_by(percent: int) -> dict[str, str]:
     }
 
 
-def planned_trials(description: str) -> list[Trial]:
+def parser_of(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, epilog=__doc__.split("\n\n")[1])
     parser.add_argument("folder", type=Path)
     parser.add_argument("plans", nargs="+", metavar="PERCENT:COUNT")
-    options = parser.parse_args()
+    return parser
+
+
+def planned_trials(options: argparse.Namespace) -> list[Trial]:
     options.folder.mkdir(parents=True, exist_ok=True)
     plans = [[int(number) for number in plan.split(":")] for plan in options.plans]
     order = sorted(

@@ -26,7 +26,7 @@ class Cost(NamedTuple):
     peak_mib: float  # of the process itself, without its children
 
 
-def cost_of(command: list[str]) -> Cost:
+def cost_of(command: list[str], expected_status: int = 0) -> Cost:
     start = time.monotonic()
     peak_kib = 0
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -34,7 +34,7 @@ def cost_of(command: list[str]) -> Cost:
         if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
             peak_kib = int(peak[1])
         time.sleep(0.005)
-    if process.returncode != 0:
+    if process.returncode != expected_status:
         raise SystemExit(f"{command[0]} exited with status {process.returncode}")
     return Cost(time.monotonic() - start, peak_kib / 1024)
 

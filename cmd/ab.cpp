@@ -7,14 +7,13 @@
 #include "cmd/command.hpp"
 #include "cmd/in_turns.hpp"
 #include "cmd/modules.hpp"
+#include "cmd/name_option.hpp"
 #include "cmd/number_options.hpp"
-#include "cmd/recorder.hpp"
 #include "cmd/selection.hpp"
 #include "core/ab/findings.hpp"
 #include "core/harness/suite_options.hpp"
 #include "core/launch/driver.hpp"
 #include "core/support/errors.hpp"
-#include "core/tracking/judgement.hpp"
 
 namespace commtest::cmd {
 namespace {
@@ -35,7 +34,7 @@ struct AbOptions {
   std::vector<std::string> suites;
   BenchFlags bench{.sizes = "8,4K,1M"};
   std::optional<int> pairs;
-  double threshold = 0.025;
+  double threshold = tracking::kUsualPairedThreshold;
 };
 
 // Both sides draw the same inputs, so that their problems can be compared.
@@ -50,19 +49,6 @@ SessionOptions options_of_side(const AbOptions& options, Side side, std::uint64_
   return own;
 }
 
-std::unique_ptr<Session> open_side(const SessionOptions& options, launch::InPlace& in_place) {
-  std::unique_ptr<Session> session;
-  try {
-    session = std::make_unique<Session>(options, in_place);
-  } catch (const UsageError& error) {
-    throw UsageError(fmt::format("for the {} side: {}", options.launch.label, error.what()));
-  }
-  if (session->driver().has_home_job())
-    throw UsageError(
-        "ab starts its own jobs: give it -n, with no launcher before it and no --in-place");
-  return session;
-}
-
 void run_suites(Session& base, Session& latest, const Selection& selection,
                 const harness::Cases& cases, const CLI::App* root) {
   const CommandFor command_for = [root](const harness::Case&) { return root; };
@@ -73,29 +59,23 @@ void run_suites(Session& base, Session& latest, const Selection& selection,
   ab::compare_problems(base.report(), base.work(cases).issues, latest.report());
 }
 
-BenchChoice choose(const AbOptions& options, const harness::Settings& settings) {
-  const suites::bench::Entries entries = catalogue().benchmarks(settings);
-  if (!options.bench.filters.empty()) return those_that_take_turns(entries, options.bench.filters);
-  return those_that_take_turns(
-      entries, {"allreduce/*", "latency/*", "bandwidth/*", "bcast/*", "alltoall/*", "barrier"});
-}
-
 int run_ab(const AbOptions& options, launch::InPlace& in_place) {
   const suites::bench::Options timing = options.bench.suite_options();
   const bool has_suites = !asks_for_no_suite(options.suites);
   const std::uint64_t seed = options.session.seed.value_or(std::random_device()());
   const Both<SessionOptions> own = {options_of_side(options, kBase, seed),
                                     options_of_side(options, kNew, seed)};
-  const std::unique_ptr<Session> latest = open_side(own[kNew], in_place);
+  const std::unique_ptr<Session> latest = open_apart(own[kNew], in_place);
   std::unique_ptr<Session> base;
   try {
-    base = open_side(own[kBase], in_place);
+    base = open_apart(own[kBase], in_place);
   } catch (const UsageError&) {
     if (run_has_started()) latest->claim_outputs();  // the base's library is broken
     throw;
   }
   set_options(latest->settings(), timing);
-  const BenchChoice choice = choose(options, latest->settings());
+  const BenchChoice choice = those_that_take_turns(catalogue().benchmarks(latest->settings()),
+                                                   options.bench.filters_or_usual());
   const Selection selection{options.suites};
   const harness::Cases cases =
       has_suites ? selection.cases_to_run(latest->settings()) : harness::Cases();
@@ -103,23 +83,13 @@ int run_ab(const AbOptions& options, launch::InPlace& in_place) {
   if (has_suites)
     run_suites(*base, *latest, selection, cases, options.session.command->get_parent());
 
-  const Both<harness::Variant> sides = {base->driver().variant(), latest->driver().variant()};
-  const ab::PairedResult paired =
-      options.pairs
-          ? time_in_turns(*latest, sides, choice, *options.pairs)
-          : time_in_turns(*latest, sides, choice, tracking::kUsualPairs, options.threshold);
+  const std::vector<tracking::Pairs> timed =
+      time_sides(*base, *latest, choice, options.pairs, options.threshold,
+                 *options.session.command->get_parent());
   report::Report& result = latest->report();
-  const CLI::App* const bench = options.session.command->get_parent()->get_subcommand("bench");
-  const CommandFor command_for = [bench](const harness::Case&) { return bench; };
-  const auto rerun_on_new_side = [&](const harness::Case& test, report::CaseResult& failed) {
-    add_rerun(failed, [&] { return latest->rerun(test, command_for); });
-  };
-  ab::add_timed_cases(paired, choice.cases, result, rerun_on_new_side);
-  result.extra["ab"] = {{"base", ab::describe_side(sides[kBase])},
-                        {"new", ab::describe_side(sides[kNew])},
-                        {"threshold", options.threshold},
-                        {"confidence", 1 - tracking::kComparisonAlpha},
-                        {"benchmarks", judge_pairs(paired.benchmarks, options.threshold, result)}};
+  Json& section = result.extra["ab"] =
+      ab::describe_sides({base->driver().variant(), latest->driver().variant()}, options.threshold);
+  section["benchmarks"] = judge_pairs(timed, options.threshold, result);
   add_timing_caveats(result);
   return latest->finish();
 }
@@ -129,9 +99,7 @@ void add_side_options(CLI::App& app, Side side, SideOptions& options) {
   app.add_option(fmt::format("--{}-mpi", name), options.mpi,
                  fmt::format("The library of the {} side (default: as --mpi)", name))
       ->type_name("PREFIX")
-      ->check([](const std::string& path) {
-        return std::string(path.empty() ? "the prefix is empty" : "");
-      });
+      ->check(not_empty("prefix"));
   app.add_option(fmt::format("--{}-env", name), options.assignments,
                  fmt::format("A variable for the ranks of the {} side; may be repeated", name))
       ->type_name("NAME=VALUE")

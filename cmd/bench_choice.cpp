@@ -43,6 +43,11 @@ void BenchFlags::add_options(CLI::App& app) {
       "The most time for a benchmark in one launch (default: 0.1)");
 }
 
+std::vector<std::string> BenchFlags::filters_or_usual() const {
+  if (!filters.empty()) return filters;
+  return {"allreduce/*", "latency/*", "bandwidth/*", "bcast/*", "alltoall/*", "barrier"};
+}
+
 suites::bench::Options BenchFlags::suite_options() const {
   suites::bench::Options options = suite;
   options.sizes = suites::bench::parse_sizes(sizes);

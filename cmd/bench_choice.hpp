@@ -15,6 +15,8 @@ struct BenchFlags {
   suites::bench::Options suite;
 
   void add_options(CLI::App& app);
+  // For a command that by default times only the commonest calls.
+  std::vector<std::string> filters_or_usual() const;
   suites::bench::Options suite_options() const;  // throws UsageError
 };
 

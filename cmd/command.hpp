@@ -39,6 +39,7 @@ void add_bench(CLI::App& root, Commands& commands);
 void add_ab(CLI::App& root, Commands& commands);
 void add_compare(CLI::App& root, Commands& commands);
 void add_trend(CLI::App& root, Commands& commands);
+void add_track(CLI::App& root, Commands& commands);
 void add_version(CLI::App& root);
 
 // Ends the help of `root` and of each command under it.

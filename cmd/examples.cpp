@@ -26,6 +26,10 @@ const std::map<std::string_view, std::string_view> kExamples = {
     {"compare",
      "commtest compare old.json new.json\n"
      "commtest compare good-nights/ tonight.json --threshold 10%\n"},
+    {"track",
+     "commtest track nightly --hostfile hosts # the first night records its flags\n"
+     "commtest track nightly --junit nightly.xml # every later one\n"
+     "commtest track nightly --accept # expect from now on what tonight shows\n"},
     {"trend", "commtest trend history/ --html trend.html\n"},
     {"list",
      "commtest list --suite ulfm\n"

@@ -20,6 +20,7 @@ namespace {
 Commands add_commands(CLI::App& root) {
   Commands commands;
   add_accept(root, commands);
+  add_track(root, commands);
   add_bench(root, commands);
   add_ab(root, commands);
   add_compare(root, commands);

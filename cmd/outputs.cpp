@@ -7,6 +7,7 @@
 #include <ctime>
 #include <filesystem>
 
+#include "cmd/name_option.hpp"
 #include "core/html/html.hpp"
 #include "core/launch/outer_job.hpp"
 #include "core/report/console.hpp"
@@ -85,9 +86,7 @@ void Outputs::add_option(CLI::App& app, const std::string& flag, const std::stri
   app.add_option(flag, file.path, help)
       ->type_name("FILE")
       ->group("Output")
-      ->check([](const std::string& path) {
-        return std::string(path.empty() ? "the file name is empty" : "");
-      });
+      ->check(not_empty("file name"));
 }
 
 void Outputs::check(const std::vector<std::string>& inputs) const {

@@ -220,7 +220,7 @@ std::string Session::command_on(const std::vector<harness::HostSlots>& hosts,
   return shell_line(words);
 }
 
-int Session::finish() {
+report::Report& Session::conclude() {
   report::Report& result = state_->report;
   result.run.seconds = monotonic_seconds() - state_->started;
   std::ranges::move(state_->driver->remarks(result.run), std::back_inserter(result.findings));
@@ -253,7 +253,9 @@ int Session::finish() {
   std::ranges::move(state_->baseline.findings(result), std::back_inserter(result.findings));
   result.run.self_tested = self_tested_suites(state_->settings, result);
   state_->programs.mark(result, known::due_defects(state_->issues));
-  return state_->options.outputs.finish(result);
+  return result;
 }
+
+int Session::finish() { return outputs().finish(conclude()); }
 
 }  // namespace commtest::cmd

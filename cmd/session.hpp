@@ -103,7 +103,9 @@ class Session {
   // Whether run() can start jobs, as opposed to only using the one it is part of.
   bool can_start_jobs() const;
 
-  // Writes the outputs and returns the exit code.
+  // Once: adds what can be said only at the end, and returns the whole report.
+  report::Report& conclude();
+  // In place of that: also writes the outputs, and returns the exit code.
   int finish();
 
  private:

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "cmd/build_facts.hpp"
+#include "cmd/name_option.hpp"
 #include "cmd/number_options.hpp"
 #include "cmd/session.hpp"
 #include "core/support/errors.hpp"
@@ -24,9 +25,7 @@ void SessionOptions::add_launch_options(CLI::App& app) {
                  "The library to test: its prefix, its file or its launcher (default: "
                  "$COMMTEST_MPI, else the launcher's)")
       ->type_name("PREFIX")
-      ->check([](const std::string& path) {
-        return std::string(path.empty() ? "the prefix is empty" : "");
-      })
+      ->check(not_empty("prefix"))
       ->group(kLaunchGroup);
   add_whole_option(
       app, "-n,--ranks", 1, 10000000,
@@ -77,9 +76,7 @@ void SessionOptions::add_io_option(CLI::App& app) {
   app.add_option("--io-dir", io_dir,
                  "Test I/O in a temporary folder under this one (default: the current folder)")
       ->type_name("DIR")
-      ->check([](const std::string& path) {
-        return std::string(path.empty() ? "the name is empty" : "");
-      });
+      ->check(not_empty("name"));
 }
 
 void SessionOptions::add_options(CLI::App& app) {

@@ -12,6 +12,7 @@
 #include "core/report/causes.hpp"
 #include "core/report/failures.hpp"
 #include "core/support/text.hpp"
+#include "core/tracking/judgement.hpp"
 #include "core/tracking/launches.hpp"
 
 namespace commtest::ab {
@@ -87,8 +88,6 @@ void compare_job_failures(const report::Report& base, report::Report& latest) {
   }
 }
 
-}  // namespace
-
 Json describe_side(const harness::Variant& variant) {
   Json settings = Json::object();
   for (const std::string& name : variant.carried)
@@ -97,6 +96,15 @@ Json describe_side(const harness::Variant& variant) {
   return {{"library", variant.library.title()},
           {"path", variant.library.path},
           {"environment", settings}};
+}
+
+}  // namespace
+
+Json describe_sides(const Both<harness::Variant>& sides, double threshold) {
+  return {{kSideNames[kBase], describe_side(sides[kBase])},
+          {kSideNames[kNew], describe_side(sides[kNew])},
+          {"threshold", threshold},
+          {"confidence", 1 - tracking::kComparisonAlpha}};
 }
 
 void compare_problems(const report::Report& base, const known::Issues& issues_of_base,

@@ -10,7 +10,8 @@ namespace commtest::ab {
 
 constexpr Both<const char*> kSideNames = {"base", "new"};
 
-Json describe_side(const harness::Variant& variant);
+// The `ab` of the report, but for its benchmarks.
+Json describe_sides(const Both<harness::Variant>& sides, double threshold);
 
 // For a report whose cases ran with those of the base as their baseline.
 void compare_problems(const report::Report& base, const known::Issues& issues_of_base,

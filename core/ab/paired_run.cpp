@@ -61,8 +61,10 @@ class PairedRun : public launch::ResultObserver {
     }
     for (const std::string& name : plan_.benchmarks) {
       const auto timed = timed_.find(name);
-      if (timed != timed_.end() && !is_out(timed->second.case_id))
-        paired.benchmarks.push_back(timed->second.pairs);
+      if (timed == timed_.end() || is_out(timed->second.case_id)) continue;
+      paired.benchmarks.push_back(timed->second.pairs);
+      if (plan_.accepted_ratios.contains(name))
+        paired.benchmarks.back().accepted_ratio = plan_.accepted_ratios.at(name);
     }
     return paired;
   }

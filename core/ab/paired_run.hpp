@@ -50,6 +50,7 @@ struct PairedPlan {
   int pairs = tracking::kUsualPairs;
   // With one, the benchmarks that those pairs cannot hold against it get a second stage.
   std::optional<double> threshold;
+  std::map<std::string, double> accepted_ratios;  // by benchmark
 };
 
 // The sides go first in turns. The report gets what the jobs say that they ran on.

@@ -1,2 +1,2 @@
-commtest_library(core_html core_report)
+commtest_library(core_html core_nightly)
 commtest_embed(core_html page_template page.html)

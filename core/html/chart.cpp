@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "core/report/benchmark_tables.hpp"
 
@@ -131,6 +132,19 @@ void draw_band(Element svg, const Scale& scale, const std::vector<Point>& points
 
 }  // namespace
 
+void Chart::thin(std::size_t most_points) {
+  for (std::vector<Point>* points : {&series, &earlier}) {
+    const std::size_t stride = (points->size() + most_points - 1) / most_points;
+    std::vector<Point> kept;
+    for (std::size_t i = 0; i < points->size(); i += stride) {
+      const auto run = std::span(*points).subspan(i, std::min(stride, points->size() - i));
+      kept.push_back(std::ranges::max(
+          run, {}, [](const Point& point) { return std::pair(point.is_bad, point.ns); }));
+    }
+    *points = std::move(kept);
+  }
+}
+
 void Chart::draw(Element parent) const {
   if (series.empty()) return;
   const Scale scale(*this);
@@ -149,14 +163,19 @@ void Chart::draw(Element parent) const {
   draw_line(svg, scale, earlier, "earlier");
   draw_line(svg, scale, series, "series");
   for (const Point& point : series) {
-    if (series.size() > kMaxDots) break;
-    const Element dot = svg.add("circle", "", "dot");
-    dot.set("cx", scale.x(point.x)).set("cy", scale.y(point.ns)).set("r", 2.5);
+    if (series.size() > kMaxDots && !point.is_bad) continue;
+    const Element dot = svg.add("circle", "", point.is_bad ? "dot bad" : "dot");
+    dot.set("cx", scale.x(point.x)).set("cy", scale.y(point.ns)).set("r", point.is_bad ? 3.5 : 2.5);
     dot.add("title", point.label + ": " + scale.text(point.ns));
   }
   for (const Marker& marker : markers) {
-    line(svg, "marker", scale.x(marker.x), kTop, scale.x(marker.x), kBottom);
-    label(svg, marker.label, scale.x(marker.x), kTop - 4, "middle", "bad");
+    const double x = scale.x(marker.x);
+    line(svg, marker.is_alarm ? "marker" : "earlier", x, kTop, x, kBottom);
+    if (marker.is_alarm) {
+      label(svg, marker.label, x, kTop - 4, "middle", "bad");
+    } else {
+      label(svg, marker.label, x - 3, kBottom - 4, "end");
+    }
   }
 }
 

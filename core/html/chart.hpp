@@ -14,6 +14,7 @@ struct Point {
   double low_ns = 0;  // of its interval; 0 if it has none
   double high_ns = 0;
   std::string label;  // for the axis and the tooltip
+  bool is_bad = false;
 };
 
 // Times or their ratios, on a logarithmic axis, against x.
@@ -21,6 +22,7 @@ struct Chart {
   struct Marker {
     double x = 0;
     std::string label;
+    bool is_alarm = true;
   };
 
   std::string title;
@@ -30,6 +32,8 @@ struct Chart {
   std::vector<Marker> markers;
   std::optional<double> ratio_limit;  // if the points are ratios: the one that must be ruled out
 
+  // Of each run of neighbours it keeps the slowest point, until at most so many are left.
+  void thin(std::size_t most_points);
   void draw(Element parent) const;
 };
 

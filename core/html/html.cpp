@@ -37,24 +37,6 @@ const char* class_of(Status status) {
   return fails_run(status, false) ? "bad" : "warn";
 }
 
-void add_verdict(Element body, const Report& report) {
-  const report::Tone tone = tone_of(report);
-  const bool is_good =
-      is_acceptance(report) ? verdict(report) == report::Verdict::good : tone == report::Tone::good;
-  const Element header =
-      body.add("header", "", is_good ? "good" : (tone == report::Tone::bad ? "bad" : "warn"));
-  header.add("h1", is_acceptance(report) ? answer(report) : headline(report));
-  if (is_acceptance(report)) header.add("p", headline(report));
-  const report::Run& run = report.run;
-  std::vector<std::string> facts = {
-      run.mpi_library, run.mpi_path, run.ranks > 0 ? counted(run.ranks, "rank") : "",
-      run.hosts.empty() ? "" : counted(run.hosts.size(), "host"), run.started};
-  std::erase(facts, "");
-  header.add("p", fmt::format("{}", fmt::join(facts, " · ")));
-  if (const std::string best = side_by_side_conclusion(report); !best.empty())
-    body.add("p").add("b", best);
-}
-
 void add_entry(Element parent, std::string_view word, const char* css_class, std::string_view name,
                std::string_view text) {
   const Element heading = parent.add("h3");
@@ -82,13 +64,6 @@ void add_failures(Element body, const report::Blocks& blocks) {
   }
 }
 
-void add_findings(Element parent, const Report& report, Severity severity, const char* css_class) {
-  for (const auto& finding : report.findings) {
-    if (finding.severity == severity)
-      add_entry(parent, name(severity), css_class, finding.kind, finding.message);
-  }
-}
-
 // What `accept` found, as on the console.
 void add_complaints(Element body, const Report& report) {
   for (const report::Finding* finding : complaints_in_order(report)) {
@@ -98,19 +73,6 @@ void add_complaints(Element body, const Report& report) {
     const std::string ticket = extra_text(*finding, report::kTicket);
     body.folded("For a ticket").add("pre", ticket.empty() ? finding->message : ticket, "ticket");
   }
-}
-
-void add_attention(Element body, const Report& report) {
-  const auto bad_case = [](const CaseResult& result) { return result.status > Status::not_run; };
-  const auto grave = [](const report::Finding& finding) {
-    return finding.severity > Severity::info;
-  };
-  if (std::ranges::none_of(report.cases, bad_case) && std::ranges::none_of(report.findings, grave))
-    return;
-  body.add("h2", "Needs attention");
-  add_failures(body, failures_by_cause(report));
-  add_findings(body, report, Severity::error, "bad");
-  add_findings(body, report, Severity::warning, "warn");
 }
 
 void add_failed_cases(Element body, const Report& report) {
@@ -204,28 +166,70 @@ void fill(std::string& page, std::string_view slot, pugi::xml_node content) {
 
 }  // namespace
 
-std::string render(const Report& report) {
+void add_verdict(Element body, const Report& report) {
+  const report::Tone tone = tone_of(report);
+  const bool is_good =
+      is_acceptance(report) ? verdict(report) == report::Verdict::good : tone == report::Tone::good;
+  const Element header =
+      body.add("header", "", is_good ? "good" : (tone == report::Tone::bad ? "bad" : "warn"));
+  header.add("h1", is_acceptance(report) ? answer(report) : headline(report));
+  if (is_acceptance(report)) header.add("p", headline(report));
+  const report::Run& run = report.run;
+  std::vector<std::string> facts = {
+      run.mpi_library, run.mpi_path, run.ranks > 0 ? counted(run.ranks, "rank") : "",
+      run.hosts.empty() ? "" : counted(run.hosts.size(), "host"), run.started};
+  std::erase(facts, "");
+  header.add("p", fmt::format("{}", fmt::join(facts, " · ")));
+  if (const std::string best = side_by_side_conclusion(report); !best.empty())
+    body.add("p").add("b", best);
+}
+
+void add_findings(Element parent, const Report& report, Severity severity, const char* css_class) {
+  for (const auto& finding : report.findings) {
+    if (finding.severity == severity)
+      add_entry(parent, name(severity), css_class, finding.kind, finding.message);
+  }
+}
+
+void add_attention(Element body, const Report& report) {
+  const auto bad_case = [](const CaseResult& result) { return result.status > Status::not_run; };
+  const auto grave = [](const report::Finding& finding) {
+    return finding.severity > Severity::info;
+  };
+  if (std::ranges::none_of(report.cases, bad_case) && std::ranges::none_of(report.findings, grave))
+    return;
+  body.add("h2", "Needs attention");
+  add_failures(body, failures_by_cause(report));
+  add_findings(body, report, Severity::error, "bad");
+  add_findings(body, report, Severity::warning, "warn");
+}
+
+std::string page_of(const std::string& title, const std::function<void(Element)>& add_body) {
   pugi::xml_document document;
   const Element root(document);
-  root.add("title", "commtest " + headline(report));
-  const Element body = root.add("body");
-  add_verdict(body, report);
-  (is_acceptance(report) ? add_complaints : add_attention)(body, report);
-  const bool is_measured = is_acceptance(report) || !report.benchmarks.empty();
-  if (!is_measured) add_defects(body, report);
-  add_measurements(body, report);
-  if (is_acceptance(report)) add_failed_cases(body, report);
-  if (is_measured) add_defects(body, report);
-  add_side_by_side(body, report);
-  add_not_tested(body, report);
-  add_remarks(body, report);
-  add_suites(body, report);
-  add_run(body, report.run);
-
+  root.add("title", "commtest " + title);
+  add_body(root.add("body"));
   std::string page(kTemplate[0].text);
   fill(page, "<!--title-->", document.child("title"));
   fill(page, "<!--body-->", document.child("body"));
   return page;
+}
+
+std::string render(const Report& report) {
+  return page_of(headline(report), [&](Element body) {
+    add_verdict(body, report);
+    (is_acceptance(report) ? add_complaints : add_attention)(body, report);
+    const bool is_measured = is_acceptance(report) || !report.benchmarks.empty();
+    if (!is_measured) add_defects(body, report);
+    add_measurements(body, report);
+    if (is_acceptance(report)) add_failed_cases(body, report);
+    if (is_measured) add_defects(body, report);
+    add_side_by_side(body, report);
+    add_not_tested(body, report);
+    add_remarks(body, report);
+    add_suites(body, report);
+    add_run(body, report.run);
+  });
 }
 
 }  // namespace commtest::html

@@ -94,6 +94,8 @@ void add_changes(Element body, const char* heading, const Json& changes, const c
   }
 }
 
+}  // namespace
+
 Chart history_of(const Json& benchmark, const Json& nights) {
   const auto points = [&](const char* key) {
     std::vector<Point> line;
@@ -106,6 +108,10 @@ Chart history_of(const Json& benchmark, const Json& nights) {
   const bool adjusted = benchmark.contains("adjusted_ns");
   Chart chart{benchmark.at("name"), counted(benchmark.value("ranks", 0), "rank"),
               points(adjusted ? "adjusted_ns" : "median_ns")};
+  for (std::size_t i = 0; benchmark.contains("low_ns") && i < chart.series.size(); ++i) {
+    chart.series[i].low_ns = benchmark.at("low_ns").at(i);
+    chart.series[i].high_ns = benchmark.at("high_ns").at(i);
+  }
   if (adjusted) {
     chart.earlier = points("median_ns");
     chart.subtitle += "; adjusted by the control, with the raw median in grey";
@@ -115,8 +121,6 @@ Chart history_of(const Json& benchmark, const Json& nights) {
   }
   return chart;
 }
-
-}  // namespace
 
 void add_benchmarks(Element body, const Json& benchmarks) {
   body.add("h2", "Benchmarks");
@@ -167,20 +171,26 @@ void add_algorithm_timings(Element body, const std::vector<report::Benchmark>& b
   }
 }
 
-void add_comparison(Element body, const Json& comparison) {
-  body.add("h2", "Comparison");
-  SizeCharts charts("New, with its 95% interval; the base in grey");
+void add_comparison_table(Element body, const Json& comparison) {
   const Element table = body.table({"Benchmark", "Verdict", ">Base", ">New", ">Raw change",
                                     ">Adjusted by the control", ">Detectable"});
   for (const Json& benchmark : comparison.at("benchmarks")) {
-    charts.add(benchmark, benchmark.at("base"), &Chart::earlier);
-    charts.add(benchmark, benchmark.at("new"), &Chart::series);
     const Element row = judged_row(table, benchmark);
     for (const char* side : {"base", "new"})
       row.number(duration_of(benchmark.at(side), "median_ns"));
     for (const char* effect : {"raw", "adjusted"}) row.number(effect_of(benchmark, effect));
     row.number(benchmark.contains("detectable") ? change_text(benchmark.at("detectable"))
                                                 : "nothing");
+  }
+}
+
+void add_comparison(Element body, const Json& comparison) {
+  body.add("h2", "Comparison");
+  add_comparison_table(body, comparison);
+  SizeCharts charts("New, with its 95% interval; the base in grey");
+  for (const Json& benchmark : comparison.at("benchmarks")) {
+    charts.add(benchmark, benchmark.at("base"), &Chart::earlier);
+    charts.add(benchmark, benchmark.at("new"), &Chart::series);
   }
   charts.draw(body);
   add_changes(body, "Cases whose status changed", comparison.value("cases", Json::array()), "id");

@@ -106,6 +106,8 @@ std::string ab_table(const Json& ab) {
                     entry.has("at_most") ? factor_text(entry.required<double>("at_most")) : "-",
                     std::to_string(entry.required<std::vector<double>>("ratios").size()),
                     entry.required<std::string>("verdict")});
+    if (entry.has("accepted_ratio"))
+      rows.back().back() += " from " + factor_text(entry.required<double>("accepted_ratio"));
   }
   std::string out = printable(fmt::format("base: {}\nnew:  {}\n", side_text(fields.field("base")),
                                           side_text(fields.field("new"))));
@@ -169,10 +171,10 @@ std::string trend_table(JsonFields trend) {
 
 std::string benchmark_tables(const Report& report) {
   JsonFields extra(report.extra, "report");
-  std::string out = extra.has("ab")
-                        ? ab_table(extra.field("ab"))
-                        : timings_table(report.benchmarks) + algorithms_table(report.benchmarks);
+  std::string out;
   if (extra.has("comparison")) out += comparison_table(extra.object("comparison"));
+  if (extra.has("ab")) out += (out.empty() ? "" : "\n") + ab_table(extra.field("ab"));
+  if (out.empty()) out = timings_table(report.benchmarks) + algorithms_table(report.benchmarks);
   if (extra.has("trend")) out += trend_table(extra.object("trend"));
   return out.empty() ? out : out + '\n';
 }

@@ -89,7 +89,9 @@ std::string baseline_line(const Report& report, bool colour) {
   if (count == 0) return "";
   return fmt::format("{} {} as {}; --verbose says more\n", status_label(Status::known, colour),
                      counted(count, "case") + (count == 1 ? " fails" : " fail"),
-                     report.extra.contains("ab") ? "on the base side" : "in the baseline");
+                     report.extra.contains(kNight) ? "was accepted"
+                     : report.extra.contains("ab") ? "on the base side"
+                                                   : "in the baseline");
 }
 
 std::string findings_with(const Report& report, Severity severity, bool colour,

@@ -49,13 +49,15 @@ void add_benchmarks(const Report& report, std::vector<TestCase>& tests) {
   for (const char* section : {"comparison", "ab"}) {
     if (!report.extra.contains(section)) continue;
     JsonFields fields(report.extra.at(section), fmt::format("the report's /{}", section));
+    const bool is_second = section == std::string_view("ab") && report.extra.contains(kNight);
+    const char* const suite = is_second ? "benchmarks-beside-base" : "benchmarks";
     std::size_t index = 0;
     for (JsonFields& benchmark : fields.objects("benchmarks")) {
       const auto verdict = benchmark.required<std::string>("verdict");
       const std::string_view element = verdict == "regression"    ? "failure"
                                        : verdict == kInconclusive ? "skipped"
                                                                   : "";
-      tests.push_back({"benchmarks", benchmark.required<std::string>("name"), 0, element, verdict,
+      tests.push_back({suite, benchmark.required<std::string>("name"), 0, element, verdict,
                        verdict_text(fields.field("benchmarks").at(index++))});
     }
   }

@@ -112,6 +112,9 @@ std::string headline(const Report& report) {
   if (const std::size_t own = report.cases.size() - statuses.size(); own > 0 && statuses.empty())
     parts.push_back(fmt::format("{} pass in commtest's own code, none in the library", own));
   if (!report.benchmarks.empty()) parts.push_back(counted(report.benchmarks.size(), "benchmark"));
+  if (report.extra.contains(kNight) && !report.extra.contains("comparison") &&
+      !report.benchmarks.empty())
+    parts.emplace_back("compared with no earlier night");
   std::map<std::string, int> errors;
   for (const Finding& finding : report.findings) {
     if (finding.severity == Severity::error) ++errors[finding.kind];

@@ -93,6 +93,9 @@ constexpr bool was_cut_short(Status status) {
   return status == Status::not_run || status >= Status::timeout;
 }
 
+// The part of a report that `track` adds.
+constexpr const char* kNight = "night";
+
 // A job crashed or hung outside any case.
 constexpr const char* kJobFailure = "job-failure";
 

@@ -26,18 +26,13 @@ struct Side {
   Environment environment;  // where the reports differ, every value
 };
 
-void pool(Launches& all, const Launches& more) {
-  all.levels.insert(all.levels.end(), more.levels.begin(), more.levels.end());
-  all.controls.insert(all.controls.end(), more.controls.begin(), more.controls.end());
-}
-
 Side merged(const Archive& archive) {
   Side side;
   std::map<std::string, std::set<std::string>> settings;
   for (const Recording& recording : archive.recordings) {
     for (const Launches& launches : recording.benchmarks) {
       const auto [entry, first] = side.benchmarks.try_emplace(launches.name, launches);
-      first ? side.names.push_back(launches.name) : pool(entry->second, launches);
+      first ? side.names.push_back(launches.name) : entry->second.add(launches);
     }
     for (const auto& [id, history] : recording.cases) side.cases[id].add(history);
     for (const auto& [key, value] : recording.environment) settings[key].insert(value);
@@ -51,14 +46,14 @@ Side merged(const Archive& archive) {
 // A folder may hold a night's tests on four ranks beside its benchmarks on two, so only the reports
 // that have the same benchmark or case must agree.
 void refuse_unlike(const Archive& base, const Archive& latest) {
-  std::map<std::string, const Recording*> first_with;
-  std::map<std::string, std::pair<std::string, std::string>> methods;  // and the file that says so
-  const auto check_ranks = [&](const std::string& name, const Recording& recording) {
-    const Recording& first = *first_with.try_emplace(name, &recording).first->second;
-    if (first.ranks == recording.ranks) return;
+  std::map<std::string, std::pair<int, std::string>> sizes;            // and the file that says so
+  std::map<std::string, std::pair<std::string, std::string>> methods;  // likewise
+  const auto check_ranks = [&](const std::string& name, int ranks, const std::string& path) {
+    const auto& first = sizes.try_emplace(name, ranks, path).first->second;
+    if (first.first == ranks) return;
     throw UsageError(fmt::format("cannot compare {}: it ran on {} in {} and on {} in {}", name,
-                                 counted(first.ranks, "rank"), first.path,
-                                 counted(recording.ranks, "rank"), recording.path));
+                                 counted(first.first, "rank"), first.second, counted(ranks, "rank"),
+                                 path));
   };
   const auto check_method = [&](const Launches& launches, const std::string& path) {
     if (launches.method.empty()) return;
@@ -70,10 +65,11 @@ void refuse_unlike(const Archive& base, const Archive& latest) {
   for (const Archive* archive : {&base, &latest}) {
     for (const Recording& recording : archive->recordings) {
       for (const Launches& launches : recording.benchmarks) {
-        check_ranks(launches.name, recording);
+        check_ranks(launches.name, launches.ranks, recording.path);
         check_method(launches, recording.path);
       }
-      for (const auto& result : recording.cases) check_ranks(result.first, recording);
+      for (const auto& result : recording.cases)
+        check_ranks(result.first, recording.ranks, recording.path);
     }
   }
 }
@@ -97,19 +93,6 @@ Json encode(const Launches& launches) {
           {"launches", launches.levels.size()}};
 }
 
-Json encode(const Launches& base, const Launches& latest, const Judgement& judgement) {
-  Json json = {{"name", base.name},    {"bytes", base.bytes},   {"verdict", name(judgement.change)},
-               {"base", encode(base)}, {"new", encode(latest)}, {"raw", encode(judgement.raw)}};
-  if (judgement.adjusted) {
-    json["adjusted"] = encode(judgement.adjusted->shift);
-    json["control_change"] = change_of(judgement.control_shift);
-    json["control_slope"] = rounded(judgement.adjusted->slope, 100);
-    json["machine_changed"] = judgement.machine_changed;
-  }
-  if (judgement.detectable) json["detectable"] = rounded(*judgement.detectable, 1e4);
-  return json;
-}
-
 Json encode(const Archive& archive) {
   Json files = Json::array();
   for (const Recording& recording : archive.recordings) files.push_back(recording.path);
@@ -120,18 +103,13 @@ std::string percent(double shift) { return report::change_text(std::expm1(shift)
 
 report::Finding change_finding(const std::string& benchmark, const Judgement& judgement) {
   const bool slower = judgement.change == Change::regression;
-  const stats::Shift& shift = judgement.deciding();
-  const std::string basis =
-      judgement.adjusted
-          ? fmt::format(" at equal control (raw {})", percent(judgement.raw.estimate))
-          : "; without a control, the machine may be the cause";
-  return {slower ? Severity::error : Severity::info,
-          std::string(name(judgement.change)),
-          {},
-          fmt::format("{} got {}: {} [{}, {}]{}", benchmark, slower ? "slower" : "faster",
-                      percent(shift.estimate), percent(shift.interval->low),
-                      percent(shift.interval->high), basis),
-          {{"benchmark", benchmark}, {"change", change_of(shift.estimate)}}};
+  return {
+      slower ? Severity::error : Severity::info,
+      std::string(name(judgement.change)),
+      {},
+      fmt::format("{} got {}: {}{}", benchmark, slower ? "slower" : "faster", shift_text(judgement),
+                  judgement.adjusted ? "" : "; without a control, the machine may be the cause"),
+      {{"benchmark", benchmark}, {"change", change_of(judgement.deciding().estimate)}}};
 }
 
 std::string why_undecided(const Launches& base, const Launches& latest,
@@ -146,15 +124,6 @@ std::string why_undecided(const Launches& base, const Launches& latest,
                      percent(interval->high));
 }
 
-void add_list(report::Report& result, Severity severity, std::string_view kind,
-              std::string_view heading, const Lines& lines) {
-  if (lines.empty()) return;
-  result.findings.push_back({severity,
-                             std::string(kind),
-                             {},
-                             fmt::format("{}\n  {}", heading, fmt::join(lines, "\n  "))});
-}
-
 Json compare_benchmarks(const Side& base, const Side& latest, Criteria criteria,
                         report::Report& result) {
   Lines shared = base.names;
@@ -166,7 +135,7 @@ Json compare_benchmarks(const Side& base, const Side& latest, Criteria criteria,
     const Launches& before = base.benchmarks.at(name);
     const Launches& after = latest.benchmarks.at(name);
     const Judgement judgement = judge(before, after, criteria, shared.size());
-    entries.push_back(encode(before, after, judgement));
+    entries.push_back(comparison_row(before, after, judgement));
     if (judgement.change == Change::inconclusive) {
       undecided.push_back(why_undecided(before, after, judgement));
     } else if (judgement.change != Change::unchanged) {
@@ -261,16 +230,50 @@ void list_doubtful(const Archive& base, const Archive& latest, report::Report& r
 
 }  // namespace
 
+Json comparison_row(const Launches& base, const Launches& latest, const Judgement& judgement) {
+  Json json = {{"name", base.name},    {"bytes", base.bytes},   {"verdict", name(judgement.change)},
+               {"base", encode(base)}, {"new", encode(latest)}, {"raw", encode(judgement.raw)}};
+  if (judgement.adjusted) {
+    json["adjusted"] = encode(judgement.adjusted->shift);
+    json["control_change"] = change_of(judgement.control_shift);
+    json["control_slope"] = rounded(judgement.adjusted->slope, 100);
+    json["machine_changed"] = judgement.machine_changed;
+  }
+  if (judgement.detectable) json["detectable"] = rounded(*judgement.detectable, 1e4);
+  return json;
+}
+
+Json criteria_json(Criteria criteria) {
+  return {{"threshold", criteria.threshold},
+          {"resolution", criteria.resolution},
+          {"confidence", 1 - kComparisonAlpha}};
+}
+
+std::string shift_text(const Judgement& judgement) {
+  const stats::Shift& shift = judgement.deciding();
+  std::string text = percent(shift.estimate);
+  if (shift.interval)
+    text += fmt::format(" [{}, {}]", percent(shift.interval->low), percent(shift.interval->high));
+  if (!judgement.adjusted) return text;
+  return fmt::format("{} at equal control (raw {})", text, percent(judgement.raw.estimate));
+}
+
+void add_list(report::Report& result, Severity severity, std::string_view kind,
+              std::string_view heading, const Lines& lines) {
+  if (lines.empty()) return;
+  result.findings.push_back({severity,
+                             std::string(kind),
+                             {},
+                             fmt::format("{}\n  {}", heading, fmt::join(lines, "\n  "))});
+}
+
 void compare(const Archive& base, const Archive& latest, Criteria criteria,
              report::Report& result) {
   refuse_unlike(base, latest);
   const Side before = merged(base);
   const Side after = merged(latest);
-  Json comparison = {{"base", encode(base)},
-                     {"new", encode(latest)},
-                     {"threshold", criteria.threshold},
-                     {"resolution", criteria.resolution},
-                     {"confidence", 1 - kComparisonAlpha}};
+  Json comparison = {{"base", encode(base)}, {"new", encode(latest)}};
+  comparison.update(criteria_json(criteria));
   comparison["benchmarks"] = compare_benchmarks(before, after, criteria, result);
   comparison["cases"] = compare_cases(before, after, result);
   list_missing(before, after, comparison, result);

@@ -17,6 +17,15 @@ Change classify(const stats::Shift& shift, Criteria criteria) {
   return -ruled_out < low && high < ruled_out ? Change::unchanged : Change::inconclusive;
 }
 
+bool rules_out(const Launches& base, const Launches& latest, Criteria criteria) {
+  const stats::Shift shift =
+      base.controlled() && latest.controlled()
+          ? stats::adjusted_shift(base.pairs(), latest.pairs(), kRulingOutAlpha).shift
+          : stats::rank_shift(base.levels, latest.levels, kRulingOutAlpha);
+  return shift.interval && shift.estimate < std::log1p(criteria.threshold) &&
+         shift.interval->high < std::log1p(criteria.resolution);
+}
+
 }  // namespace
 
 std::string_view name(Change change) {
@@ -37,6 +46,9 @@ Judgement judge(const Launches& base, const Launches& latest, Criteria criteria,
   }
   const stats::Shift& shift = judgement.deciding();
   judgement.change = classify(shift, criteria);
+  if (judgement.change == Change::inconclusive && criteria.only_slowdowns &&
+      rules_out(base, latest, criteria))
+    judgement.change = Change::not_slower;
   if (shift.interval) {
     judgement.detectable =
         std::max(criteria.threshold, std::expm1(shift.estimate - shift.interval->low));

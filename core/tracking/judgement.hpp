@@ -14,9 +14,14 @@ constexpr double kComparisonAlpha = 0.025;
 
 // Relative changes: 0.03 is 3%.
 struct Criteria {
-  double threshold = 0.03;   // a smaller change is never reported
-  double resolution = 0.20;  // `unchanged` needs a change of this size to be ruled out
+  double threshold = 0.03;      // a smaller change is never reported
+  double resolution = 0.20;     // `unchanged` needs a change of this size to be ruled out
+  bool only_slowdowns = false;  // so that ruling one out is enough, as `not_slower`
 };
+
+// A run is good only if each benchmark rules a slowdown out, so these chances do not add up. Each
+// is half of this.
+constexpr double kRulingOutAlpha = 0.1;
 
 // `not_slower` rules a slowdown out, and leaves open whether there is a large gain.
 enum class Change { regression, improvement, unchanged, not_slower, inconclusive };

@@ -39,6 +39,14 @@ stats::Interval interval_of(const Repeats& launches) {
   return interval;
 }
 
+// For rates that were those of another median.
+void scale_rates(Benchmark& benchmark, double other_median_ns) {
+  for (const auto rate : {&Benchmark::bytes_per_second, &Benchmark::bus_bytes_per_second}) {
+    if (benchmark.*rate)
+      benchmark.*rate = std::round(*(benchmark.*rate) * other_median_ns / benchmark.median_ns);
+  }
+}
+
 // The rank that was slowest most often.
 std::optional<report::SlowestRank> slowest_of(const Repeats& launches) {
   std::map<int, std::vector<double>> times;
@@ -67,10 +75,7 @@ Benchmark merge_launches(const Repeats& launches) {
     all.*member = summary(values_of(launches, member), stats::median);
   }
   all.mean_ns = summary(values_of(launches, &Benchmark::mean_ns), stats::mean);
-  for (const auto rate : {&Benchmark::bytes_per_second, &Benchmark::bus_bytes_per_second}) {
-    if (all.*rate)
-      all.*rate = std::round(*(all.*rate) * launches.front().median_ns / all.median_ns);
-  }
+  scale_rates(all, launches.front().median_ns);
   all.slowest = slowest_of(launches);
   all.calls = 0;
   for (const Benchmark& launch : launches) {
@@ -80,6 +85,20 @@ Benchmark merge_launches(const Repeats& launches) {
     all.launches.push_back(static_cast<const report::Timing&>(launch));
   }
   return all;
+}
+
+Benchmark merge_runs(const Benchmark& first, const Benchmark& second) {
+  Repeats launches;
+  for (const Benchmark* run : {&first, &second}) {
+    if (run->launches.empty()) launches.push_back(*run);
+    for (const report::Timing& timing : run->launches) {
+      Benchmark& launch = launches.emplace_back(*run);
+      launch.launches.clear();
+      static_cast<report::Timing&>(launch) = timing;
+      scale_rates(launch, run->median_ns);
+    }
+  }
+  return merge_launches(launches);
 }
 
 }  // namespace commtest::tracking

@@ -14,9 +14,6 @@
 namespace commtest::tracking {
 namespace {
 
-// A run is good only if each benchmark rules a slowdown out, so these chances do not add up. Each
-// is half of this.
-constexpr double kRulingOutAlpha = 0.1;
 // A spread from ten pairs may be too low, so a second stage has at least as many again.
 constexpr int kFewestPairsAfterSecondStage = 2 * kUsualPairs;
 constexpr int kMostPairsAfterSecondStage = 4 * kUsualPairs;
@@ -48,7 +45,8 @@ int pairs_that_decide(const stats::PairedShift& shift, int pairs, double alpha, 
   return pairs;
 }
 
-PairedJudgement judge_shifts(const std::vector<double>& shifts, double alpha, double threshold) {
+PairedJudgement judge_shifts(const std::vector<double>& shifts, double accepted, double alpha,
+                             double threshold) {
   const stats::PairedShift shift(shifts);
   const int pairs = static_cast<int>(shifts.size());
   PairedJudgement judgement{.estimate = shift.estimate(), .pairs_needed = kUsualPairs};
@@ -57,12 +55,12 @@ PairedJudgement judge_shifts(const std::vector<double>& shifts, double alpha, do
   const stats::Interval interval = {shift.estimate() - *margin, shift.estimate() + *margin};
   judgement.interval = interval;
   judgement.at_most = shift.estimate() + shift.margin(kRulingOutAlpha, pairs).value_or(0);
-  if (judgement.at_most < threshold) {
-    const bool seems_faster = shift.estimate() < -threshold;
-    judgement.change = seems_faster && interval.high < 0 ? Change::improvement
-                       : seems_faster                    ? Change::not_slower
-                                                         : Change::unchanged;
-  } else if (interval.low > 0) {
+  if (judgement.at_most < accepted + threshold) {
+    const bool seems_faster = shift.estimate() < accepted - threshold;
+    judgement.change = seems_faster && interval.high < accepted ? Change::improvement
+                       : seems_faster                           ? Change::not_slower
+                                                                : Change::unchanged;
+  } else if (interval.low > accepted) {
     judgement.change = Change::regression;
   } else {
     judgement.pairs_needed = pairs_that_decide(shift, pairs, alpha, threshold);
@@ -71,8 +69,8 @@ PairedJudgement judge_shifts(const std::vector<double>& shifts, double alpha, do
 }
 
 PairedJudgement judge_one_of(std::size_t benchmarks, const Pairs& pairs, double threshold) {
-  return judge_shifts(pairs.shifts, kComparisonAlpha / static_cast<double>(benchmarks),
-                      std::log1p(threshold));
+  return judge_shifts(pairs.shifts, std::log(pairs.accepted_ratio),
+                      kComparisonAlpha / static_cast<double>(benchmarks), std::log1p(threshold));
 }
 
 Json encode_pairs(const Pairs& pairs, const PairedJudgement& judgement) {
@@ -88,6 +86,7 @@ Json encode_pairs(const Pairs& pairs, const PairedJudgement& judgement) {
     json["high"] = ratio_of(judgement.interval->high);
     json["at_most"] = ratio_of(judgement.at_most);
   }
+  if (pairs.accepted_ratio != 1) json["accepted_ratio"] = pairs.accepted_ratio;
   if (judgement.change == Change::inconclusive) json["pairs_needed"] = judgement.pairs_needed;
   for (const double shift : pairs.shifts) json["ratios"].push_back(ratio_of(shift));
   return json;
@@ -111,7 +110,7 @@ SecondStage plan_second_stage(const std::vector<Pairs>& benchmarks, double thres
     const PairedJudgement judgement = judge_one_of(benchmarks.size(), pairs, threshold);
     if (judgement.change == Change::regression) return {};
     if (judgement.change != Change::inconclusive) continue;
-    stage.benchmarks.push_back(pairs.base.front().name);
+    stage.benchmarks.push_back(pairs.name());
     stage.pairs_in_all = std::clamp(std::max(stage.pairs_in_all, judgement.pairs_needed),
                                     kFewestPairsAfterSecondStage, kMostPairsAfterSecondStage);
   }
@@ -124,7 +123,7 @@ Json judge_pairs(const std::vector<Pairs>& benchmarks, double threshold, report:
   int pairs_needed = 0;
   double open_slowdown = 0;
   for (const Pairs& pairs : benchmarks) {
-    const std::string& benchmark = pairs.base.front().name;
+    const std::string& benchmark = pairs.name();
     const PairedJudgement judgement = judge_one_of(benchmarks.size(), pairs, threshold);
     rows.push_back(encode_pairs(pairs, judgement));
     if (judgement.change == Change::inconclusive) {

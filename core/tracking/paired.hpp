@@ -9,12 +9,16 @@
 namespace commtest::tracking {
 
 constexpr int kUsualPairs = 10;
+constexpr double kUsualPairedThreshold = 0.025;
 
 // One benchmark, in the pairs of launches in which both sides timed it.
 struct Pairs {
   std::vector<report::Benchmark> base;
   std::vector<report::Benchmark> latest;
   std::vector<double> shifts;  // the logarithm of new over base
+  double accepted_ratio = 1;   // only what lies beyond it is a change
+
+  const std::string& name() const { return base.front().name; }
 
   // Each has the times of its turns, which are dropped here.
   void add(report::Benchmark base_launch, report::Benchmark latest_launch, bool base_went_first);

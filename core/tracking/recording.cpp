@@ -12,6 +12,7 @@
 
 #include "core/report/json.hpp"
 #include "core/support/errors.hpp"
+#include "core/support/json_fields.hpp"
 #include "core/support/text.hpp"
 
 namespace commtest::tracking {
@@ -39,8 +40,10 @@ Environment environment_of(const report::Report& report) {
   return environment;
 }
 
-Launches launches_of(const report::Benchmark& benchmark) {
-  Launches launches{benchmark.name, benchmark.bytes, benchmark.method};
+Launches launches_of(const report::Benchmark& benchmark, int ranks) {
+  Launches launches{benchmark.name, benchmark.bytes, benchmark.method, ranks};
+  JsonFields(benchmark.extra, "benchmark " + benchmark.name)
+      .optional(kRanksOfBenchmark, launches.ranks);
   const auto add = [&](const report::Timing& launch) {
     if (launch.median_ns <= 0) return;
     launches.levels.push_back(std::log(launch.median_ns));
@@ -60,22 +63,15 @@ struct Reading {
 std::vector<Reading> read_all(const std::vector<std::string>& files,
                               const std::vector<std::string>& globs) {
   std::vector<Reading> readings(files.size());
-  std::atomic<std::size_t> next = 0;
-  const auto read_some = [&] {
-    for (std::size_t i = next++; i < files.size(); i = next++) {
-      std::error_code named_below;
-      readings[i].written = std::filesystem::last_write_time(files[i], named_below);
-      try {
-        readings[i].recording = condense(report::read_report(files[i]), files[i], globs);
-      } catch (const UsageError& error) {
-        readings[i].error = error.what();
-      }
+  in_parallel(files.size(), [&](std::size_t i) {
+    std::error_code named_below;
+    readings[i].written = std::filesystem::last_write_time(files[i], named_below);
+    try {
+      readings[i].recording = condense(report::read_report(files[i]), files[i], globs);
+    } catch (const UsageError& error) {
+      readings[i].error = error.what();
     }
-  };
-  std::vector<std::future<void>> readers(
-      std::clamp(std::thread::hardware_concurrency(), 1U, kMostReaders));
-  for (auto& reader : readers) reader = std::async(std::launch::async, read_some);
-  for (auto& reader : readers) reader.get();
+  });
   return readings;
 }
 
@@ -91,6 +87,22 @@ void require_match(const Archive& archive, const std::string& glob) {
 }
 
 }  // namespace
+
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& read) {
+  std::atomic<std::size_t> next = 0;
+  const auto read_some = [&] {
+    for (std::size_t i = next++; i < count; i = next++) read(i);
+  };
+  std::vector<std::future<void>> readers(
+      std::clamp(std::thread::hardware_concurrency(), 1U, kMostReaders));
+  for (auto& reader : readers) reader = std::async(std::launch::async, read_some);
+  for (auto& reader : readers) reader.get();
+}
+
+void Launches::add(const Launches& more) {
+  levels.insert(levels.end(), more.levels.begin(), more.levels.end());
+  controls.insert(controls.end(), more.controls.begin(), more.controls.end());
+}
 
 std::vector<stats::Controlled> Launches::pairs() const {
   std::vector<stats::Controlled> all;
@@ -133,7 +145,7 @@ Recording condense(const report::Report& report, std::string path,
       return glob_matches(glob, benchmark.name);
     };
     if (!globs.empty() && std::ranges::none_of(globs, matches)) continue;
-    Launches launches = launches_of(benchmark);
+    Launches launches = launches_of(benchmark, report.run.ranks);
     if (!launches.levels.empty()) recording.benchmarks.push_back(std::move(launches));
   }
   return recording;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -12,14 +13,19 @@
 // Stored reports, cut down to what `compare` and `trend` use.
 namespace commtest::tracking {
 
+// A field of a benchmark that ran on other ranks than the cases of its report.
+constexpr const char* kRanksOfBenchmark = "ranks";
+
 // One benchmark's launches.
 struct Launches {
   std::string name;
   std::uint64_t bytes = 0;
-  std::string method;            // empty if the report does not say
+  std::string method;  // empty if the report does not say
+  int ranks = 0;
   std::vector<double> levels;    // the logarithm of each launch's median
   std::vector<double> controls;  // and of its control, for the launches that have one
 
+  void add(const Launches& more);
   bool controlled() const { return controls.size() == levels.size(); }
   std::vector<stats::Controlled> pairs() const;  // needs controlled()
 };
@@ -44,6 +50,9 @@ struct Archive {
   std::vector<std::string> unreadable;  // for each other file, its name and the cause
   bool newest_is_unreadable = false;    // by the time at which the files were written
 };
+
+// Calls `read` with each index below `count`, from several threads.
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& read);
 
 // The path itself, or if it is a folder every *.json file under it. Throws UsageError.
 std::vector<std::string> report_files(const std::string& path);

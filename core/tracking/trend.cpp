@@ -36,7 +36,7 @@ std::vector<Series> series_in(const Archive& archive) {
     const Recording& recording = archive.recordings[index];
     for (const Launches& launches : recording.benchmarks) {
       const auto [place, first] =
-          places.try_emplace({launches.name, recording.ranks, launches.method}, all.size());
+          places.try_emplace({launches.name, launches.ranks, launches.method}, all.size());
       if (first) all.emplace_back();
       all[place->second].push_back({index, &recording, &launches});
     }
@@ -44,15 +44,29 @@ std::vector<Series> series_in(const Archive& archive) {
   return all;
 }
 
-std::vector<double> raw_levels(const Series& series) {
-  std::vector<double> levels;
-  for (const Night& night : series) levels.push_back(stats::median(night.launches->levels));
+// Of each night: the median of its launches, and the interval of that.
+struct Levels {
+  std::vector<double> medians;
+  std::vector<double> lows;
+  std::vector<double> highs;
+
+  void add(stats::Values launches) {
+    const stats::Interval interval = stats::median_interval(launches);
+    medians.push_back(stats::median(launches));
+    lows.push_back(interval.low);
+    highs.push_back(interval.high);
+  }
+};
+
+Levels raw_levels(const Series& series) {
+  Levels levels;
+  for (const Night& night : series) levels.add(night.launches->levels);
   return levels;
 }
 
 // Each night as it would have been at the history's median control. A night without a control
 // stays as it was; if most are such, there are no adjusted levels.
-std::vector<double> adjusted_levels(const Series& series) {
+std::optional<Levels> adjusted_levels(const Series& series) {
   std::vector<stats::Controlled> history;
   std::vector<double> controls;
   std::size_t nights = 0;
@@ -67,13 +81,13 @@ std::vector<double> adjusted_levels(const Series& series) {
   if (2 * nights <= series.size()) return {};
   const double slope = stats::serial_slope(history);
   const double usual = stats::median(controls);
-  std::vector<double> levels;
+  Levels levels;
   for (const Night& night : series) {
     std::vector<double> launches = night.launches->levels;
     for (std::size_t i = 0; night.launches->controlled() && i < launches.size(); ++i) {
       launches[i] -= slope * (night.launches->controls[i] - usual);
     }
-    levels.push_back(stats::median(launches));
+    levels.add(launches);
   }
   return levels;
 }
@@ -157,18 +171,21 @@ Json report_step(const Series& series, const Step& step, report::Report& result)
 }
 
 Json analyse(const Series& series, stats::StepCriteria criteria, report::Report& result) {
-  const std::vector<double> raw = raw_levels(series);
-  const std::vector<double> adjusted = adjusted_levels(series);
+  const Levels raw = raw_levels(series);
+  const std::optional<Levels> adjusted = adjusted_levels(series);
+  const Levels& deciding = adjusted ? *adjusted : raw;
   Json json = {{"name", series.front().launches->name},
                {"bytes", series.front().launches->bytes},
-               {"ranks", series.front().recording->ranks},
+               {"ranks", series.front().launches->ranks},
                {"testable", stats::can_show_change(series.size(), criteria.alpha)}};
   Json& nights = json["nights"];
   for (const Night& night : series) nights.push_back(night.index);
-  json["median_ns"] = nanoseconds(raw);
-  if (!adjusted.empty()) json["adjusted_ns"] = nanoseconds(adjusted);
+  json["median_ns"] = nanoseconds(raw.medians);
+  if (adjusted) json["adjusted_ns"] = nanoseconds(adjusted->medians);
+  json["low_ns"] = nanoseconds(deciding.lows);
+  json["high_ns"] = nanoseconds(deciding.highs);
   Json& points = json["change_points"] = Json::array();
-  for (const Step& step : steps_in(adjusted.empty() ? raw : adjusted, criteria)) {
+  for (const Step& step : steps_in(deciding.medians, criteria)) {
     points.push_back(report_step(series, step, result));
   }
   return json;

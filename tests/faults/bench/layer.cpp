@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -7,12 +8,15 @@
 #include <cstdlib>
 #include <ctime>
 #include <optional>
+#include <string_view>
 
 #include "tests/faults/fault.hpp"
 
 // "slow" makes each MPI_Allreduce take COMMTEST_SLOWDOWN percent longer than it did. Its clock
-// readings add 4% at 4 KiB, so hold it against the same layer with a slowdown of 0.
-// "slow-last-rank" holds only that rank back, by a millisecond. The others are faults.
+// readings add 4% at 4 KiB, so hold it against the same layer with a slowdown of 0. That is
+// what the library under the prefix COMMTEST_SPARED gets.
+// "slow-last-rank" holds only that rank back, by a millisecond. "fixed-time" makes each
+// take COMMTEST_MICROSECONDS. The others are faults.
 namespace {
 
 // Every benchmark makes more calls than this.
@@ -33,6 +37,10 @@ void wait_until(long end_ns) {
 std::optional<double> slowdown() {
   const char* const percent = std::getenv("COMMTEST_SLOWDOWN");
   if (!fault::active("slow") || percent == nullptr) return std::nullopt;
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(PMPI_Allreduce), &library);
+  const char* const spared = std::getenv("COMMTEST_SPARED");
+  if (spared != nullptr && std::string_view(library.dli_fname).starts_with(spared)) return 0;
   return std::strtod(percent, nullptr) / 100;
 }
 
@@ -54,6 +62,14 @@ int MPI_Allreduce(const void* send, void* receive, int count, MPI_Datatype type,
                   MPI_Comm comm) {
   static const std::optional<double> share = slowdown();
   if (share) return slowed_allreduce(*share, send, receive, count, type, op, comm);
+
+  if (static const char* const microseconds = std::getenv("COMMTEST_MICROSECONDS");
+      fault::active("fixed-time") && microseconds != nullptr) {
+    const long end = now_ns() + 1000 * std::strtol(microseconds, nullptr, 10);
+    const int code = PMPI_Allreduce(send, receive, count, type, op, comm);
+    wait_until(end);
+    return code;
+  }
 
   static int calls = 0;
   const bool late = ++calls >= kLateCall;

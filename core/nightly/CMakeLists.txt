@@ -1,0 +1,1 @@
+commtest_library(core_nightly core_tracking)
