@@ -22,7 +22,7 @@ MOST_DRIFT = 1.5
 class Nights:
     def __init__(self, base: str | None) -> None:
         self._flags = ["--suite=none", "--quiet", *([f"--base-mpi={base}"] if base else [])]
-        self._variables = os.environ | ({"COMMTEST_SPARED": base} if base else {})
+        self._variables = dict(os.environ) | ({"COMMTEST_SPARED": base} if base else {})
 
     def run(self, folder: Path, percent: int, *flags: str | Path) -> int:
         command = ["commtest", "track", folder, *self._flags, *flags]

@@ -99,6 +99,7 @@ def test_a_host_that_only_the_launcher_reaches_is_named(site, tmp_path):
 
 
 @pytest.mark.any_mpi
+@pytest.mark.slow
 def test_a_dead_and_a_slow_host_are_found_in_one_run(site, tmp_path):
     site.throttle_all()
     network.throttle_host(site.cluster, "n4", SLOW_MBIT, ["in"])
@@ -152,6 +153,7 @@ def test_a_fault_on_one_host_is_named_and_the_others_pass(site, tmp_path, name, 
 
 
 @pytest.mark.parametrize("site", [(3, 2)], indirect=True)
+@pytest.mark.slow
 def test_a_host_whose_second_rank_has_a_slow_adapter_is_named(site, tmp_path):
     site.throttle_all()
     flags = policy(tmp_path, tolerances=UNTIMED | {"link_duplex": 3})

@@ -27,6 +27,7 @@ def assert_timed(result, kind, host):
     assert f"into the burn-in, at {finding['time']}" in result.stdout
 
 
+@pytest.mark.slow
 def test_a_fault_that_starts_midway_is_named_with_its_time(site, tmp_path):
     trigger = tmp_path / "now"
     process = start_burning(site, tmp_path, planted=("corrupt-sums", "n3"), trigger=trigger)

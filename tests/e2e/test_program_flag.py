@@ -93,7 +93,8 @@ def needing(*libraries):
     return [f"-L{libraries[0].parent}", "-Wl,--no-as-needed", *names]
 
 
-def test_the_program_of_every_defect_can_meet_it(tmp_path, check):
+@pytest.mark.parametrize("one_in", [5, pytest.param(1, marks=pytest.mark.slow)])
+def test_the_program_of_every_defect_can_meet_it(tmp_path, check, one_in):
     def missed(name):
         source = (ROOT / "docs/defects" / name).read_text()
         flags = ["-Wall", "-Werror", "-Wl,--unresolved-symbols=ignore-all"]
@@ -103,7 +104,7 @@ def test_the_program_of_every_defect_can_meet_it(tmp_path, check):
         assert cannot_tell == "" and len(met) < len(RECORDS) / 2
         return {record["id"] for record in RECORDS if record.get("program") == name} - met
 
-    names = {record["program"] for record in RECORDS if "program" in record}
+    names = sorted({record["program"] for record in RECORDS if "program" in record})[::one_in]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         assert set().union(*pool.map(missed, names)) == set()
 

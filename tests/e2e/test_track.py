@@ -64,7 +64,6 @@ def test_a_slowdown_is_red_until_it_goes_and_the_page_tells_of_it(night, commtes
     assert overflow_of(moved / "index.html") == {}
 
 
-@pytest.mark.any_mpi
 def test_a_new_wrong_result_is_red_until_it_goes_or_is_accepted(night, tmp_path):
     wrong = fault("attr", "copied-null-is-dropped")
     # Any time will do for the benchmark.
@@ -82,6 +81,7 @@ def test_a_new_wrong_result_is_red_until_it_goes_or_is_accepted(night, tmp_path)
     assert [text[:4] for text in went.xpath(".//text()")] == ["0004", "stil"]
 
 
+@pytest.mark.slow
 def test_a_slowdown_of_both_libraries_is_red(night):
     library = night(*QUICK).report["run"]["mpi"]["path"]
     first = night(*QUICK, "--base-mpi", library, "--accept")  # whatever ratio four pairs give
@@ -92,6 +92,7 @@ def test_a_slowdown_of_both_libraries_is_red(night):
     assert [finding["cause"] for finding in result.findings("regression")] == ["machine"]
 
 
+@pytest.mark.slow
 def test_a_relative_path_is_found_from_another_folder(night, commtest, tmp_path):
     shutil.copy(FIXTURES / "v1/known-issues.json", tmp_path / "own.json")
     assert night(*QUICK, "--known-issues", "own.json").code == 0
@@ -181,6 +182,7 @@ def test_a_full_disk_loses_no_night(night, commtest, tmp_path):
     assert not result.findings("damaged-night")
 
 
+@pytest.mark.slow
 def test_a_first_night_that_cannot_start_is_no_baseline(night):
     assert night(*QUICK, env=fault("bench", "crash-in-finalize")).code == 1
     result = night()
@@ -219,6 +221,7 @@ def test_the_failures_that_the_old_script_accepted_stay_so(night, commtest, tmp_
     assert result.report["night"]["old_failures"]
 
 
+@pytest.mark.slow
 def test_the_recipes_for_cron_and_slurm_run_a_night(night, tmp_path):
     night(*QUICK)
     recipes = ROOT / "examples/nightly"

@@ -42,7 +42,7 @@ TEST_F(Nights, ASlowdownThatDoesNotRepeatIsNoneAndIsNotKept) {
 
 TEST_F(Nights, AnUndecidedNightTakesEveryStageAndIsNoBaseline) {
   night();
-  library = 1.15;
+  library = 1.3;
   spread = 0.6;
   EXPECT_EQ(night(), 3);
   EXPECT_EQ(stages, 3);

@@ -99,7 +99,7 @@ TEST(Compare, SidesWithNothingInCommonDecideNothing) {
 
 TEST(Compare, RefusesRunsOfDifferentSizes) {
   Recording larger = night(2, {timed(1000, 10)});
-  larger.ranks = 4;
+  larger.ranks = larger.benchmarks[0].ranks = 4;
   EXPECT_THROW(compared(night(1, {timed(1000, 10)}), larger), UsageError);
 }
 
