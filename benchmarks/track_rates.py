@@ -22,11 +22,12 @@ MOST_DRIFT = 1.5
 class Nights:
     def __init__(self, base: str | None) -> None:
         self._flags = ["--suite=none", "--quiet", *([f"--base-mpi={base}"] if base else [])]
-        self._variables = dict(os.environ) | ({"COMMTEST_SPARED": base} if base else {})
+        self._spared = {"COMMTEST_SPARED": base} if base else {}
 
     def run(self, folder: Path, percent: int, *flags: str | Path) -> int:
         command = ["commtest", "track", folder, *self._flags, *flags]
-        return subprocess.run(command, env=self._variables | slowed_by(percent)).returncode
+        variables = {**os.environ, **self._spared, **slowed_by(percent)}
+        return subprocess.run(command, env=variables).returncode
 
 
 def main() -> None:
