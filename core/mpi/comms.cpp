@@ -1,7 +1,5 @@
 #include "core/mpi/comms.hpp"
 
-#include <array>
-
 #include "core/mpi/checks.hpp"
 
 namespace commtest::mpi {
@@ -19,24 +17,6 @@ int size_of(MPI_Comm comm) {
 }
 
 void ignore_error(MPI_Comm* /*comm*/, int* /*code*/, ...) {}
-
-// They go to MPI_COMM_SELF from MPI 4.0 on, and to MPI_COMM_WORLD before.
-void ignoring_errors(const std::function<void()>& ask) {
-  std::array<std::pair<MPI_Comm, MPI_Errhandler>, 2> earlier = {
-      {{MPI_COMM_SELF, MPI_ERRHANDLER_NULL}, {MPI_COMM_WORLD, MPI_ERRHANDLER_NULL}}};
-  MPI_Errhandler idle = MPI_ERRHANDLER_NULL;
-  PMPI_Comm_create_errhandler(ignore_error, &idle);
-  for (auto& [comm, handler] : earlier) {
-    PMPI_Comm_get_errhandler(comm, &handler);
-    PMPI_Comm_set_errhandler(comm, idle);
-  }
-  ask();
-  for (auto& [comm, handler] : earlier) {
-    PMPI_Comm_set_errhandler(comm, handler);
-    PMPI_Errhandler_free(&handler);
-  }
-  PMPI_Errhandler_free(&idle);
-}
 
 void keep_errors_returning(MPI_Comm comm) {
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;

@@ -2,8 +2,6 @@
 
 #include <mpi.h>
 
-#include <functional>
-
 #include "core/harness/context.hpp"
 #include "core/mpi/owned.hpp"
 
@@ -15,10 +13,6 @@ int size_of(MPI_Comm comm);
 
 // The function of a handler that does nothing.
 void ignore_error(MPI_Comm* comm, int* code, ...);
-
-// For questions to the library that no case judges, and to which an error is an answer. Errors
-// that belong to no communicator reach none of the handlers under test meanwhile.
-void ignoring_errors(const std::function<void()>& ask);
 
 // For a new communicator, which need not inherit a handler: errors return unless it has a user's.
 void keep_errors_returning(MPI_Comm comm);

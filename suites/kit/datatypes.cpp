@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "core/mpi/comms.hpp"
+#include "core/mpi/asking.hpp"
 #include "core/mpi/optional.hpp"
 #include "suites/kit/live_stage.hpp"
 
@@ -147,7 +147,8 @@ std::vector<FortranType> fortran_types() {
 
 const Scalar* scalar_in(const FortranType& type) {
   int size = 0;
-  if (type.handle == MPI_DATATYPE_NULL || MPI_Type_size(type.handle, &size) != MPI_SUCCESS) {
+  if (type.handle == MPI_DATATYPE_NULL ||
+      !mpi::succeeds([&] { return MPI_Type_size(type.handle, &size); })) {
     return nullptr;
   }
   if (type.family == kComplex || type.family == kValueAndIndex) size /= 2;
@@ -156,16 +157,14 @@ const Scalar* scalar_in(const FortranType& type) {
 
 OptionalTypes find_optional_types() {
   OptionalTypes types = {.named = further_c_types()};
-  mpi::ignoring_errors([&] {
-    for (const auto& type : fortran_types()) {
-      if (const Scalar* scalar = scalar_in(type)) {
-        types.named.push_back(repeated(type.name, type.handle, type.family, scalar));
-        types.named.back().fortran = true;
-      } else {
-        types.absent.push_back(type.name);
-      }
+  for (const auto& type : fortran_types()) {
+    if (const Scalar* scalar = scalar_in(type)) {
+      types.named.push_back(repeated(type.name, type.handle, type.family, scalar));
+      types.named.back().fortran = true;
+    } else {
+      types.absent.push_back(type.name);
     }
-  });
+  }
   return types;
 }
 

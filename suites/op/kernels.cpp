@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/mpi/comms.hpp"
+#include "core/mpi/asking.hpp"
 
 namespace commtest::suites::op {
 namespace {
@@ -15,23 +15,22 @@ bool is_reduced(const Type& type) {
   const std::array<Number, 2> in{};
   std::array<Number, 2> inout{};
   return std::ranges::any_of(reduction_operators(), [&](const Operator& op) {
-    return op.accepts(type) &&
-           MPI_Reduce_local(in.data(), inout.data(), 1, type.handle, op.handle) == MPI_SUCCESS;
+    return op.accepts(type) && mpi::succeeds([&] {
+             return MPI_Reduce_local(in.data(), inout.data(), 1, type.handle, op.handle);
+           });
   });
 }
 
 ReducedTypes find_reduced_types() {
   ReducedTypes types = {.absent = optional_types().absent};
   for (const Type& type : required_types()) types.present.push_back(&type);
-  mpi::ignoring_errors([&] {
-    for (const Type& type : optional_types().named) {
-      if (is_reduced(type)) {
-        types.present.push_back(&type);
-      } else {
-        types.absent.push_back(type.name);
-      }
+  for (const Type& type : optional_types().named) {
+    if (is_reduced(type)) {
+      types.present.push_back(&type);
+    } else {
+      types.absent.push_back(type.name);
     }
-  });
+  }
   return types;
 }
 

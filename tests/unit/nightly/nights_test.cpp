@@ -42,12 +42,10 @@ TEST_F(Nights, ASlowdownThatDoesNotRepeatIsNoneAndIsNotKept) {
 
 TEST_F(Nights, AnUndecidedNightTakesEveryStageAndIsNoBaseline) {
   night();
-  library = 1.3;
-  spread = 0.6;
+  machine = 1.6;
   EXPECT_EQ(night(), 3);
   EXPECT_EQ(stages, 3);
-  library = 1;
-  spread = 0.02;
+  machine = 1;
   night();
   EXPECT_EQ(last.extra.at("night").at("good_nights"), 1);
 }
