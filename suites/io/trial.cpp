@@ -1,6 +1,7 @@
 #include "suites/io/trial.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 namespace commtest::suites::io {
@@ -26,12 +27,27 @@ bool has_moved_bound(const Recipe& recipe) {
           std::ranges::any_of(recipe.olds, has_moved_bound));
 }
 
+bool has_set_bounds(const Recipe& recipe) {
+  return recipe.is("resized") || recipe.is("subarray") || recipe.is("darray") ||
+         std::ranges::any_of(recipe.olds, has_set_bounds);
+}
+
+// Whether an indexed type repeats an old type whose bounds were set.
+bool indexes_set_bounds(const Recipe& recipe) {
+  if ((recipe.is("indexed") || recipe.is("hindexed")) && has_set_bounds(recipe.olds.front())) {
+    const Numbers& lengths = recipe.numbers.at(1);
+    if (std::reduce(lengths.begin(), lengths.end()) > 1) return true;
+  }
+  return std::ranges::any_of(recipe.olds, indexes_set_bounds);
+}
+
 // What libraries have separate code for.
 std::string shape_of(const Model& model, bool is_spread_out = false) {
   const TypeMap& map = model.map;
   return std::string(map.is_dense() && !is_spread_out ? "dense" : "gaps") +
          (map.lb != 0 ? ", shifted" : "") +
          (has_moved_bound(model.recipe) || (is_spread_out && map.lb != 0) ? ", moved bound" : "") +
+         (indexes_set_bounds(model.recipe) ? ", indexed bounds" : "") +
          (has_empty_block(model.recipe) ? ", empty blocks" : "");
 }
 

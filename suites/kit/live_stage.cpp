@@ -114,7 +114,7 @@ bool LiveStage::invoke(Role role, const std::string& function, const Operands& o
     if (!on_error) operands_ = operands;
     t_.entering(judged_ = name);
   } else if (judged_ == nullptr) {
-    t_.setting_up(function_named(function).first);
+    t_.setting_up(set_up_ = function_named(function).first);
   } else {
     t_.setting_up(judged_, step_of(role, function));
   }
@@ -141,7 +141,7 @@ bool LiveStage::invoke(Role role, const std::string& function, const Operands& o
     on_error(std::move(symptom));
     return false;
   }
-  if (judged_ == nullptr) judged_ = function_named(function).first;
+  if (judged_ == nullptr) judged_ = set_up_;
   if (judged_ != function) symptom.text += " from " + function;
   return fail(std::move(symptom));
 }
@@ -283,7 +283,8 @@ bool LiveStage::fail(harness::Symptom symptom) {
     if (operand.name != nullptr && operand.kind != Operand::Kind::buffer)
       arguments.push_back(fmt::format("{}={}", operand.name, describe(operand)));
   }
-  const std::string name = judged_ != nullptr ? judged_ : "";
+  // Without a trial of its own, the case has made the call, and the context knows which.
+  const std::string name = judged_ != nullptr ? judged_ : trial_ ? set_up_ : "";
   const std::string call =
       !arguments.empty() ? fmt::format("{}({})", name, fmt::join(arguments, ", "))
       : trial_ ? fmt::format("{} with {}", name, harness::listed(as_texts(trial_->key().arguments)))

@@ -65,6 +65,7 @@ class LiveStage : public Stage {
   std::optional<harness::Trial> trial_;
   const char* judged_ = nullptr;  // the name of the call that later checks are about
   Operands operands_;             // its
+  const char* set_up_ = "";       // until there is one, they are about this last call
   Memory memory_;
   bool has_failed_ = false;
   bool has_had_error_ = false;  // as a call's code

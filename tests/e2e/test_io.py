@@ -39,6 +39,13 @@ def test_a_run_touches_nothing_else(commtest, folder):
     assert is_as_before(folder)
 
 
+def test_a_wrong_seek_is_not_blamed_on_the_transfer_of_an_earlier_trial(commtest):
+    case = "io.write.views"
+    result = commtest.run("-n", 2, "--filter", case, env=fault("io", "far-seek-falls-short"))
+    new = [problem for problem in result.cases[case]["problems"] if not problem["known_issue"]]
+    assert {problem["call"] for problem in new} == {"MPI_File_get_position"}
+
+
 def test_the_folder_goes_after_a_crash(commtest, folder):
     result = commtest.run("-n", 2, "--filter", CASE, "--io-dir", folder, env=striking("kill"))
     assert result.cases[CASE]["status"] == "crash"

@@ -32,6 +32,7 @@ int MPI_File_seek(MPI_File fh, MPI_Offset offset, int whence) {
   if (active("seek-end-ignores-displacement") && whence == MPI_SEEK_END && file.etype_size > 0) {
     offset += file.displacement / file.etype_size;
   }
+  if (active("far-seek-falls-short") && whence == MPI_SEEK_SET && offset > 8) --offset;
   return PMPI_File_seek(fh, offset, whence);
 }
 
