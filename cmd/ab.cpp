@@ -32,7 +32,7 @@ struct AbOptions {
   SessionOptions session;
   Both<SideOptions> sides;
   std::vector<std::string> suites;
-  BenchFlags bench{.sizes = "8,4K,1M"};
+  BenchFlags bench{.sizes = kFewSizes};
   std::optional<int> pairs;
   double threshold = tracking::kUsualPairedThreshold;
 };

@@ -8,6 +8,9 @@
 
 namespace commtest::cmd {
 
+// Of the commands that compare timings, and so need many launches of each.
+constexpr const char* kFewSizes = "8,4K,1M";
+
 // The flags that say what is timed, and for how long.
 struct BenchFlags {
   std::string sizes;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
+#include <boost/crc.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -51,7 +52,9 @@ int NightRunner::check() {
   // A library that is built every night keeps its path and its version.
   const std::string file =
       read_file(timing->driver().library().path, "MPI library", std::numeric_limits<int>::max());
-  library_checksum_ = fmt::format("{:016x}", std::hash<std::string>()(file));
+  boost::crc_32_type crc;
+  crc.process_bytes(file.data(), file.size());
+  library_checksum_ = fmt::format("{:08x}", crc.checksum());
   return timing->driver().ranks().value_or(0);
 }
 
@@ -109,8 +112,7 @@ std::vector<tracking::Pairs> NightRunner::time_in_turns(
   const std::unique_ptr<Session> latest = open_for_timing(for_turns_[ab::kNew]);
   const suites::bench::Entries entries = catalogue().benchmarks(latest->settings());
   nightly::Names wanted = those_that_take_turns(entries, {}).benchmarks;
-  std::erase_if(wanted,
-                [&](const auto& name) { return std::ranges::count(benchmarks, name) == 0; });
+  std::erase_if(wanted, [&](const auto& name) { return !nightly::has_name(benchmarks, name); });
   if (wanted.empty()) {
     findings.push_back(report::inconclusive({}, "No benchmark can be timed beside --base-mpi."));
     return {};

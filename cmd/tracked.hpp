@@ -16,7 +16,7 @@ struct Tracked {
   SessionOptions session;
   std::string base_mpi;
   std::vector<std::string> suites;
-  BenchFlags bench{.sizes = "8,4K,1M"};
+  BenchFlags bench{.sizes = kFewSizes};
   std::optional<int> launches;
   double threshold = nightly::kDefaultThreshold;
 

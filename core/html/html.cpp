@@ -81,6 +81,13 @@ void add_failed_cases(Element body, const Report& report) {
   add_failures(body, blocks);
 }
 
+void add_findings(Element parent, const Report& report, Severity severity, const char* css_class) {
+  for (const auto& finding : report.findings) {
+    if (finding.severity == severity)
+      add_entry(parent, name(severity), css_class, finding.kind, finding.message);
+  }
+}
+
 void add_remarks(Element body, const Report& report) {
   const auto count = [&](Status status) {
     return std::ranges::count(report.cases, status, &CaseResult::status);
@@ -182,13 +189,6 @@ void add_verdict(Element body, const Report& report) {
   header.add("p", fmt::format("{}", fmt::join(facts, " · ")));
   if (const std::string best = side_by_side_conclusion(report); !best.empty())
     body.add("p").add("b", best);
-}
-
-void add_findings(Element parent, const Report& report, Severity severity, const char* css_class) {
-  for (const auto& finding : report.findings) {
-    if (finding.severity == severity)
-      add_entry(parent, name(severity), css_class, finding.kind, finding.message);
-  }
 }
 
 void add_attention(Element body, const Report& report) {

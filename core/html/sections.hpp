@@ -13,8 +13,6 @@ std::string page_of(const std::string& title, const std::function<void(Element)>
 
 void add_verdict(Element body, const report::Report& report);
 void add_attention(Element body, const report::Report& report);
-void add_findings(Element parent, const report::Report& report, report::Severity severity,
-                  const char* css_class);
 void add_defects(Element body, const report::Report& report);
 void add_not_tested(Element body, const report::Report& report);
 void add_side_by_side(Element body, const report::Report& report);

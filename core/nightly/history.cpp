@@ -39,10 +39,6 @@ tracking::Launches pool_of(std::span<const tracking::Launches* const> nights) {
   return all;
 }
 
-bool has_name(const Names& names, const std::string& name) {
-  return std::ranges::count(names, name) > 0;
-}
-
 bool is_mended(const std::string& id, std::span<const Night> since) {
   int in_a_row = 0;
   for (const Night& night : since) {

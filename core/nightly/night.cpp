@@ -66,11 +66,12 @@ report::Report Outcome::with_facts() const {
   return whole;
 }
 
-report::Report new_failures_in(report::Report report) {
-  report::Report failures{std::move(report.run)};
+report::Report new_failures_in(const report::Report& report) {
+  report::Report failures{report.run};
   failures.run.settings.clear();
-  for (report::CaseResult& result : report.cases) {
-    if (!fails_run(result.status, false)) continue;
+  for (const report::CaseResult& whole : report.cases) {
+    if (!fails_run(whole.status, false)) continue;
+    report::CaseResult result = whole;
     result.problems = failures_of(result);
     std::erase_if(result.problems, [](const auto& problem) { return !report::is_new(problem); });
     result.known.clear();
@@ -86,6 +87,10 @@ std::map<std::string, double> ratios_in(const report::Report& report) {
   for (JsonFields& row : extra.object("ab").objects("benchmarks"))
     ratios[row.required<std::string>("name")] = row.required<double>("ratio");
   return ratios;
+}
+
+bool has_name(const Names& names, const std::string& name) {
+  return std::ranges::count(names, name) > 0;
 }
 
 std::string night_name(int number, const std::string& started) {

@@ -13,6 +13,7 @@
 namespace commtest::nightly {
 
 using Names = std::vector<std::string>;
+bool has_name(const Names& names, const std::string& name);
 
 constexpr const char* kNightFile = "night.json";
 constexpr const char* kCasesFile = "cases.json";
@@ -64,7 +65,7 @@ struct Night {
 };
 
 // The report's cases with a failure that nothing explains, and of each only such problems.
-report::Report new_failures_in(report::Report report);
+report::Report new_failures_in(const report::Report& report);
 
 // Of the new times to the base's, by benchmark; none if the report has no `ab`.
 std::map<std::string, double> ratios_in(const report::Report& report);

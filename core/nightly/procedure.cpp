@@ -75,7 +75,7 @@ class Procedure {
     outcome_.accepted = std::move(failures);
   }
 
-  // A night that starts a baseline takes every stage, so that it sees more states of the machine.
+  // Times that are to be accepted start a baseline, and so take every stage too.
   void time_again() {
     speed_.add_stage(timings_);
     const auto is_open = [&] {
@@ -87,7 +87,7 @@ class Procedure {
       for (report::Benchmark& benchmark : timings_.benchmarks) {
         const auto same =
             std::ranges::find(earlier.benchmarks, benchmark.name, &report::Benchmark::name);
-        if (same != earlier.benchmarks.end() && std::ranges::count(cleared, benchmark.name) == 0)
+        if (same != earlier.benchmarks.end() && !has_name(cleared, benchmark.name))
           benchmark = tracking::merge_runs(*same, benchmark);
       }
     }
@@ -153,7 +153,7 @@ class Procedure {
       speed_.conclude(outcome_);
       append(result_.findings, beside_base_);
       for (const std::string& benchmark : in_ab(Change::regression)) {
-        if (std::ranges::count(facts_.slower, benchmark) == 0) facts_.slower.push_back(benchmark);
+        if (!has_name(facts_.slower, benchmark)) facts_.slower.push_back(benchmark);
       }
       if (!lost.empty() && facts_.is_whole) {
         result_.findings.push_back(report::inconclusive(

@@ -19,7 +19,8 @@ class SpeedCheck {
 
   // Returns the benchmarks that it clears of suspicion. Their earlier launches no longer count.
   Names add_stage(const report::Report& timings);
-  // Whether another stage could change the verdict, or would start a baseline.
+  // Whether another stage could change the verdict, or would start a baseline: that one takes every
+  // stage, so that it sees more states of the machine.
   bool wants_more() const;
 
   Names with(tracking::Change change) const;
