@@ -28,6 +28,7 @@ namespace {
 
 harness::Traffic traffic_of(const std::string& id) {
   if (matches_any(id, {"io.*"})) return harness::Traffic::files;
+  if (matches_any(id, {"spawn.*"})) return harness::Traffic::processes;
   if (matches_any(id, {"rma.*", "op.rma.*", "op.*.rma", "win-info.rma.*", "threads.windows*"}))
     return harness::Traffic::windows;
   if (matches_any(id,

@@ -74,10 +74,17 @@ Algorithms components_of_mpich(const harness::Library& library,
                                const std::vector<harness::ControlVariable>& variables,
                                std::size_t hosts) {
   const std::vector<Traffic> traffic = {Traffic::messages, Traffic::windows};
-  if (library.name == "Intel MPI")
-    return {component_named("net", "ofi", traffic, {{"I_MPI_FABRICS", "ofi"}})};
-  constexpr const char* kModule = "MPIR_CVAR_CH4_NETMOD";
   Algorithms all;
+  if (library.name == "Intel MPI") {
+    all.push_back(component_named("net", "ofi", traffic, {{"I_MPI_FABRICS", "ofi"}}));
+    // The messages of one host take shared memory anyway, but its ports take the network.
+    if (hosts == 1) {
+      all.push_back(
+          component_named("fabric", "shm", {Traffic::processes}, {{"I_MPI_FABRICS", "shm"}}));
+    }
+    return all;
+  }
+  constexpr const char* kModule = "MPIR_CVAR_CH4_NETMOD";
   if (std::ranges::count(variables, kModule, &harness::ControlVariable::name) == 0) return all;
   for (const char* name : {"ofi", "ucx"}) {
     all.push_back(component_named("net", name, traffic, {{kModule, name}}));

@@ -35,7 +35,7 @@ enum class Effect {
 };
 
 // What a library's components carry.
-enum class Traffic { none, messages, windows, files };
+enum class Traffic { none, messages, windows, files, processes };
 
 // Under what a case runs again.
 struct Swept {

@@ -1,7 +1,9 @@
 #include "suites/kit/send_buffer.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <numeric>
+#include <thread>
 #include <vector>
 
 #include "core/mpi/checks.hpp"
@@ -11,51 +13,49 @@
 namespace commtest::kit {
 namespace {
 
-// Too long to leave before its receive is posted.
-constexpr int kBufferedInts = 100'000;
+// Too long to leave before its receive is posted. Intel MPI still lets 400 kB go.
+constexpr int kBufferedInts = 400'000;
 
 // Buffered messages to the next rank, which only the library can still have a copy of.
 class BufferedRing {
  public:
   BufferedRing(harness::Context& t, MPI_Comm comm) : t_(t), comm_(comm) {}
 
-  // Collective. No receive is posted until it has returned on all ranks.
-  void send(int count) {
-    for (int tag = 0; tag < count; ++tag) {
-      std::vector<int> message = message_of(rank_, tag);
-      if (!CHECK_MPI(t_, MPI_Bsend(message.data(), kBufferedInts, MPI_INT, next_, tag, comm_))) {
-        stand_ins_.emplace_back(message);
-        PMPI_Isend(stand_ins_.back().data(), kBufferedInts, MPI_INT, next_, tag, comm_,
-                   &requests_.emplace_back());
-      }
-      std::ranges::fill(message, -1);
+  void send() {
+    const int tag = sent_++;
+    std::vector<int> message = message_of(rank_, tag);
+    if (!CHECK_MPI(t_, MPI_Bsend(message.data(), kBufferedInts, MPI_INT, next_, tag, comm_))) {
+      stand_ins_.emplace_back(message);
+      PMPI_Isend(stand_ins_.back().data(), kBufferedInts, MPI_INT, next_, tag, comm_,
+                 &requests_.emplace_back());
     }
-    PMPI_Barrier(comm_);
-    arrived_.assign(count, std::vector<int>(kBufferedInts));
+    std::ranges::fill(message, -1);
   }
 
+  // Collective, so every send has returned first. Rank 1 is late, so that its message is still in
+  // the buffer at the sender's next call.
   void post_receives() {
-    for (int tag = 0; tag < std::ssize(arrived_); ++tag) {
-      SETUP_MPI(t_, MPI_Irecv(arrived_[tag].data(), kBufferedInts, MPI_INT, last_, tag, comm_,
-                              &requests_.emplace_back()));
+    PMPI_Barrier(comm_);
+    if (rank_ == 1) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    for (int tag = static_cast<int>(arrived_.size()); tag < sent_; ++tag) {
+      SETUP_MPI(t_, MPI_Irecv(arrived_.emplace_back(kBufferedInts).data(), kBufferedInts, MPI_INT,
+                              last_, tag, comm_, &requests_.emplace_back()));
     }
   }
 
   void expect_arrival() {
     const int count = static_cast<int>(requests_.size());
     CHECK_SYNC_MPI(t_, MPI_Waitall(count, requests_.data(), MPI_STATUSES_IGNORE));
-    requests_.clear();
-    for (int tag = 0; tag < std::ssize(arrived_); ++tag) {
+    for (int tag = 0; tag < sent_; ++tag) {
       t_.check(arrived_[tag] == message_of(last_, tag), "the buffered message",
                {.text = "does not arrive as it was sent", .output = "buf"});
     }
-    ++round_;
   }
 
  private:
-  std::vector<int> message_of(int rank, int tag) const {
+  static std::vector<int> message_of(int rank, int tag) {
     std::vector<int> message(kBufferedInts);
-    std::iota(message.begin(), message.end(), 1000 * rank + 100 * round_ + tag);
+    std::iota(message.begin(), message.end(), 1000 * rank + tag);
     return message;
   }
 
@@ -64,7 +64,7 @@ class BufferedRing {
   int rank_ = mpi::rank_in(comm_);
   int next_ = (rank_ + 1) % mpi::size_of(comm_);
   int last_ = (rank_ + mpi::size_of(comm_) - 1) % mpi::size_of(comm_);
-  int round_ = 0;
+  int sent_ = 0;
   std::vector<std::vector<int>> arrived_;
   std::vector<std::vector<int>> stand_ins_;  // for sends that failed, so that no peer hangs
   std::vector<MPI_Request> requests_;
@@ -82,7 +82,7 @@ void check_send_buffer(harness::Context& t, MPI_Comm comm, const SendBufferCalls
   // There is room for one message, so the next send fails unless the flush has emptied the buffer.
   BufferedRing ring(t, comm);
   for (const bool blocks : {true, false}) {
-    ring.send(1);
+    ring.send();
     ring.post_receives();
     if (blocks) {
       calls.flush();
@@ -91,10 +91,9 @@ void check_send_buffer(harness::Context& t, MPI_Comm comm, const SendBufferCalls
               {ProblemKind::wrong_handle, "is MPI_REQUEST_NULL"});
       CHECK_SYNC_MPI(t, MPI_Wait(&request, MPI_STATUS_IGNORE));
     }
-    ring.expect_arrival();
   }
 
-  ring.send(1);
+  ring.send();
   ring.post_receives();
   void* address = nullptr;
   MPI_Count detached = -1;
@@ -111,7 +110,7 @@ void check_automatic_buffer(harness::Context& t, MPI_Comm comm, const SendBuffer
 #ifdef MPI_BUFFER_AUTOMATIC
   if (!calls.attach(MPI_BUFFER_AUTOMATIC, 0)) return;
   BufferedRing ring(t, comm);
-  ring.send(5);
+  for (int message = 0; message < 5; ++message) ring.send();
   ring.post_receives();
   void* address = nullptr;
   if (MPI_Count size = 0; calls.detach(&address, &size)) {

@@ -51,11 +51,20 @@ void note_session_error(MPI_Session* session, int* code, ...) {
   session_errors.push_back({*session, *code});
 }
 
-void expect_handler(Context& t, const Session& session, MPI_Errhandler expected, bool is_called) {
+const char* name_of(MPI_Errhandler handler) {
+  if (handler == MPI_ERRHANDLER_NULL) return "MPI_ERRHANDLER_NULL";
+  if (handler == MPI_ERRORS_RETURN) return "MPI_ERRORS_RETURN";
+  return handler == MPI_ERRORS_ARE_FATAL ? "MPI_ERRORS_ARE_FATAL" : "a handler of the program";
+}
+
+void expect_handler(Context& t, const Session& session, MPI_Errhandler expected) {
+  const bool is_called = expected != MPI_ERRORS_RETURN;
   mpi::Errhandler found;
   CHECK_MPI(t, MPI_Session_get_errhandler(session, found.address()));
   t.check(found.get() == expected, "MPI_Session_get_errhandler",
-          {ProblemKind::wrong_handle, "gives another handler than the session was given"});
+          harness::shown_by(ProblemKind::wrong_handle,
+                            "gives another handler than the session was given", "",
+                            name_of(expected), name_of(found.get())));
   session_errors.clear();
   CHECK_MPI(t, MPI_Session_call_errhandler(session, MPI_ERR_QUOTA));
   if (!expect(t, "MPI_Session_call_errhandler", "number of calls of the handler",
@@ -67,7 +76,7 @@ void expect_handler(Context& t, const Session& session, MPI_Errhandler expected,
           {ProblemKind::wrong_callback, "gives the handler another session or code"});
 }
 
-void errors_reach_own_handler(Context& t, const Session& other) {
+void errors_reach_own_handler(Context& t, const Session& /*session*/) {
   for (const bool at_start : {true, false}) {
     t.trial(
         {"MPI_Session_call_errhandler",
@@ -80,12 +89,14 @@ void errors_reach_own_handler(Context& t, const Session& other) {
             return;
           const MPI_Errhandler own =
               handler;  // NOLINT(misc-misplaced-const): the handle is what is constant
+          const Session other(t, MPI_INFO_NULL, at_start ? MPI_ERRORS_RETURN : own);
+          if (!at_start) CHECK_MPI(t, MPI_Session_set_errhandler(other, MPI_ERRORS_RETURN));
           const Session session(t, MPI_INFO_NULL, at_start ? own : MPI_ERRORS_RETURN);
           if (!at_start) CHECK_MPI(t, MPI_Session_set_errhandler(session, own));
           // The session keeps it.
           CHECK_MPI(t, MPI_Errhandler_free(handler.address()));
-          expect_handler(t, session, own, true);
-          expect_handler(t, other, MPI_ERRORS_RETURN, false);
+          expect_handler(t, session, own);
+          expect_handler(t, other, MPI_ERRORS_RETURN);
         });
   }
 }
