@@ -189,6 +189,21 @@ def test_a_first_night_that_cannot_start_is_no_baseline(night):
     assert (result.code, result.report["night"]["good_nights"]) == (0, 0)
 
 
+def test_a_stored_folder_goes_on_with_what_it_accepted(night, tmp_path):
+    """Series 1 has a good night, a slower one, and one that accepted it. Series 2 accepted a fault."""
+    shutil.copytree(FIXTURES / "v1/tracking", tmp_path / "nights")
+    stored = files_in(tmp_path / "nights/series-1")
+    wrong = night(env=fault("attr", "copied-null-is-dropped"))
+    assert wrong.code == 0, wrong.output
+    assert wrong.report["night"]["old_failures"]
+    slow = night(*QUICK, env=SLOW)
+    assert slow.code == 0, slow.output
+    facts = slow.report["night"]
+    assert (facts["series"], facts["name"][:4], facts["good_nights"]) == (1, "0004", 2)
+    assert not wrong.findings("damaged-night") + slow.findings("damaged-night")
+    assert stored.items() <= files_in(tmp_path / "nights").items()
+
+
 def test_the_folder_of_the_old_script_is_taken_over(night, commtest, tmp_path):
     """As the script left it: a stub for accepted.json, and a slow night in the baseline."""
     folder = tmp_path / "nights"
