@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <iterator>
+#include <map>
+#include <utility>
 
 namespace commtest::stats {
 namespace {
@@ -25,6 +29,9 @@ constexpr double kSlopeErrorInGap = 0.5;
 // Within one state of a machine the control's own noise flattens the fitted slope, so it says
 // little of the step to another state. That slope may be anything from 0 to this.
 constexpr double kSteepestSlopeInGap = 2;
+
+// Launches whose controls are this close saw the machine in the same state.
+constexpr double kWidthOfAState = 0.06;
 
 struct Side {
   explicit Side(ControlledValues all) : values(all), count(static_cast<double>(all.size())) {
@@ -53,6 +60,15 @@ class ParallelLines {
   double degrees_of_freedom() const { return std::max(count() - 3, 1.0); }
   double distance() const {
     return sides_[1].centre.level - sides_[0].centre.level - slope_ * control_distance();
+  }
+
+  // The values of the first side, each with its residual as its level.
+  std::vector<Controlled> above_first_line() const {
+    const Controlled centre = sides_[0].centre;
+    std::vector<Controlled> heights;
+    for (const auto& [level, control] : sides_[0].values)
+      heights.push_back({level - centre.level - slope_ * (control - centre.control), control});
+    return heights;
   }
 
   double distance_error() const {
@@ -96,29 +112,53 @@ class ParallelLines {
   double unclipped_ = 0;
 };
 
-// Negative if the controls of `after` lie below those of `before`.
-double control_gap(ControlledValues before, ControlledValues after) {
-  const auto first = std::ranges::minmax(before, {}, &Controlled::control);
-  const auto second = std::ranges::minmax(after, {}, &Controlled::control);
-  return std::max(0.0, second.min.control - first.max.control) -
-         std::max(0.0, first.min.control - second.max.control);
+// How far `control` lies above the nearest one of `before`.
+double gap_to(ControlledValues before, double control) {
+  const auto distance = [&](const Controlled& value) { return std::abs(control - value.control); };
+  return control - std::ranges::min(before, {}, distance).control;
 }
 
-}  // namespace
-
-AdjustedShift adjusted_shift(ControlledValues before, ControlledValues after, double alpha) {
-  const ParallelLines fit(before, after);
-  AdjustedShift result{.shift = {.estimate = fit.distance()}, .slope = fit.slope()};
-  if (std::min(before.size(), after.size()) < kFewestControlled) return result;
-  const double margin =
-      critical_t(fit.degrees_of_freedom(), alpha) * std::hypot(fit.distance_error(), kDrift);
-  const double gap = control_gap(before, after);
-  const double if_flatter = std::max(kSlopeErrorInGap, fit.slope()) * gap;
-  const double if_steeper = -std::max(kSlopeErrorInGap, kSteepestSlopeInGap - fit.slope()) * gap;
-  result.shift.interval = {fit.distance() - margin + std::min(if_flatter, if_steeper),
-                           fit.distance() + margin + std::max(if_flatter, if_steeper)};
-  return result;
+// The values in states that `before` has seen too, or all if those are too few.
+std::vector<Controlled> comparable(ControlledValues after, ControlledValues before) {
+  std::vector<Controlled> seen;
+  std::ranges::copy_if(after, std::back_inserter(seen), [&](const Controlled& value) {
+    return std::abs(gap_to(before, value.control)) <= kWidthOfAState;
+  });
+  if (seen.size() < kFewestControlled) seen.assign(after.begin(), after.end());
+  return seen;
 }
+
+std::vector<double> levels_near(ControlledValues values, double control, double reach) {
+  std::vector<double> levels;
+  for (const Controlled& value : values) {
+    if (std::abs(value.control - control) <= reach) levels.push_back(value.level);
+  }
+  return levels;
+}
+
+// A machine slows down in several ways, each with its own slope, so no line passes through all its
+// states. This has the height of each above the line, on a grid, since there may be many launches.
+class Bends {
+ public:
+  explicit Bends(std::function<double(double control)> height) : height_(std::move(height)) {}
+
+  double at(double control) {
+    constexpr double kStep = 0.01;
+    const auto [bend, is_new] = found_.try_emplace(kStep * std::round(control / kStep));
+    if (is_new) bend->second = height_(bend->first);
+    return bend->second;
+  }
+
+  std::vector<Controlled> taken_from(ControlledValues values) {
+    std::vector<Controlled> straight;
+    for (const auto& [level, control] : values) straight.push_back({level - at(control), control});
+    return straight;
+  }
+
+ private:
+  std::function<double(double)> height_;
+  std::map<double, double> found_;
+};
 
 // The line through the origin with the least absolute error has the median of the single slopes,
 // each weighted by its run.
@@ -138,6 +178,59 @@ double serial_slope(ControlledValues history) {
     if (passed >= total / 2) return slope;
   }
   return 0;
+}
+
+}  // namespace
+
+AdjustedShift adjusted_shift(ControlledValues before, ControlledValues after, double alpha) {
+  const std::vector<Controlled> kept = comparable(after, before);
+  const std::vector<Controlled> heights = ParallelLines(before, kept).above_first_line();
+  Bends bends([&](double control) {
+    const double reach = std::abs(gap_to(before, control)) + kWidthOfAState;
+    return median(levels_near(heights, control, reach));
+  });
+  const std::vector<Controlled> first = bends.taken_from(before);
+  const std::vector<Controlled> second = bends.taken_from(kept);
+  const ParallelLines fit(first, second);
+  AdjustedShift result{.shift = {.estimate = fit.distance()}, .slope = fit.slope()};
+  if (std::min(before.size(), after.size()) < kFewestControlled) return result;
+  const double margin =
+      critical_t(fit.degrees_of_freedom(), alpha) * std::hypot(fit.distance_error(), kDrift);
+  std::vector<double> gaps;
+  for (const Controlled& value : kept) gaps.push_back(gap_to(before, value.control));
+  const double gap = median(gaps);
+  const double if_flatter = std::max(kSlopeErrorInGap, fit.slope()) * gap;
+  const double if_steeper = -std::max(kSlopeErrorInGap, kSteepestSlopeInGap - fit.slope()) * gap;
+  result.shift.interval = {fit.distance() - margin + std::min(if_flatter, if_steeper),
+                           fit.distance() + margin + std::max(if_flatter, if_steeper)};
+  return result;
+}
+
+std::vector<double> at_usual_control(ControlledValues history) {
+  std::vector<double> controls;
+  for (const Controlled& value : history) controls.push_back(value.control);
+  const double usual = median(controls);
+  const double slope = serial_slope(history);
+  std::vector<double> levels;
+  for (const auto& [level, control] : history) levels.push_back(level - slope * (control - usual));
+
+  const auto is_usual = [&](std::size_t i) {
+    return std::abs(controls[i] - usual) <= kWidthOfAState;
+  };
+  std::vector<Controlled> jumps;  // of the level, from the usual state to another
+  for (std::size_t i = 1; i < history.size(); ++i) {
+    if (is_usual(i - 1) == is_usual(i)) continue;
+    const auto [from, to] = is_usual(i) ? std::pair(i, i - 1) : std::pair(i - 1, i);
+    jumps.push_back({levels[to] - levels[from], controls[to]});
+  }
+  Bends bends([&](double control) {
+    const std::vector<double> near = levels_near(jumps, control, kWidthOfAState);
+    return near.size() < kFewestControlled ? 0 : median(near);
+  });
+  for (std::size_t i = 0; i < history.size(); ++i) {
+    if (!is_usual(i)) levels[i] -= bends.at(controls[i]);
+  }
+  return levels;
 }
 
 }  // namespace commtest::stats

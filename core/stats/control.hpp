@@ -25,10 +25,12 @@ struct AdjustedShift {
 };
 
 // The shift between two samples at equal control, by a regression that outliers hardly move. The
-// interval widens where the samples' controls do not overlap, since the slope is untested there.
+// interval widens if `after` has mostly controls that `before` never had, since the slope is
+// untested there.
 AdjustedShift adjusted_shift(ControlledValues before, ControlledValues after, double alpha);
 
-// The slope in a history, from the differences between neighbours: a few steps do not disturb it.
-double serial_slope(ControlledValues history);
+// Each level as it would have been at the history's median control. What the control does is learnt
+// from the differences between neighbours, so that a few steps do not disturb it.
+std::vector<double> at_usual_control(ControlledValues history);
 
 }  // namespace commtest::stats

@@ -68,25 +68,19 @@ Levels raw_levels(const Series& series) {
 // stays as it was; if most are such, there are no adjusted levels.
 std::optional<Levels> adjusted_levels(const Series& series) {
   std::vector<stats::Controlled> history;
-  std::vector<double> controls;
   std::size_t nights = 0;
   for (const Night& night : series) {
     if (!night.launches->controlled()) continue;
     ++nights;
-    for (const stats::Controlled& launch : night.launches->pairs()) {
-      history.push_back(launch);
-      controls.push_back(launch.control);
-    }
+    std::ranges::copy(night.launches->pairs(), std::back_inserter(history));
   }
   if (2 * nights <= series.size()) return {};
-  const double slope = stats::serial_slope(history);
-  const double usual = stats::median(controls);
+  const std::vector<double> adjusted = stats::at_usual_control(history);
+  auto next = adjusted.begin();
   Levels levels;
   for (const Night& night : series) {
     std::vector<double> launches = night.launches->levels;
-    for (std::size_t i = 0; night.launches->controlled() && i < launches.size(); ++i) {
-      launches[i] -= slope * (night.launches->controls[i] - usual);
-    }
+    if (night.launches->controlled()) std::ranges::generate(launches, [&] { return *next++; });
     levels.add(launches);
   }
   return levels;

@@ -167,6 +167,26 @@ TEST(Control, ASlopeThatNoiseFlattenedDoesNotTurnAnotherStateIntoAChange) {
   EXPECT_GT(adjusted_shift(slow, state(4700, 1640), 0.05).shift.interval->low, 0);
 }
 
+// Far cores slow the control sixfold, and a copy by the kernel not at all. A busy core slows both.
+TEST(Control, AMachineThatSlowsInTwoWaysIsNoChangeOfTheLibrary) {
+  const auto with = [](std::vector<Controlled> launches, int count, double level, double control) {
+    for (int i = 0; i < count; ++i)
+      launches.push_back({std::log(level) + 0.01 * (i % 3), std::log(control) + 0.01 * (i % 4)});
+    return launches;
+  };
+  const auto never_busy = with(with({}, 80, 80, 94), 15, 82, 545);
+  const auto seldom_busy = with(never_busy, 5, 98, 128);
+  const auto busy = with(with({}, 9, 98, 128), 1, 102, 635);
+
+  const Interval known = *adjusted_shift(seldom_busy, busy, 0.01).shift.interval;
+  EXPECT_TRUE(holds(known, 0));
+  EXPECT_LT(known.high, 0.1);
+  EXPECT_TRUE(holds(*adjusted_shift(never_busy, busy, 0.01).shift.interval, 0));
+  EXPECT_GT(adjusted_shift(seldom_busy, with({}, 10, 118, 128), 0.01).shift.interval->low, 0.1);
+  const auto half_busy = with(with({}, 6, 118, 128), 4, 96, 94);
+  EXPECT_GT(adjusted_shift(never_busy, half_busy, 0.01).shift.interval->low, 0.1);
+}
+
 TEST(Control, ConstantValuesGiveANarrowFiniteInterval) {
   const std::vector<Controlled> before(5, {1, 1});
   const std::vector<Controlled> after(5, {1.2, 1});
@@ -175,11 +195,24 @@ TEST(Control, ConstantValuesGiveANarrowFiniteInterval) {
   EXPECT_NEAR(interval.high, 0.2, 0.05);
 }
 
-TEST(Control, SerialSlopeIgnoresAStep) {
+TEST(Control, AHistoryKeepsItsStepAndLosesTheStatesOfTheMachine) {
   Machine machine;
   auto history = machine.launches(30, 0);
   std::ranges::copy(machine.launches(30, 1), std::back_inserter(history));
-  EXPECT_NEAR(serial_slope(history), 0.9, 0.03);
+  const Numbers levels = at_usual_control(history);
+  for (std::size_t i = 1; i < 60; ++i) EXPECT_NEAR(levels[i] - levels[0], i < 30 ? 0 : 1, 0.15);
+}
+
+TEST(Control, AHistoryLearnsAStateFromItsComingAndGoingAndNotFromOneStep) {
+  const Controlled calm = {4.4, 4.5};
+  const Controlled far = {4.4, 6.3};
+  const Controlled busy = {4.6, 4.8};
+  std::vector<Controlled> history(60, calm);
+  for (const int launch : {3, 9, 14, 22, 30}) history[launch] = far;
+  std::fill(history.end() - 15, history.end(), busy);
+  EXPECT_NEAR(at_usual_control(history).back(), busy.level, 0.01);
+  history[6] = history[18] = busy;
+  EXPECT_NEAR(at_usual_control(history).back(), calm.level, 0.01);
 }
 
 TEST(ChangePoints, FlatHistoriesAreRarelyFlaggedAndStepsArePlaced) {
