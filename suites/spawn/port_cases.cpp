@@ -87,6 +87,13 @@ void serve_two_ports(Context& t, const Ports& ports) {
   for (const int client : {1, 0}) serve_client(t, client, ports.at(client));
 }
 
+void serve_at_later_port(Context& t, const Ports& /*earlier*/) {
+  std::array<std::string, 6> ports;
+  for (std::string& port : ports) port = open_port(t, MPI_COMM_WORLD, 0);
+  serve_client(t, 0, ports.back());
+  for (const std::string& port : ports) close_port(t, MPI_COMM_WORLD, 0, port);
+}
+
 void serve_queue(Context& t, const Ports& ports) {
   const int clients = std::min(3, t.size() - 1);
   if (t.rank() == 0) {
@@ -111,6 +118,7 @@ void server_has_clients(Context& t) {
   try_with("in turn", serve_in_turn);
   try_with("at two ports", serve_two_ports);
   if (t.size() > 2) try_with("at once", serve_queue);
+  try_with("at the eighth port", serve_at_later_port);
 }
 
 // Collective over `pair`, two ranks of one host. The socket has no file, and no other host can
