@@ -5,11 +5,11 @@
 namespace commtest::nightly {
 
 Cause cause_of(const std::string& benchmark, const tracking::Judgement& judgement,
-               const report::Report& tonight, std::optional<double> usual_ratio) {
+               const report::Report& tonight, const std::map<std::string, double>& usual_ratios) {
   const std::map<std::string, double> ratios = ratios_in(tonight);
-  if (ratios.contains(benchmark) && usual_ratio) {
-    const bool has_moved =
-        std::log(ratios.at(benchmark) / *usual_ratio) > judgement.deciding().estimate / 2;
+  if (ratios.contains(benchmark) && usual_ratios.contains(benchmark)) {
+    const bool has_moved = std::log(ratios.at(benchmark) / usual_ratios.at(benchmark)) >
+                           judgement.deciding().estimate / 2;
     return has_moved ? Cause::base_is_as_fast : Cause::base_is_slower_too;
   }
   if (!judgement.adjusted) return Cause::unknown;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <map>
 #include <string>
 
 #include "core/nightly/night.hpp"
@@ -14,7 +14,7 @@ enum class Cause { base_is_as_fast, base_is_slower_too, not_the_host, not_the_ho
 
 // For a benchmark that is slower than on the good nights.
 Cause cause_of(const std::string& benchmark, const tracking::Judgement& judgement,
-               const report::Report& tonight, std::optional<double> usual_ratio);
+               const report::Report& tonight, const std::map<std::string, double>& usual_ratios);
 
 const char* culprit(Cause cause);  // "library", "machine" or "unknown"
 const char* explanation(Cause cause);

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/report/json.hpp"
+#include "core/stats/summary.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/paths.hpp"
 
@@ -86,13 +87,9 @@ int History::good_nights() const {
 
 std::optional<Usual> History::usual(const tracking::Launches& tonight) const {
   std::vector<const tracking::Launches*> good;
-  std::optional<double> ratio;
   for (const Night& night : nights_) {
     if (!night.is_good()) continue;
     if (has_name(night.facts.accepted_benchmarks, tonight.name)) good.clear();
-    if (night.ratios.contains(tonight.name) &&
-        (good.empty() || !ratio || night.facts.accepted_ratios.contains(tonight.name)))
-      ratio = night.ratios.at(tonight.name);
     for (const tracking::Launches& launches : night.recording.benchmarks) {
       if (launches.name == tonight.name && launches.ranks == tonight.ranks &&
           launches.method == tonight.method)
@@ -100,7 +97,7 @@ std::optional<Usual> History::usual(const tracking::Launches& tonight) const {
     }
   }
   if (good.empty()) return {};
-  Usual usual{pool_of(std::span(good).last(std::min(good.size(), kRecentNights))), {}, ratio};
+  Usual usual{pool_of(std::span(good).last(std::min(good.size(), kRecentNights))), {}};
   if (good.size() > kFirstNights) usual.first = pool_of(std::span(good).first(kFirstNights));
   return usual;
 }
@@ -131,15 +128,22 @@ report::Report History::accepted_failures() {
   return all;
 }
 
-std::map<std::string, double> History::accepted_ratios() const {
-  std::map<std::string, double> ratios;
+std::map<std::string, double> History::usual_ratios() const {
+  std::map<std::string, std::vector<double>> first;
+  Names gains;  // of the good night before; one night's gain may be chance
   for (const Night& night : nights_) {
     if (!night.is_good()) continue;
-    for (const std::string& name : night.regained) ratios[name] = night.ratios.at(name);
-    for (const auto& [name, ratio] : night.facts.accepted_ratios) ratios[name] = ratio;
+    for (const auto& [name, ratio] : night.ratios) {
+      std::vector<double>& ratios = first[name];
+      const bool gain_lasts = has_name(night.gains, name) && has_name(gains, name);
+      if (gain_lasts || night.facts.accepted_ratios.contains(name)) ratios.clear();
+      if (ratios.size() < kFirstNights) ratios.push_back(ratio);
+    }
+    gains = night.gains;
   }
-  std::erase_if(ratios, [](const auto& entry) { return entry.second <= 1; });
-  return ratios;
+  std::map<std::string, double> usual;
+  for (const auto& [name, ratios] : first) usual[name] = stats::median(ratios);
+  return usual;
 }
 
 report::Report History::last_good_cases() {

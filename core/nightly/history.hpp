@@ -15,7 +15,6 @@ struct Usual {
   tracking::Launches recent;
   // Of the first few. They stay, so that a drift cannot take the baseline along.
   std::optional<tracking::Launches> first;
-  std::optional<double> ratio;  // to the base library, when that baseline began
 };
 
 // The earlier nights of one series, and what they make tonight expect.
@@ -38,8 +37,8 @@ class History {
 
   // The failures that were accepted, but for the cases that have passed for long since.
   report::Report accepted_failures();
-  // Of this library's times to the base's.
-  std::map<std::string, double> accepted_ratios() const;
+  // Of this library's times to the base's, on the first good nights since an acceptance or a gain.
+  std::map<std::string, double> usual_ratios() const;
 
   // Of the last good night; empty if there is none, or they are gone.
   report::Report last_good_cases();

@@ -43,7 +43,7 @@ Night digest(const report::Report& report, const std::filesystem::path& folder) 
   if (!extra.has("ab")) return night;
   for (JsonFields& row : extra.object("ab").objects("benchmarks")) {
     if (row.required<std::string>("verdict") == name(tracking::Change::improvement))
-      night.regained.push_back(row.required<std::string>("name"));
+      night.gains.push_back(row.required<std::string>("name"));
   }
   return night;
 }

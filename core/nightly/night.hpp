@@ -59,7 +59,7 @@ struct Night {
   report::Verdict verdict = report::Verdict::bad;
   tracking::Recording recording;
   std::map<std::string, double> ratios;  // of this library's times to the base's
-  Names regained;                        // the benchmarks whose ratio fell below the accepted one
+  Names gains;                           // the benchmarks whose ratio fell below the usual one
 
   bool is_good() const { return verdict == report::Verdict::good && facts.is_whole; }
 };

@@ -113,7 +113,7 @@ class Procedure {
 
   void time_beside_base() {
     if (runner_.is_interrupted() || result_.benchmarks.empty()) return;
-    const std::map<std::string, double> ratios = history_.accepted_ratios();
+    const std::map<std::string, double> ratios = history_.usual_ratios();
     Names wanted;
     for (const report::Benchmark& benchmark : result_.benchmarks) wanted.push_back(benchmark.name);
     std::vector<tracking::Pairs> all = runner_.time_in_turns(wanted, ratios, result_.findings);

@@ -99,6 +99,7 @@ void SpeedCheck::conclude(Outcome& outcome) const {
   using report::Severity;
   add_rows(outcome);
   report::Report& result = outcome.report;
+  const std::map<std::string, double> usual_ratios = history_.usual_ratios();
   std::map<Cause, Names> slower;
   Names undecided;
   Names faster;
@@ -112,7 +113,7 @@ void SpeedCheck::conclude(Outcome& outcome) const {
       continue;
     }
     if (judgement.change == Change::regression) {
-      slower[cause_of(benchmark, judgement, result, entry.usual->ratio)].push_back(line_of(entry));
+      slower[cause_of(benchmark, judgement, result, usual_ratios)].push_back(line_of(entry));
       outcome.facts.slower.push_back(benchmark);
     }
     if (judgement.change == Change::inconclusive) undecided.push_back(line_of(entry));

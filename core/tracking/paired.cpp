@@ -135,8 +135,11 @@ Json judge_pairs(const std::vector<Pairs>& benchmarks, double threshold, report:
           {report::Severity::error,
            std::string(name(judgement.change)),
            {},
-           fmt::format("{} is slower on the new side: {}", benchmark,
-                       report::ratio_text(rows.back())),
+           pairs.accepted_ratio == 1
+               ? fmt::format("{} is slower on the new side: {}", benchmark,
+                             report::ratio_text(rows.back()))
+               : fmt::format("{} has slowed from {:.3f} times the base library's time to {}",
+                             benchmark, pairs.accepted_ratio, report::ratio_text(rows.back())),
            {{"benchmark", benchmark}, {"change", change_of(judgement.estimate)}}});
     }
   }

@@ -135,8 +135,29 @@ TEST_F(Nights, ASmallSlowdownBesideTheBaseIsTimedAgainAndCanBeAccepted) {
   EXPECT_EQ(paired_runs, 2);
   EXPECT_EQ(night(true), 0);
   EXPECT_EQ(night(), 0);
-  library = 1;
-  EXPECT_EQ(night(), 0);
+  for (const int nights_mended : {1, 2}) {
+    library = 1;
+    EXPECT_EQ(nights(nights_mended), Codes(nights_mended, 0));
+    library = 1.05;
+    EXPECT_EQ(night(), nights_mended == 1 ? 0 : 1);
+  }
+}
+
+TEST_F(Nights, ALibraryThatIsFasterThanTheBaseIsHeldToItsLead) {
+  has_base = true;
+  library = 0.8;
+  EXPECT_EQ(nights(2), Codes(2, 0));
+  library *= 1.05;
+  EXPECT_EQ(night(), 1);
+  EXPECT_NE(said("regression").find("has slowed from 0."), std::string::npos);
+}
+
+TEST_F(Nights, ALagBehindTheBaseLeavesTheWholeThresholdAndCannotCreep) {
+  has_base = true;
+  library = 1.017;
+  EXPECT_EQ(nights(3), Codes(3, 0));
+  library = 1.03;
+  EXPECT_EQ(nights(5), Codes(5, 0));
   library = 1.05;
   EXPECT_EQ(night(), 1);
 }
