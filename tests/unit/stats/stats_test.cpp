@@ -201,6 +201,15 @@ TEST(Control, AHistoryKeepsItsStepAndLosesTheStatesOfTheMachine) {
   std::ranges::copy(machine.launches(30, 1), std::back_inserter(history));
   const Numbers levels = at_usual_control(history);
   for (std::size_t i = 1; i < 60; ++i) EXPECT_NEAR(levels[i] - levels[0], i < 30 ? 0 : 1, 0.15);
+  Numbers removed;
+  for (std::size_t i = 0; i < 60; ++i) {
+    if (history[i].control > 1) removed.push_back(history[i].level - levels[i]);
+  }
+  Numbers controls;
+  for (const Controlled& launch : history) controls.push_back(launch.control);
+  const double usual = median(controls);
+  std::erase_if(controls, [](double control) { return control <= 1; });
+  EXPECT_NEAR(mean(removed) / (mean(controls) - usual), 0.9, 0.03);
 }
 
 TEST(Control, AHistoryLearnsAStateFromItsComingAndGoingAndNotFromOneStep) {
