@@ -31,6 +31,8 @@ class ShownRuns : public algorithms::ForcedRecorder {
                         .seconds = result.seconds});
   }
 
+  void runs_again() override { progress_.add_to_total(1); }
+
  private:
   static int slots_in(const algorithms::ForcedRuns& forced_runs) {
     std::size_t slots = 0;

@@ -19,7 +19,7 @@ class Progress {
   // What a long case is doing. A log gets a line for each milestone.
   void tell(const std::string& activity, bool is_milestone);
   void finished(const report::CaseResult& result);
-  void leave_out(int count) { total_ -= count; }
+  void add_to_total(int count) { total_ += count; }
 
  private:
   void redraw(const std::string& activity);

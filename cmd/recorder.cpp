@@ -66,7 +66,7 @@ void Recorder::cannot_run(const launch::Unrunnable& entry) {
     result.rerun = rerun_(work_.cases[entry.index], true);
     result.message += "\nrun: " + result.rerun;
   }
-  progress_.leave_out(work_.rounds);
+  progress_.add_to_total(-work_.rounds);
 }
 
 void Recorder::job_starting(const harness::Variant& variant) {

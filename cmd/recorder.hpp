@@ -36,6 +36,7 @@ class Recorder : public launch::Observer {
   void published(const launch::Slot& slot, const std::string& json) override;
   void finished(const launch::Slot& slot, const launch::CaseRun& run,
                 const std::vector<harness::Host>& hosts) override;
+  void runs_again() override { progress_.add_to_total(1); }
   void abandoned(const launch::Slot& slot, const std::string& reason) override;
   void job_failed(const std::string& message) override;
   void about_to_stop_processes() override { checkpoint(); }

@@ -58,7 +58,7 @@ Lines jobs_of(const Issue& record) {
   if (expected.min_hosts > 1)
     parts.push_back(fmt::format("on {} or more hosts", expected.min_hosts));
   if (expected.min_ranks_per_host > 1)
-    parts.push_back(fmt::format("with {} or more ranks on each", expected.min_ranks_per_host));
+    parts.push_back(fmt::format("with {} or more ranks on a host", expected.min_ranks_per_host));
   if (!record.algorithms.empty())
     parts.push_back(fmt::format("under the {} {}",
                                 harness::kind_of_forced(record.algorithms.front()),

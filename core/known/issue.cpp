@@ -193,4 +193,11 @@ bool Issue::exceeds_rate(int showings, int runs) const {
   return stats::chance_of_at_least(showings, runs, max_rate) < kChance;
 }
 
+int Issue::runs_after_showing() const {
+  constexpr int kMost = 9;
+  int more = 0;
+  while (more < kMost && exceeds_rate(2, more + 2)) ++more;
+  return more;
+}
+
 }  // namespace commtest::known

@@ -74,6 +74,8 @@ struct Issue {
 
   // Whether chance cannot explain that it showed this often.
   bool exceeds_rate(int showings, int runs) const;
+  // How many more runs are worth making after one showing: a second in them exceeds the rate.
+  int runs_after_showing() const;
 };
 
 using Issues = std::vector<Issue>;

@@ -146,8 +146,31 @@ bool TrialTracker::take(Attempt attempt, Slot& slot, Batch& batch) {
       entry.run.outcome.leave(1, cause);  // and however many follow
     }
   }
+  if (runs_again(slot, batch)) return true;
   close(slot, batch.witness);
   return false;
+}
+
+// One run cannot tell a rare defect from a common one that looks the same. Several can.
+bool TrialTracker::runs_again(Slot& slot, Batch& batch) {
+  Entry& entry = entries_.at(slot.ticket);
+  if (!batch.isolated || batch.home || !batch.witness.empty() || entry.parts.size() > 1 ||
+      entry.has_new_problem)
+    return false;
+  const std::string defect = entry.run.trouble ? entry.run.trouble->known_issue : kNoDefect;
+  Rerun rerun = entry.rerun;
+  if (rerun.defect.empty() && !defect.empty()) {
+    rerun = {defect, known::issue_named(work_.issues, defect)->runs_after_showing()};
+  } else if (defect == rerun.defect) {
+    return false;
+  }
+  if (rerun.runs_left-- == 0) return false;
+  observer_.finished(entry.slot, entry.run, entry.hosts);
+  observer_.runs_again();
+  slot = entry.slot;
+  entry = {.slot = slot, .series = entry.series, .parts = {{Witness(), Part()}}, .rerun = rerun};
+  batch.known_hang_seconds.reset();  // slowness must not count as a second showing
+  return true;
 }
 
 bool TrialTracker::goes_on_after(Trouble trouble, const Attempt& attempt, Slot& slot,

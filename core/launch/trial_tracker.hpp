@@ -24,7 +24,7 @@ struct Attempt {
 
 // Follows each run of a case through all the jobs that it takes: those that go on after a trial has
 // ended one, and the witness jobs of the defects that its trials were held for. The observer hears
-// of a slot once, when all of them are over.
+// of a run once, when all of them are over.
 class TrialTracker {
  public:
   TrialTracker(const Work& work, Observer& observer) : work_(work), observer_(observer) {}
@@ -54,6 +54,12 @@ class TrialTracker {
     std::optional<harness::Problem> unplaced;  // a crash whose trial is being looked for
   };
 
+  // The further runs of a case whose job a rare defect has ended.
+  struct Rerun {
+    std::string defect;
+    int runs_left = 0;
+  };
+
   struct Entry {
     Slot slot;
     int series = 0;
@@ -65,6 +71,7 @@ class TrialTracker {
     int lost_results = 0;
     bool has_new_problem = false;
     std::string abandoned;  // the reason
+    Rerun rerun;
   };
 
   // These jobs run one after the other, since each may block trials of the next.
@@ -80,6 +87,7 @@ class TrialTracker {
   std::string known_as(const Slot& slot, const harness::Problem& problem,
                        const std::vector<harness::Host>& hosts, const Batch& batch) const;
   bool goes_on_after(Trouble trouble, const Attempt& attempt, Slot& slot, Batch& batch);
+  bool runs_again(Slot& slot, Batch& batch);
   void count_loss(const Trouble& trouble, Slot& slot, const Batch& batch);
   void hold(const harness::Outcome& outcome, const Slot& slot, const Batch& batch);
   void await_witness(const Witness& witness, const Slot& slot, const Batch& batch);

@@ -48,7 +48,8 @@ struct CaseRun {
 constexpr const char* kPaused =
     "an earlier case did not finish, and this one was not taken up again";
 
-// Every slot gets exactly one finished() or abandoned(), unless its case got cannot_run().
+// Every slot gets one finished() or abandoned(), unless its case got cannot_run(), and one more for
+// each runs_again().
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -62,6 +63,7 @@ class Observer {
   virtual void abandoned(const Slot& slot, const std::string& reason) = 0;
   virtual void job_failed(const std::string& message) = 0;  // and no case is to blame
   virtual void about_to_stop_processes() = 0;               // which may take this one too
+  virtual void runs_again() {}  // the slot that has just finished, since a rare defect showed
   // job_failed() for a job that had finished its cases, of which this was the last.
   virtual void job_failed_after(const Slot& /*last*/, const std::string& message) {
     job_failed(message);

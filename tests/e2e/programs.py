@@ -30,7 +30,6 @@ SECONDS_TO_PASS = 20
 TRIES_OF_A_RACE = 40
 # Claims that cannot be expected to hold, by the record and the start of their text.
 EXEMPT = {
-    ("openmpi-agree-hangs-on-two-deaths", "fails"): "it shows in about one of 100 runs",
     ("intel-reduce-fills-gaps", "fails"): "it shows on a Xeon, and not on an EPYC",
     ("intel-reduce-real16-crashes", "fails"): "it shows on a Xeon, and not on an EPYC",
     ("openmpi-shrink-inter-unsupported", "passes"): "the fix brought openmpi-shrink-inter-hangs",

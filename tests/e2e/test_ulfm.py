@@ -77,6 +77,25 @@ def test_a_known_defect_hides_no_other_in_its_case(commtest):
     assert result.cases["ulfm.shrink.attributes"]["status"] == "fail"
 
 
+@needs_ulfm
+@pytest.mark.parametrize(
+    ("hangs", "status", "words"),
+    [(1, "known", "failed in 1 of 10 runs"), (2, "timeout", "explains at most 1%")],
+)
+def test_a_rare_hang_is_known_only_if_it_does_not_come_again(
+    commtest, tmp_path, hangs, status, words
+):
+    folder = tmp_path / "hangs"
+    folder.mkdir()
+    for index in range(hangs):
+        (folder / str(index)).touch()
+    layer = fault("ulfm", "shrink_hangs") | {"COMMTEST_HANGS": str(folder)}
+    result = commtest.run("-n", 2, "--filter", "ulfm.inside.agree", "--timeout", 3, env=layer)
+    case = result.cases["ulfm.inside.agree"]
+    assert (case["status"], result.code) == (status, hangs - 1), result.output
+    assert words in case["message"]
+
+
 @pytest.mark.any_mpi
 @pytest.mark.skipif("ULFM: yes" in version_text(), reason="this MPI has ULFM")
 def test_without_ulfm_the_suite_says_why_and_is_inconclusive(commtest):

@@ -1,6 +1,9 @@
-// Misbehaviours of the ULFM calls themselves. faults.tsv describes each.
+// Misbehaviours of the ULFM calls themselves. faults.tsv describes each but shrink_hangs.
+#include <unistd.h>
+
 #include <algorithm>
 #include <climits>
+#include <filesystem>
 
 #include "tests/faults/ulfm/next.hpp"
 
@@ -39,6 +42,14 @@ void reorder(MPI_Comm* comm, int key) {
 void ack_everything(MPI_Comm comm) {
   int acked = 0;
   NEXT(MPIX_Comm_ack_failed)(comm, size_of(comm), &acked);
+}
+
+// Each file in the folder $COMMTEST_HANGS is good for one.
+bool uses_up_a_hang() {
+  const char* const folder = std::getenv("COMMTEST_HANGS");
+  if (folder == nullptr) return false;
+  const std::filesystem::directory_iterator first(folder);
+  return first != end(first) && remove(first->path());
 }
 
 }  // namespace
@@ -91,6 +102,9 @@ int MPIX_Comm_shrink(MPI_Comm comm, MPI_Comm* newcomm) {
   const int code = NEXT(MPIX_Comm_shrink)(comm, newcomm);
   if (code != MPI_SUCCESS) return code;
   const int left = size_of(*newcomm);
+  if (active("shrink_hangs") && rank_in() == 0 && uses_up_a_hang()) {
+    for (;;) pause();
+  }
   if (active("shrink_fills_gaps_from_end") && left < size_of(comm)) {
     reorder(newcomm, rank_in(comm) < left ? rank_in(comm) : -1);
   }
