@@ -38,7 +38,9 @@ def main() -> None:
     trials = planned_trials(options)
     nights = Nights(options.base_mpi)
     unchanged = options.folder / "unchanged"
-    nights.run(unchanged, 0, "--accept")  # two libraries may differ from the start
+    if nights.run(unchanged, 0) != 0:
+        print("the first night was not good, so the next is accepted")
+        nights.run(unchanged, 0, "--accept")
     tally = Tally()
     for trial in trials:
         folder = unchanged

@@ -7,7 +7,6 @@
 #include <span>
 
 #include "core/report/json.hpp"
-#include "core/stats/summary.hpp"
 #include "core/support/errors.hpp"
 #include "core/support/paths.hpp"
 
@@ -142,7 +141,7 @@ std::map<std::string, double> History::usual_ratios() const {
     gains = night.gains;
   }
   std::map<std::string, double> usual;
-  for (const auto& [name, ratios] : first) usual[name] = stats::median(ratios);
+  for (const auto& [name, ratios] : first) usual[name] = std::ranges::max(ratios);
   return usual;
 }
 

@@ -37,7 +37,8 @@ class History {
 
   // The failures that were accepted, but for the cases that have passed for long since.
   report::Report accepted_failures();
-  // Of this library's times to the base's, on the first good nights since an acceptance or a gain.
+  // Of this library's times to the base's: the highest on the first good nights since an acceptance
+  // or a gain.
   std::map<std::string, double> usual_ratios() const;
 
   // Of the last good night; empty if there is none, or they are gone.

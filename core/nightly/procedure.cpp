@@ -113,9 +113,12 @@ class Procedure {
 
   void time_beside_base() {
     if (runner_.is_interrupted() || result_.benchmarks.empty()) return;
-    const std::map<std::string, double> ratios = history_.usual_ratios();
+    std::map<std::string, double> ratios = history_.usual_ratios();
     Names wanted;
-    for (const report::Benchmark& benchmark : result_.benchmarks) wanted.push_back(benchmark.name);
+    for (const report::Benchmark& benchmark : result_.benchmarks) {
+      wanted.push_back(benchmark.name);
+      ratios.try_emplace(benchmark.name, 1);
+    }
     std::vector<tracking::Pairs> all = runner_.time_in_turns(wanted, ratios, result_.findings);
     Json& ab = result_.extra["ab"] = runner_.sides();
     Report judged;

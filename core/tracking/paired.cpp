@@ -19,6 +19,9 @@ constexpr int kFewestPairsAfterSecondStage = 2 * kUsualPairs;
 constexpr int kMostPairsAfterSecondStage = 4 * kUsualPairs;
 constexpr int kMostPairs = 1000;
 constexpr int kMostPairsAdvised = 100;  // more would take hours
+// The ratio of two builds depends on the machine's state: for short messages, by up to 3% between
+// nights. More pairs do not reduce that. With the usual threshold, this still leaves 5% in sight.
+constexpr double kWander = 0.015;
 
 struct PairedJudgement {
   Change change = Change::inconclusive;
@@ -45,8 +48,8 @@ int pairs_that_decide(const stats::PairedShift& shift, int pairs, double alpha, 
   return pairs;
 }
 
-PairedJudgement judge_shifts(const std::vector<double>& shifts, double accepted, double alpha,
-                             double threshold) {
+PairedJudgement judge_shifts(const std::vector<double>& shifts, stats::Interval accepted,
+                             double alpha, double threshold) {
   const stats::PairedShift shift(shifts);
   const int pairs = static_cast<int>(shifts.size());
   PairedJudgement judgement{.estimate = shift.estimate(), .pairs_needed = kUsualPairs};
@@ -55,12 +58,12 @@ PairedJudgement judge_shifts(const std::vector<double>& shifts, double accepted,
   const stats::Interval interval = {shift.estimate() - *margin, shift.estimate() + *margin};
   judgement.interval = interval;
   judgement.at_most = shift.estimate() + shift.margin(kRulingOutAlpha, pairs).value_or(0);
-  if (judgement.at_most < accepted + threshold) {
-    const bool seems_faster = shift.estimate() < accepted - threshold;
-    judgement.change = seems_faster && interval.high < accepted ? Change::improvement
-                       : seems_faster                           ? Change::not_slower
-                                                                : Change::unchanged;
-  } else if (interval.low > accepted) {
+  if (judgement.at_most < accepted.high + threshold) {
+    const bool seems_faster = shift.estimate() < accepted.low - threshold;
+    judgement.change = seems_faster && interval.high < accepted.low ? Change::improvement
+                       : seems_faster                               ? Change::not_slower
+                                                                    : Change::unchanged;
+  } else if (interval.low > accepted.high) {
     judgement.change = Change::regression;
   } else {
     judgement.pairs_needed = pairs_that_decide(shift, pairs, alpha, threshold);
@@ -69,7 +72,9 @@ PairedJudgement judge_shifts(const std::vector<double>& shifts, double accepted,
 }
 
 PairedJudgement judge_one_of(std::size_t benchmarks, const Pairs& pairs, double threshold) {
-  return judge_shifts(pairs.shifts, std::log(pairs.accepted_ratio),
+  const double accepted = std::log(pairs.accepted_ratio.value_or(1));
+  const double wander = pairs.accepted_ratio ? kWander : 0;
+  return judge_shifts(pairs.shifts, {accepted - wander, accepted + wander},
                       kComparisonAlpha / static_cast<double>(benchmarks), std::log1p(threshold));
 }
 
@@ -86,7 +91,7 @@ Json encode_pairs(const Pairs& pairs, const PairedJudgement& judgement) {
     json["high"] = ratio_of(judgement.interval->high);
     json["at_most"] = ratio_of(judgement.at_most);
   }
-  if (pairs.accepted_ratio != 1) json["accepted_ratio"] = pairs.accepted_ratio;
+  if (pairs.accepted_ratio.value_or(1) != 1) json["accepted_ratio"] = *pairs.accepted_ratio;
   if (judgement.change == Change::inconclusive) json["pairs_needed"] = judgement.pairs_needed;
   for (const double shift : pairs.shifts) json["ratios"].push_back(ratio_of(shift));
   return json;
@@ -135,11 +140,11 @@ Json judge_pairs(const std::vector<Pairs>& benchmarks, double threshold, report:
           {report::Severity::error,
            std::string(name(judgement.change)),
            {},
-           pairs.accepted_ratio == 1
+           pairs.accepted_ratio.value_or(1) == 1
                ? fmt::format("{} is slower on the new side: {}", benchmark,
                              report::ratio_text(rows.back()))
                : fmt::format("{} has slowed from {:.3f} times the base library's time to {}",
-                             benchmark, pairs.accepted_ratio, report::ratio_text(rows.back())),
+                             benchmark, *pairs.accepted_ratio, report::ratio_text(rows.back())),
            {{"benchmark", benchmark}, {"change", change_of(judgement.estimate)}}});
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,8 @@ struct Pairs {
   std::vector<report::Benchmark> base;
   std::vector<report::Benchmark> latest;
   std::vector<double> shifts;  // the logarithm of new over base
-  double accepted_ratio = 1;   // only what lies beyond it is a change
+  // What is expected from night to night. Only what lies well beyond it is a change.
+  std::optional<double> accepted_ratio;
 
   const std::string& name() const { return base.front().name; }
 

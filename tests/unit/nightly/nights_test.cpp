@@ -156,10 +156,38 @@ TEST_F(Nights, ALagBehindTheBaseLeavesTheWholeThresholdAndCannotCreep) {
   has_base = true;
   library = 1.017;
   EXPECT_EQ(nights(3), Codes(3, 0));
-  library = 1.03;
+  library = 1.017 * 1.03;
   EXPECT_EQ(nights(5), Codes(5, 0));
+  library = 1.017 * 1.05;
+  EXPECT_EQ(night(), 1);
+}
+
+// As MPI_Bcast of 8 bytes did between two releases, by the cores that a virtual machine was given.
+TEST_F(Nights, ARatioThatFollowsTheMachinesStateIsNeitherALossNorAGain) {
+  has_base = true;
+  for (const double ratio : {0.989, 1.02, 1.02, 0.989, 0.989, 0.989, 1.021}) {
+    library = ratio;
+    EXPECT_EQ(night(), 0);
+    EXPECT_EQ(last.extra.at("ab").at("benchmarks").at(0).at("verdict"), "unchanged");
+  }
+  library = 1.02 * 1.05;
+  EXPECT_EQ(night(), 1);
+}
+
+TEST_F(Nights, AStateThatTheFirstNightsMissedIsNoLoss) {
+  has_base = true;
+  library = 0.989;
+  EXPECT_EQ(nights(4), Codes(4, 0));
+  library = 1.02;
+  EXPECT_EQ(nights(2), Codes(2, 0));
+}
+
+TEST_F(Nights, AFirstNightIsRedOnlyWellBehindTheBase) {
+  has_base = true;
   library = 1.05;
   EXPECT_EQ(night(), 1);
+  library = 1.025;
+  EXPECT_EQ(night(), 0);
 }
 
 TEST_F(Nights, AMachineSlowerThanEverIsUndecidedAndNamed) {
