@@ -12,7 +12,8 @@ Cause cause_of(const std::string& benchmark, const tracking::Judgement& judgemen
                            judgement.deciding().estimate / 2;
     return has_moved ? Cause::base_is_as_fast : Cause::base_is_slower_too;
   }
-  if (!judgement.adjusted) return Cause::unknown;
+  // A busy machine can slow MPI by more than it slows the control.
+  if (!judgement.adjusted || judgement.machine_is_slower()) return Cause::unknown;
   return tonight.run.hosts.size() > 1 ? Cause::not_the_hosts : Cause::not_the_host;
 }
 

@@ -118,7 +118,7 @@ void SpeedCheck::conclude(Outcome& outcome) const {
     }
     if (judgement.change == Change::inconclusive) undecided.push_back(line_of(entry));
     if (judgement.change == Change::improvement) faster.push_back(line_of(entry));
-    if (judgement.machine_changed && judgement.control_shift > 0) machine.push_back(benchmark);
+    if (judgement.machine_is_slower()) machine.push_back(benchmark);
   }
   for (const auto& [cause, lines] : slower) {
     tracking::add_list(result, Severity::error, name(Change::regression),

@@ -37,6 +37,7 @@ struct Judgement {
   bool machine_changed = false;
   std::optional<double> detectable;  // the smallest relative slowdown that would be a regression
 
+  bool machine_is_slower() const { return machine_changed && control_shift > 0; }
   const stats::Shift& deciding() const { return adjusted ? adjusted->shift : raw; }
 };
 

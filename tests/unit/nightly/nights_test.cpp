@@ -32,6 +32,14 @@ TEST_F(Nights, ARegressionStaysRedUntilItGoes) {
   EXPECT_EQ(night(), 0);
 }
 
+TEST_F(Nights, TheLibraryIsNotBlamedOnAMachineThatIsSlowerToo) {
+  night();
+  machine = 1.4;
+  network = 2;
+  EXPECT_EQ(night(), 1);
+  EXPECT_EQ(cause(), "unknown");
+}
+
 TEST_F(Nights, ASlowdownThatDoesNotRepeatIsNoneAndIsNotKept) {
   night();
   bursts = {2};
