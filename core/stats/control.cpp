@@ -20,6 +20,8 @@ constexpr double kClip = 1.5;
 constexpr double kClippedVariance = 0.7785;
 constexpr double kSmallestScale = 1e-4;
 constexpr int kIterations = 100;
+// A few launches can seem this much noisier than all of them together.
+constexpr double kNoisierByChance = 1.5;
 
 // The model's own errors, which more launches do not reduce: the drift between two recordings that
 // the control misses, and the slope's error across a gap between the samples' controls.
@@ -64,10 +66,9 @@ class ParallelLines {
 
   // The values of the first side, each with its residual as its level.
   std::vector<Controlled> above_first_line() const {
-    const Controlled centre = sides_[0].centre;
     std::vector<Controlled> heights;
-    for (const auto& [level, control] : sides_[0].values)
-      heights.push_back({level - centre.level - slope_ * (control - centre.control), control});
+    for (const auto& value : sides_[0].values)
+      heights.push_back({residual_of(value, sides_[0]), value.control});
     return heights;
   }
 
@@ -75,8 +76,12 @@ class ParallelLines {
     const double kept = std::max(unclipped_, 1.0) / count();
     const double small_sample = 1 + 3 / count() * (1 - kept) / kept;
     const double noise = small_sample * scale_ * std::sqrt(kClippedVariance) / kept;
-    return noise * std::sqrt(1 / sides_[0].count + 1 / sides_[1].count +
-                             std::pow(control_distance(), 2) / slope_weight());
+    double variance = std::pow(noise * control_distance(), 2) / slope_weight();
+    for (const Side& side : sides_) {
+      const double own = own_noise(side);
+      variance += std::pow(own > kNoisierByChance * noise ? own : noise, 2) / side.count;
+    }
+    return std::sqrt(variance);
   }
 
  private:
@@ -84,6 +89,22 @@ class ParallelLines {
   double control_distance() const { return sides_[1].centre.control - sides_[0].centre.control; }
   double prior_weight() const { return std::pow(scale_ / kPriorSlopeError, 2); }
   double slope_weight() const { return sides_[0].spread + sides_[1].spread + prior_weight(); }
+
+  double residual_of(const Controlled& value, const Side& side) const {
+    return value.level - side.centre.level - slope_ * (value.control - side.centre.control);
+  }
+
+  // The larger side sets the scale. The other may scatter far more, as in a burst of noise.
+  double own_noise(const Side& side) const {
+    double squares = 0;
+    double unclipped = 0;
+    for (const auto& value : side.values) {
+      const double size = std::abs(residual_of(value, side));
+      if (size <= kClip * scale_) ++unclipped;
+      squares += std::pow(std::min(size, kClip * scale_), 2);
+    }
+    return std::sqrt(squares * side.count) / std::max(unclipped, 1.0);
+  }
 
   void improve() {
     double pull = prior_weight() * (kPriorSlope - slope_);
@@ -93,7 +114,7 @@ class ParallelLines {
       double lift = 0;
       for (const auto& value : side.values) {
         const double offset = value.control - side.centre.control;
-        const double residual = value.level - side.centre.level - slope_ * offset;
+        const double residual = residual_of(value, side);
         const double clipped = std::clamp(residual, -kClip * scale_, kClip * scale_);
         if (std::abs(residual) <= kClip * scale_) ++unclipped_;
         lift += clipped;

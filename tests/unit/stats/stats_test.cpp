@@ -187,6 +187,20 @@ TEST(Control, AMachineThatSlowsInTwoWaysIsNoChangeOfTheLibrary) {
   EXPECT_GT(adjusted_shift(never_busy, half_busy, 0.01).shift.interval->low, 0.1);
 }
 
+TEST(Control, ACalmBaseDoesNotLendItsPrecisionToScatteredLaunches) {
+  const auto launches = [](int count, int slow) {
+    std::vector<Controlled> all(count);
+    for (int i = 0; i < count; ++i)
+      all[i] = {(i < slow ? std::log(1.3) : 0) + 0.01 * (i % 3), 0.01 * (i % 2)};
+    return all;
+  };
+  const auto lowest_with = [&](int slow) {
+    return adjusted_shift(launches(150, 0), launches(10, slow), 0.002).shift.interval->low;
+  };
+  EXPECT_LT(lowest_with(5), 0);
+  EXPECT_GT(lowest_with(9), 0.15);
+}
+
 TEST(Control, ConstantValuesGiveANarrowFiniteInterval) {
   const std::vector<Controlled> before(5, {1, 1});
   const std::vector<Controlled> after(5, {1.2, 1});
