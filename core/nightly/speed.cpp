@@ -22,10 +22,16 @@ void SpeedCheck::judge(Entry& entry, const tracking::Launches& launches,
                        std::size_t benchmarks) const {
   entry.judgement = tracking::judge(entry.usual->recent, launches, criteria_, benchmarks);
   entry.is_drift = false;
-  if (entry.judgement.change == Change::regression || !entry.usual->first) return;
-  const auto since_first = tracking::judge(*entry.usual->first, launches, criteria_, benchmarks);
-  entry.is_drift = since_first.change == Change::regression;
-  if (entry.is_drift) entry.judgement = since_first;
+  if (entry.judgement.change != Change::regression && entry.usual->first) {
+    const auto since_first = tracking::judge(*entry.usual->first, launches, criteria_, benchmarks);
+    entry.is_drift = since_first.change == Change::regression;
+    if (entry.is_drift) entry.judgement = since_first;
+  }
+  // A state that the control misses can outlast the stages of a night.
+  tracking::Judgement& judgement = entry.judgement;
+  entry.is_familiar = judgement.change == Change::regression && judgement.adjusted &&
+                      judgement.adjusted->is_familiar;
+  if (entry.is_familiar) judgement.change = Change::inconclusive;
 }
 
 Names SpeedCheck::add_stage(const report::Report& timings) {
@@ -73,7 +79,9 @@ Names SpeedCheck::with(Change change) const {
 
 std::string SpeedCheck::line_of(const Entry& entry) const {
   return fmt::format("{}: {}{}", entry.tonight.name, shift_text(entry.judgement),
-                     entry.is_drift ? ", little by little since the first good nights" : "");
+                     entry.is_familiar ? ", but good nights have often been as slow"
+                     : entry.is_drift  ? ", little by little since the first good nights"
+                                       : "");
 }
 
 void SpeedCheck::add_rows(Outcome& outcome) const {

@@ -35,7 +35,8 @@ class SpeedCheck {
     std::optional<Usual> usual;
     tracking::Launches tonight;
     tracking::Judgement judgement;
-    bool is_drift = false;  // it is that against the first nights
+    bool is_drift = false;     // it is that against the first nights
+    bool is_familiar = false;  // it would be a regression, had the base not often been as slow
     bool was_suspected = false;
 
     const tracking::Launches& base() const { return is_drift ? *usual->first : usual->recent; }

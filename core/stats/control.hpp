@@ -22,6 +22,8 @@ constexpr std::size_t kFewestControlled = 4;
 struct AdjustedShift {
   Shift shift;
   double slope = 0;
+  // The first sample has often been as slow, so this may be a state that the control misses.
+  bool is_familiar = false;
 };
 
 // The shift between two samples at equal control, by a regression that outliers hardly move. The

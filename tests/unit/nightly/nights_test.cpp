@@ -40,6 +40,16 @@ TEST_F(Nights, TheLibraryIsNotBlamedOnAMachineThatIsSlowerToo) {
   EXPECT_EQ(cause(), "unknown");
 }
 
+TEST_F(Nights, AStateThatGoodNightsHaveOftenSeenIsNotRedThoughTheControlMissesIt) {
+  launches_in_hidden_state = 2;
+  EXPECT_EQ(nights(6), Codes(6, 0));
+  launches_in_hidden_state = 10;
+  EXPECT_EQ(night(), 3);
+  EXPECT_NE(said("inconclusive").find("often been as slow"), std::string::npos);
+  library = 1.2;
+  EXPECT_EQ(night(), 1);
+}
+
 TEST_F(Nights, ASlowdownThatDoesNotRepeatIsNoneAndIsNotKept) {
   night();
   bursts = {2};

@@ -44,7 +44,8 @@ class Simulation : public testing::Test, public Runner {
     std::vector<report::Benchmark> launches(10);
     for (report::Benchmark& launch : launches) {
       const double state = machine * noisy(0.05);
-      launch = timed(factor * state * noisy(spread));
+      const bool is_hit = &launch - launches.data() < launches_in_hidden_state;
+      launch = timed(factor * state * noisy(spread) * (is_hit ? 1.25 : 1));
       launch.control_ns = 500 * state;
     }
     report::Report result = frame();
@@ -115,7 +116,8 @@ class Simulation : public testing::Test, public Runner {
   double network = 1;  // slows the base library too, and not the control
   double machine = 1;
   double spread = 0.02;
-  std::deque<double> bursts;  // each slows one stage
+  int launches_in_hidden_state = 0;  // of ten; it slows them by 25%, and not the control
+  std::deque<double> bursts;         // each slows one stage
   report::Status status = report::Status::pass;
   std::string wrong_answer;
   bool has_base = false;
