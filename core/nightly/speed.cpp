@@ -29,8 +29,9 @@ void SpeedCheck::judge(Entry& entry, const tracking::Launches& launches,
   }
   // A state that the control misses can outlast the stages of a night.
   tracking::Judgement& judgement = entry.judgement;
-  entry.is_familiar = judgement.change == Change::regression && judgement.adjusted &&
-                      judgement.adjusted->is_familiar;
+  entry.is_familiar =
+      judgement.change == Change::regression && judgement.adjusted &&
+      stats::is_familiar(entry.base().pairs(), launches.pairs(), judgement.adjusted->slope);
   if (entry.is_familiar) judgement.change = Change::inconclusive;
 }
 

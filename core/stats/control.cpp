@@ -181,22 +181,6 @@ class Bends {
   std::map<double, double> found_;
 };
 
-// Whether most of `after` is no slower than a good part of `before` was at the same control.
-bool is_familiar(ControlledValues before, ControlledValues after, double slope) {
-  constexpr double kFewestAsSlow = 3;
-  constexpr double kShareAsSlow = 0.1;
-  std::vector<Controlled> heights;
-  for (const auto& [level, control] : before) heights.push_back({level - slope * control, control});
-  const auto was_seen = [&](const Controlled& value) {
-    const std::vector<double> near = levels_near(heights, value.control, kWidthOfAState);
-    const double least = value.level - slope * value.control - kDrift;
-    const auto as_slow = std::ranges::count_if(near, [&](double one) { return one >= least; });
-    return static_cast<double>(as_slow) >=
-           std::max(kFewestAsSlow, kShareAsSlow * static_cast<double>(near.size()));
-  };
-  return 2 * std::ranges::count_if(after, was_seen) >= std::ssize(after);
-}
-
 // The line through the origin with the least absolute error has the median of the single slopes,
 // each weighted by its run.
 double serial_slope(ControlledValues history) {
@@ -229,9 +213,7 @@ AdjustedShift adjusted_shift(ControlledValues before, ControlledValues after, do
   const std::vector<Controlled> first = bends.taken_from(before);
   const std::vector<Controlled> second = bends.taken_from(kept);
   const ParallelLines fit(first, second);
-  AdjustedShift result{.shift = {.estimate = fit.distance()},
-                       .slope = fit.slope(),
-                       .is_familiar = is_familiar(before, kept, fit.slope())};
+  AdjustedShift result{.shift = {.estimate = fit.distance()}, .slope = fit.slope()};
   if (std::min(before.size(), after.size()) < kFewestControlled) return result;
   const double margin =
       critical_t(fit.degrees_of_freedom(), alpha) * std::hypot(fit.distance_error(), kDrift);
@@ -243,6 +225,22 @@ AdjustedShift adjusted_shift(ControlledValues before, ControlledValues after, do
   result.shift.interval = {fit.distance() - margin + std::min(if_flatter, if_steeper),
                            fit.distance() + margin + std::max(if_flatter, if_steeper)};
   return result;
+}
+
+bool is_familiar(ControlledValues before, ControlledValues after, double slope) {
+  constexpr double kFewestAsSlow = 3;
+  constexpr double kShareAsSlow = 0.1;
+  std::vector<Controlled> heights;
+  for (const auto& [level, control] : before) heights.push_back({level - slope * control, control});
+  const auto was_seen = [&](const Controlled& value) {
+    const std::vector<double> near = levels_near(heights, value.control, kWidthOfAState);
+    const double least = value.level - slope * value.control - kDrift;
+    const auto as_slow = std::ranges::count_if(near, [&](double one) { return one >= least; });
+    return static_cast<double>(as_slow) >=
+           std::max(kFewestAsSlow, kShareAsSlow * static_cast<double>(near.size()));
+  };
+  const std::vector<Controlled> kept = comparable(after, before);
+  return 2 * std::ranges::count_if(kept, was_seen) >= std::ssize(kept);
 }
 
 std::vector<double> at_usual_control(ControlledValues history) {

@@ -22,14 +22,16 @@ constexpr std::size_t kFewestControlled = 4;
 struct AdjustedShift {
   Shift shift;
   double slope = 0;
-  // The first sample has often been as slow, so this may be a state that the control misses.
-  bool is_familiar = false;
 };
 
 // The shift between two samples at equal control, by a regression that outliers hardly move. The
 // interval widens if `after` has mostly controls that `before` never had, since the slope is
 // untested there.
 AdjustedShift adjusted_shift(ControlledValues before, ControlledValues after, double alpha);
+
+// Whether most of `after` is no slower than a good part of `before` was at the same control. A
+// shift may then be a state that the control misses. `slope` is that of adjusted_shift().
+bool is_familiar(ControlledValues before, ControlledValues after, double slope);
 
 // Each level as it would have been at the history's median control. What the control does is learnt
 // from the differences between neighbours, so that a few steps do not disturb it.
