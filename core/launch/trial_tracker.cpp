@@ -162,6 +162,8 @@ bool TrialTracker::runs_again(Slot& slot, Batch& batch) {
   if (rerun.defect.empty() && !defect.empty()) {
     rerun = {defect, known::issue_named(work_.issues, defect)->runs_after_showing()};
   } else if (defect == rerun.defect) {
+    // In a run of several rounds, the rate of them all decides.
+    has_new_problem_ |= !defect.empty() && work_.rounds == 1;
     return false;
   }
   if (rerun.runs_left-- == 0) return false;

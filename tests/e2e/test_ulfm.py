@@ -77,6 +77,14 @@ def test_a_known_defect_hides_no_other_in_its_case(commtest):
     assert result.cases["ulfm.shrink.attributes"]["status"] == "fail"
 
 
+def hanging_shrinks(tmp_path, count):
+    folder = tmp_path / "hangs"
+    folder.mkdir()
+    for index in range(count):
+        (folder / str(index)).touch()
+    return fault("ulfm", "shrink_hangs") | {"COMMTEST_HANGS": str(folder)}
+
+
 @needs_ulfm
 @pytest.mark.parametrize(
     ("hangs", "status", "words"),
@@ -85,15 +93,19 @@ def test_a_known_defect_hides_no_other_in_its_case(commtest):
 def test_a_rare_hang_is_known_only_if_it_does_not_come_again(
     commtest, tmp_path, hangs, status, words
 ):
-    folder = tmp_path / "hangs"
-    folder.mkdir()
-    for index in range(hangs):
-        (folder / str(index)).touch()
-    layer = fault("ulfm", "shrink_hangs") | {"COMMTEST_HANGS": str(folder)}
-    result = commtest.run("-n", 2, "--filter", "ulfm.inside.agree", "--timeout", 3, env=layer)
+    flags = ["-n", 2, "--filter", "ulfm.inside.agree", "--timeout", 3, "--fail-fast"]
+    result = commtest.run(*flags, env=hanging_shrinks(tmp_path, hangs))
     case = result.cases["ulfm.inside.agree"]
     assert (case["status"], result.code) == (status, hangs - 1), result.output
     assert words in case["message"]
+
+
+@needs_ulfm
+def test_its_second_showing_ends_a_run_that_fails_fast(commtest, tmp_path):
+    last = "rma.large.displacement"  # it needs the machine to itself
+    flags = ["-n", 2, "--large", "--filter", "ulfm.inside.agree", "--filter", last, "--timeout", 3]
+    result = commtest.run(*flags, "--fail-fast", env=hanging_shrinks(tmp_path, 2))
+    assert (result.code, result.cases[last]["status"]) == (1, "not-run"), result.output
 
 
 @pytest.mark.any_mpi
