@@ -2,10 +2,11 @@
 """How often is a night of `commtest track` red or undecided, unchanged and slowed through PMPI?
 
     ./dev build && ./dev exec benchmarks/track_rates.py reports 0:30 20:10 --drift 2
-    ./dev exec benchmarks/track_rates.py beside 0:5 5:10 --base-mpi "$(./dev prefix openmpi=5.0.10)"
+    ./dev exec benchmarks/track_rates.py beside 0:4 5:10 --suite none \\
+        --base-mpi "$(./dev prefix openmpi=5.0.10)"
 
 The unchanged nights follow each other in one folder. Each slowed one has a copy of that folder as
-it is by then. The flags are the default, but for --suite none.
+it is by then. The other flags of `track` are the default.
 """
 
 import json
@@ -20,8 +21,9 @@ MOST_DRIFT = 1.5
 
 
 class Nights:
-    def __init__(self, base: str | None) -> None:
-        self._flags = ["--suite=none", "--quiet", *([f"--base-mpi={base}"] if base else [])]
+    def __init__(self, base: str | None, suite: str | None) -> None:
+        given = {"--base-mpi": base, "--suite": suite}
+        self._flags = ["--quiet", *(f"{flag}={value}" for flag, value in given.items() if value)]
         self._spared = {"COMMTEST_SPARED": base} if base else {}
 
     def run(self, folder: Path, percent: int, *flags: str | Path) -> int:
@@ -33,10 +35,11 @@ class Nights:
 def main() -> None:
     parser = parser_of(__doc__)
     parser.add_argument("--base-mpi", help="a prefix; that library is not slowed")
+    parser.add_argument("--suite", help="as for track; `none` saves time")
     parser.add_argument("--drift", type=int, metavar="PERCENT", help="then slow each night more")
     options = parser.parse_args()
     trials = planned_trials(options)
-    nights = Nights(options.base_mpi)
+    nights = Nights(options.base_mpi, options.suite)
     unchanged = options.folder / "unchanged"
     if nights.run(unchanged, 0) != 0:
         print("the first night was not good, so the next is accepted")
