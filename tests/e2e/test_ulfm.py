@@ -86,14 +86,15 @@ def hanging_shrinks(tmp_path, count):
 
 
 @needs_ulfm
+@pytest.mark.parametrize("manner", [[], ["--fail-fast"]], ids=["default", "fail-fast"])
 @pytest.mark.parametrize(
     ("hangs", "status", "words"),
     [(1, "known", "failed in 1 of 10 runs"), (2, "timeout", "explains at most 1%")],
 )
 def test_a_rare_hang_is_known_only_if_it_does_not_come_again(
-    commtest, tmp_path, hangs, status, words
+    commtest, tmp_path, manner, hangs, status, words
 ):
-    flags = ["-n", 2, "--filter", "ulfm.inside.agree", "--timeout", 3, "--fail-fast"]
+    flags = ["-n", 2, "--filter", "ulfm.inside.agree", "--timeout", 3, *manner]
     result = commtest.run(*flags, env=hanging_shrinks(tmp_path, hangs))
     case = result.cases["ulfm.inside.agree"]
     assert (case["status"], result.code) == (status, hangs - 1), result.output
